@@ -1,0 +1,1 @@
+"""Decision trees for learning and teaching."""

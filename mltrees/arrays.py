@@ -1,0 +1,43 @@
+"""Array types, and the few numpy idioms that the whole package leans on."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+
+TOLERANCE = 1e-9
+"""Scores or weights this close are tied."""
+
+
+def starts_of(lengths: Ints) -> Ints:
+    """Where each run begins, when runs of these lengths lie end to end.
+
+    >>> starts_of(np.array([2, 0, 3])).tolist()
+    [0, 2, 2]
+    """
+    starts: Ints = lengths.cumsum() - lengths
+    return starts
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Many ranges, end to end.
+
+    >>> ranges(np.array([10, 20]), np.array([2, 3])).tolist()
+    [10, 11, 20, 21, 22]
+    """
+    shifts = (starts - starts_of(lengths)).repeat(lengths)
+    return shifts + np.arange(len(shifts))
+
+
+def first_largest(values: Floats, tolerance: float = TOLERANCE) -> Ints:
+    """The position of the largest value along the last axis; a tie goes to the first.
+
+    >>> first_largest(np.array([[0.3, 0.1 + 0.2], [1, 2]])).tolist()
+    [0, 1]
+    """
+    positions: Ints = (values >= values.max(axis=-1, keepdims=True) - tolerance).argmax(axis=-1)
+    return positions

@@ -1,0 +1,48 @@
+"""The `mltrees` command. Each subcommand imports the library late, so that `--help` is instant."""
+
+from importlib import import_module
+
+import click
+
+from mltrees.cli.shell import Program
+
+COMMANDS = (
+    "datasets",
+    "export",
+    "describe",
+    "build",
+    "show",
+    "predict",
+    "evaluate",
+    "curve",
+    "explain",
+    "check",
+    "exercise",
+    "report",
+)
+
+
+class Commands(Program, click.Group):
+    """Finds each subcommand in the module of its name."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"mltrees.cli.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mltrees")
+def main() -> None:
+    """Grow, explain, check and draw decision trees.
+
+    DATA is a bundled data set's name or a file; MODEL is a saved or hand-written tree.
+
+    \b
+    Example:
+      mltrees build golf --criterion gini
+    """

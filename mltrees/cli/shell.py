@@ -1,0 +1,53 @@
+"""How a command behaves in a shell: errors, notes, progress bars, pipes and Ctrl-C."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from mltrees.messages import InputError
+
+INTERRUPTED = 130
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Program(click.Command):
+    """A command that ends with one plain message where the input is bad.
+
+    Scripts use it too: `@click.command(cls=Program)`.
+    """
+
+    def invoke(self, ctx: click.Context) -> Any:
+        import logging
+
+        from mltrees.progress import bars_wanted
+
+        for stream in (sys.stdout, sys.stderr):
+            # Windows would otherwise write a redirected tree in its local code page.
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        notes = logging.StreamHandler(sys.stderr)
+        notes.setFormatter(logging.Formatter("Note: %(message)s"))
+        logging.getLogger("mltrees").addHandler(notes)
+        bars = bars_wanted.set(sys.stderr.isatty())
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise BadInput(str(error)) from error
+        except MemoryError as error:
+            raise BadInput("out of memory; try fewer rows or columns, or --max-depth") from error
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise BadInput(f"{place}{error.strerror or error}") from error
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(INTERRUPTED)
+        finally:
+            bars_wanted.reset(bars)
+            logging.getLogger("mltrees").removeHandler(notes)

@@ -1,0 +1,1 @@
+"""Tables: the Dataset, a reader for each file format, and the bundled sets."""

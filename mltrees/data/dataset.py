@@ -1,0 +1,68 @@
+"""A table in the form that the learner works on."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints
+from mltrees.data.schema import Schema
+from mltrees.messages import plural
+
+UNSEEN = -1
+"""In rows read for a tree: the code of a categorical value that its schema does not list."""
+
+NO_CLASS = -1
+"""In rows read for a tree: the label of a row whose class is not given."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a table came from."""
+
+    name: str = "data"
+    bundled: bool = False
+    files: tuple[Path, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Rows and their classes, as numbers.
+
+    `cells[a, r]` is attribute `a` of row `r`: the number itself, or the value's position among
+    the attribute's values, or NaN for a gap. `labels[r]` is the position of the row's class.
+    Without `weights`, every row counts once.
+    """
+
+    schema: Schema
+    cells: Floats
+    labels: Ints
+    weights: Floats | None = None
+    origin: Origin = field(default_factory=Origin)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Dataset {self.origin.name}: {plural(len(self), 'row')}, "
+            f"{plural(len(self.schema.attributes), 'attribute')}, "
+            f"{plural(len(self.schema.classes), 'class', 'classes')}>"
+        )
+
+    @property
+    def row_weights(self) -> Floats:
+        """How much each row counts."""
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    def take(self, rows: Ints | Bools) -> Self:
+        """The table of just these rows, with the same schema."""
+        positions = np.arange(len(self))[rows]
+        return replace(
+            self,
+            cells=self.cells.take(positions, axis=1),
+            labels=self.labels[positions],
+            weights=None if self.weights is None else self.weights[positions],
+        )

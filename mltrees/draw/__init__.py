@@ -1,0 +1,1 @@
+"""Pictures: Graphviz figures of trees, and matplotlib plots."""

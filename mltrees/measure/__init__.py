@@ -1,0 +1,1 @@
+"""How well a tree predicts: confusion matrices, cross-validation and curves."""

@@ -1,0 +1,34 @@
+"""What mltrees tells its user besides results: errors and notes."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A name, option or file cannot be used. The message gives the cause and the mend."""
+
+
+def note(text: str) -> None:
+    """Tell of a decision made on the user's behalf, through the `mltrees` logger."""
+    import logging  # Late: `mltrees --help` has no use for it.
+
+    logging.getLogger("mltrees").warning(text)
+
+
+def plural(count: int, noun: str, nouns: str | None = None) -> str:
+    """A count with its noun.
+
+    >>> plural(1, "row"), plural(1728, "row"), plural(2, "leaf", "leaves")
+    ('1 row', '1,728 rows', '2 leaves')
+    """
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def listing(items: Iterable[object], most: int = 20) -> str:
+    """Items for a message, cut short where they are many.
+
+    >>> listing("abcde", most=3)
+    'a, b, c and 2 more'
+    """
+    names = [str(item) for item in items]
+    shown = ", ".join(names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -1,0 +1,37 @@
+"""How names, values and numbers are written, so that every output spells them alike."""
+
+import json
+import re
+
+GAP = "?"
+
+PLAIN_WORD = re.compile(r"[\w.+-]+")
+
+
+def spell_word(word: str | None) -> str:
+    """A name or value: bare if it is plain, else as a JSON string. None is a gap.
+
+    >>> print(spell_word("Sunny"), spell_word(">50K"), spell_word(None), spell_word("?"))
+    Sunny ">50K" ? "?"
+    """
+    if word is None:
+        return GAP
+    return word if PLAIN_WORD.fullmatch(word) else json.dumps(word, ensure_ascii=False)
+
+
+def spell_number(number: float) -> str:
+    """The shortest text that reads back as exactly this number.
+
+    >>> spell_number(54.0), spell_number(0.15), spell_number(5e-10)
+    ('54', '0.15', '5e-10')
+    """
+    return repr(float(number) + 0.0).removesuffix(".0")  # Adding zero turns -0.0 into 0.0.
+
+
+def spell_weight(weight: float) -> str:
+    """A count of rows, to two places where gaps have made it fractional.
+
+    >>> spell_weight(14.0), spell_weight(5 / 13)
+    ('14', '0.38')
+    """
+    return f"{weight:.2f}".rstrip("0").rstrip(".")

@@ -1,0 +1,1 @@
+"""The tree itself: its conditions, its nodes, and how rows travel down it."""

@@ -1,0 +1,93 @@
+"""Sending rows down a tree: the one way to predict."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints, first_largest, ranges
+from mltrees.tree.splits import EVERY_BRANCH
+from mltrees.tree.tree import Tree
+
+MOST_ENTRIES = 1 << 16
+"""Entries handled at once. Shared rows multiply, so this bounds memory; it also suits the cache."""
+
+
+class Entries(NamedTuple):
+    """Rows at nodes. A row that was shared has several entries, whose weights add up to its own."""
+
+    rows: Ints
+    nodes: Ints
+    weights: Floats
+
+    def take(self, which: Ints | Bools | slice) -> "Entries":
+        return Entries(self.rows[which], self.nodes[which], self.weights[which])
+
+
+def visits(tree: Tree, cells: Floats) -> Iterator[Entries]:
+    """Every visit of a row to a node, in batches. Each row starts at the root with weight 1."""
+    cells, count = np.ascontiguousarray(cells), cells.shape[1]
+    waiting = [Entries(np.arange(count), np.zeros(count, np.intp), np.ones(count))]
+    while waiting:
+        entries = waiting.pop()
+        if len(entries.rows) > MOST_ENTRIES:
+            middle = len(entries.rows) // 2
+            waiting += [entries.take(slice(middle, None)), entries.take(slice(middle))]
+        elif len(entries.rows):
+            yield entries
+            going_on = np.flatnonzero(~tree.is_leaf[entries.nodes])
+            waiting.append(_descend(tree, cells, entries.take(going_on)))
+
+
+def arrivals(tree: Tree, cells: Floats) -> Iterator[Entries]:
+    """The visits to leaves."""
+    for entries in visits(tree, cells):
+        yield entries.take(np.flatnonzero(tree.is_leaf[entries.nodes]))
+
+
+def predict_proba(tree: Tree, cells: Floats) -> Floats:
+    """Each row's class shares: the votes of the leaves that it reaches, by its weight there."""
+    return _poll(tree, cells)[0]
+
+
+def predict(tree: Tree, cells: Floats) -> Ints:
+    """Each row's class: its leaf's label or, if it was shared, the class with the most votes."""
+    shares, labels = _poll(tree, cells)
+    shared = np.flatnonzero(labels < 0)
+    labels[shared] = first_largest(shares[shared])
+    return labels
+
+
+def _poll(tree: Tree, cells: Floats) -> tuple[Floats, Ints]:
+    """The votes for each row, and its label if one leaf has all of it (else -1)."""
+    shares = np.zeros((cells.shape[1], len(tree.schema.classes)))
+    labels = np.full(cells.shape[1], -1)
+    for entries in arrivals(tree, cells):
+        whole = entries.weights == 1
+        if not whole.all():
+            rows, leaves, weights = entries.take(~whole)
+            for class_shares, class_votes in zip(shares.T, tree.votes.T, strict=True):
+                np.add.at(class_shares, rows, class_votes[leaves] * weights)
+            entries = entries.take(whole)
+        shares[entries.rows] = tree.votes[entries.nodes]
+        labels[entries.rows] = tree.labels[entries.nodes]
+    return shares, labels
+
+
+def _descend(tree: Tree, cells: Floats, entries: Entries) -> Entries:
+    """Move entries from inner nodes to their children."""
+    rows, nodes, weights = entries
+    branches = tree.splits.branches(cells, rows, nodes)
+    shared = branches == EVERY_BRANCH
+    if not shared.any():
+        return Entries(rows, tree.first_child[nodes] + branches, weights)
+
+    branch_count = tree.splits.branch_count[nodes]
+    if tree.unknown_goes_right:
+        branches = np.where(shared, branch_count - 1, branches)
+        return Entries(rows, tree.first_child[nodes] + branches, weights)
+
+    copies = np.where(shared, branch_count, 1)
+    children = ranges(tree.first_child[nodes] + np.where(shared, 0, branches), copies)
+    weights = weights.repeat(copies) * np.where(shared.repeat(copies), tree.shares[children], 1)
+    return Entries(rows.repeat(copies), children, weights).take(np.flatnonzero(weights))

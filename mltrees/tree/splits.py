@@ -1,0 +1,98 @@
+"""The tests of many nodes at once, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints, starts_of
+from mltrees.data.dataset import UNSEEN
+
+LEAF = -1
+"""In place of an attribute: the node tests nothing."""
+
+EVERY_BRANCH = -1
+"""In place of a branch: the row is shared among them all."""
+
+GAP_OUTCOME = UNSEEN - 1
+"""The outcome of testing a gap."""
+
+ROUTE_TYPE = np.int16
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """One test for each of a run of nodes.
+
+    Testing a row gives an *outcome*: the value's code for a categorical attribute, 0 or 1 for
+    `<=` or `>` at a cut, and otherwise GAP_OUTCOME or UNSEEN. The row then takes the branch
+    `routes[origin[node] + outcome]`. So cuts, subsets and multiway splits differ only in routes.
+    """
+
+    attribute: Ints
+    cut: Floats  # NaN unless the attribute is numeric
+    is_subset: Bools
+    branch_count: Ints
+    origin: Ints
+    routes: Ints
+
+    def __len__(self) -> int:
+        return len(self.attribute)
+
+    @classmethod
+    def unrouted(cls, attribute: Ints, outcome_count: Ints) -> Self:
+        """Tests with room for so many ordinary outcomes each, for the caller to fill in."""
+        room = outcome_count - GAP_OUTCOME
+        return cls(
+            attribute=attribute,
+            cut=np.full(len(attribute), np.nan),
+            is_subset=np.zeros(len(attribute), bool),
+            branch_count=np.zeros(len(attribute), np.intp),
+            origin=starts_of(room) - GAP_OUTCOME,
+            routes=np.full(room.sum(), EVERY_BRANCH, ROUTE_TYPE),
+        )
+
+    @classmethod
+    def leaves(cls, count: int) -> Self:
+        """So many nodes that test nothing."""
+        return cls.unrouted(np.full(count, LEAF), np.zeros(count, np.intp))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The nodes of all the parts, end to end."""
+        shifts = starts_of(np.array([len(part.routes) for part in parts]))
+        return cls(
+            np.concatenate([part.attribute for part in parts]),
+            np.concatenate([part.cut for part in parts]),
+            np.concatenate([part.is_subset for part in parts]),
+            np.concatenate([part.branch_count for part in parts]),
+            np.concatenate([part.origin + by for part, by in zip(parts, shifts, strict=True)]),
+            np.concatenate([part.routes for part in parts]),
+        )
+
+    def take(self, nodes: Ints) -> Self:
+        """The tests of just these nodes, in this order."""
+        return type(self)(
+            self.attribute[nodes],
+            self.cut[nodes],
+            self.is_subset[nodes],
+            self.branch_count[nodes],
+            self.origin[nodes],
+            self.routes,
+        )
+
+    def without(self, nodes: Ints | Bools) -> Self:
+        """The same tests, but with these nodes as leaves."""
+        attribute, cut, count = self.attribute.copy(), self.cut.copy(), self.branch_count.copy()
+        attribute[nodes], cut[nodes], count[nodes] = LEAF, np.nan, 0
+        return replace(self, attribute=attribute, cut=cut, branch_count=count)
+
+    def branches(self, cells: Floats, rows: Ints, nodes: Ints) -> Ints:
+        """The branch that each row takes at the node beside it, or EVERY_BRANCH."""
+        values = cells.take(self.attribute[nodes] * cells.shape[1] + rows)
+        cuts = self.cut[nodes]
+        outcomes = np.where(np.isnan(cuts), values, values > cuts)
+        outcomes[np.isnan(values)] = GAP_OUTCOME
+        branches: Ints = self.routes[self.origin[nodes] + outcomes.astype(np.intp)]
+        return branches

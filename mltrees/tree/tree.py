@@ -1,0 +1,109 @@
+"""A tree as flat arrays: what growing, pruning and predicting work on."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints, ranges, starts_of
+from mltrees.data.schema import Schema
+from mltrees.tree.splits import Splits
+
+if TYPE_CHECKING:
+    from mltrees.tree.node import Node
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    """Nodes in breadth-first order: node number `n` is at index `n - 1` of every array.
+
+    `counts[node, class]` is training weight, all zero in a tree read from a form without counts.
+    With `unknown_goes_right`, the rule of the Adult model file, a row that has no branch of its
+    own takes the last one and is not shared.
+    """
+
+    schema: Schema
+    splits: Splits
+    counts: Floats
+    labels: Ints
+    unknown_goes_right: bool = False
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The cached nodes stay behind: pickling them would recurse.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def root(self) -> "Node":
+        """The same tree as anytree nodes, built on first use."""
+        from mltrees.tree.to_nodes import to_nodes
+
+        return to_nodes(self)
+
+    @cached_property
+    def is_leaf(self) -> Bools:
+        return np.equal(self.splits.branch_count, 0)
+
+    @cached_property
+    def first_child(self) -> Ints:
+        """Where each node's children begin; they lie side by side."""
+        return starts_of(self.splits.branch_count) + 1
+
+    @cached_property
+    def parents(self) -> Ints:
+        """Each node's parent; the root is its own."""
+        return np.concatenate([[0], np.arange(len(self)).repeat(self.splits.branch_count)])
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        """The nodes at each depth, from the root down."""
+        levels = [slice(0, 1)]
+        while (start := levels[-1].stop) < len(self):
+            levels.append(slice(start, int(self.first_child[start])))
+        return levels
+
+    @property
+    def depth(self) -> int:
+        return len(self.levels) - 1
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The training weight at each node."""
+        weights: Floats = self.counts.sum(axis=1)
+        return weights
+
+    @cached_property
+    def shares(self) -> Floats:
+        """The part of a shared row that each node gets from its parent; equal without counts."""
+        family = np.bincount(self.parents[1:], self.weights[1:], len(self))[self.parents]
+        shares: Floats = 1 / np.maximum(self.splits.branch_count[self.parents], 1)
+        return np.divide(self.weights, family, out=shares, where=family > 0)
+
+    @cached_property
+    def votes(self) -> Floats:
+        """Each node's class shares. An empty node has its parent's, else just its own label."""
+        counts = self.counts[np.where(self.weights > 0, np.arange(len(self)), self.parents)]
+        uncounted = np.flatnonzero(~counts.any(axis=1))
+        counts[uncounted, self.labels[uncounted]] = 1
+        counts /= counts.sum(axis=1, keepdims=True)
+        return counts
+
+    def pruned(self, nodes: Ints | Bools) -> tuple[Self, Ints]:
+        """The tree with these nodes turned into leaves, and where each of its nodes was before."""
+        splits = self.splits.without(nodes)
+        kept = breadth_first(self.first_child, splits.branch_count)
+        smaller = replace(
+            self, splits=splits.take(kept), counts=self.counts[kept], labels=self.labels[kept]
+        )
+        return smaller, kept
+
+
+def breadth_first(first_child: Ints, branch_count: Ints) -> Ints:
+    """The nodes that can be reached from node 0, in the order in which a Tree holds them."""
+    levels: list[Ints] = [np.zeros(1, np.intp)]
+    while len(levels[-1]):
+        levels.append(ranges(first_child[levels[-1]], branch_count[levels[-1]]))
+    return np.concatenate(levels)

@@ -7,6 +7,8 @@ GAP = "?"
 
 PLAIN_WORD = re.compile(r"[\w.+-]+")
 
+_to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
 
 def spell_word(word: str | None) -> str:
     """A name or value: bare if it is plain, else as a JSON string. None is a gap.
@@ -16,7 +18,19 @@ def spell_word(word: str | None) -> str:
     """
     if word is None:
         return GAP
-    return word if PLAIN_WORD.fullmatch(word) else json.dumps(word, ensure_ascii=False)
+    return word if PLAIN_WORD.fullmatch(word) else spell_json(word)
+
+
+def spell_json(value: object) -> str:
+    r"""Strict JSON on one line. Letters stay as they are; what cannot be seen is escaped.
+
+    >>> print(spell_json(["né", "a\u2028b"]))
+    ["né", "a\u2028b"]
+    """
+    text = _to_json(value)
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
 
 
 def spell_number(number: float) -> str:

@@ -1,0 +1,211 @@
+"""The `json` form: the saved model, which holds all that a tree knows.
+
+Users keep these files, so every later release must open version 1. A key may be added without
+a new version only if a reader that ignores it still predicts the same.
+"""
+
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, NoReturn
+
+from mltrees.data.schema import Attribute, Schema
+from mltrees.formats.lines import quotation
+from mltrees.formats.linking import Draft, link
+from mltrees.messages import InputError, plural
+from mltrees.spelling import spell_json
+from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
+from mltrees.tree.node import Node
+from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.tree import Tree
+
+FORMAT = "mltrees-model"
+VERSION = 1
+SIGNATURE = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
+
+HEAVIEST = 1e300
+"""The largest weight; sums of such weights are still finite."""
+
+KINDS = {
+    str: "a string",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
+
+
+class Model(NamedTuple):
+    """What a written tree holds. Only a saved model has a schema and options."""
+
+    root: Node
+    schema: Schema | None = None
+    unknown_goes_right: bool = False
+    options: dict[str, Any] | None = None
+
+
+def write(tree: Tree, options: dict[str, Any] | None = None) -> str:
+    schema = tree.schema
+    fields = {
+        "format": spell_json(FORMAT),
+        "version": spell_json(VERSION),
+        "target": spell_json(schema.target),
+        "classes": spell_json(schema.classes),
+        "attributes": _one_a_line({"name": a.name, "values": a.values} for a in schema.attributes),
+        "layout": spell_json(schema.layout),
+        "options": spell_json(options),
+        "unknown_goes_right": spell_json(tree.unknown_goes_right),
+        "nodes": _one_a_line(_node_records(tree)),
+    }
+    return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in fields.items()) + "\n}\n"
+
+
+def _one_a_line(records: Iterable[dict[str, Any]]) -> str:
+    return "[" + ",".join(f"\n    {spell_json(record)}" for record in records) + "\n  ]"
+
+
+def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
+    for node in tree.root.breadth_first():
+        counts = {c: int(w) if w.is_integer() and w < 1e15 else w for c, w in node.counts.items()}
+        record = {"id": node.number, "class": node.label, "counts": counts}
+        if not node.is_leaf:
+            # The nodes' own subsets leave out values that cannot get there; a model keeps them.
+            record |= _test_record(conditions_of(tree.schema, tree.splits, node.number - 1))
+            record["children"] = [child.number for child in node.children]
+        yield record
+
+
+def _test_record(branches: list[Condition]) -> dict[str, Any]:
+    match branches[0]:
+        case AtMost(name, cut):
+            return {"attribute": name, "cut": cut}
+        case OneOf(name):
+            sides = [branch.values for branch in branches if isinstance(branch, OneOf)]
+            return {"attribute": name, "subsets": sides}
+    values = [branch.value for branch in branches if isinstance(branch, Equals)]
+    return {"attribute": branches[0].attribute, "values": values}
+
+
+def recognises(text: str) -> bool:
+    return text.lstrip().startswith("{") and bool(SIGNATURE.search(text))
+
+
+def read(text: str) -> Model:
+    top = Record(_parse(text), "the model")
+    version = top.get("version", int)
+    if version > VERSION:
+        raise InputError(
+            f"this model is in version {version} of the format, and this mltrees reads only "
+            f"up to version {VERSION}; upgrade mltrees"
+        )
+    if version < 1:
+        top.refuse("version", "1 or more")
+    options = None if top.fields.get("options") is None else top.get("options", dict)
+    if any(isinstance(value, list | dict) for value in (options or {}).values()):
+        top.refuse("options", "an object of single values")
+    schema = _read_schema(top)
+    drafts = [_read_node(record) for record in top.records("nodes")]
+    if not drafts:
+        top.refuse("nodes", "a list of one node or more")
+    return Model(link(drafts), schema, top.get("unknown_goes_right", bool), options)
+
+
+def _parse(text: str) -> object:
+    try:
+        return json.loads(text, parse_constant=_refuse_constant)
+    except json.JSONDecodeError as error:
+        fault = f"line {error.lineno}: the JSON is damaged or cut short ({error.msg})"
+    except InputError as error:
+        fault = str(error)
+    except (ValueError, RecursionError):
+        fault = "the JSON has a number that is too long, or is nested too deeply"
+    raise InputError(f"{fault}; save the model again")
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise InputError(f"the model holds {name}, which is not a number")
+
+
+class Record:
+    """A JSON object whose fields are checked as they are taken."""
+
+    def __init__(self, fields: object, place: str) -> None:
+        if not isinstance(fields, dict):
+            raise InputError(f"{place} must be an object; save the model again")
+        self.fields: dict[str, Any] = fields
+        self.place = place
+
+    def refuse(self, key: str, wanted: str) -> NoReturn:
+        raise InputError(f'{self.place}: "{key}" must be {wanted}; save the model again')
+
+    def get(self, key: str, kind: type) -> Any:
+        if type(self.fields.get(key)) is not kind:  # Not isinstance, to which True is an int.
+            self.refuse(key, KINDS[kind])
+        return self.fields[key]
+
+    def items(self, key: str, kind: type) -> tuple[Any, ...]:
+        if any(type(item) is not kind for item in self.get(key, list)):
+            self.refuse(key, f"a list in which each item is {KINDS[kind]}")
+        return tuple(self.fields[key])
+
+    def records(self, key: str) -> list["Record"]:
+        entries = enumerate(self.get(key, list), 1)
+        return [Record(entry, f'entry {n} of "{key}"') for n, entry in entries]
+
+    def distinct(self, key: str, names: Iterable[str]) -> None:
+        for name, count in Counter(names).items():
+            if count > 1:
+                self.refuse(key, f"free of repeats, but has {quotation(name)} {count} times")
+
+
+def _read_schema(top: Record) -> Schema:
+    attributes = []
+    for record in top.records("attributes"):
+        values = None if record.fields.get("values") is None else record.items("values", str)
+        record.distinct("values", values or ())
+        attributes.append(Attribute(record.get("name", str), values))
+    classes, layout = top.items("classes", str), top.items("layout", str)
+    schema = Schema(tuple(attributes), top.get("target", str), classes, layout)
+    top.distinct("attributes", schema.names)
+    top.distinct("classes", classes)
+    if layout and not set(layout).issuperset(schema.names):
+        top.refuse("layout", "empty, or a list of columns that includes every attribute")
+    return schema
+
+
+def _read_node(record: Record) -> Draft:
+    counts = record.get("counts", dict)
+    if not all(_is_number(weight, 0, HEAVIEST) for weight in counts.values()):
+        record.refuse("counts", f"an object of weights from 0 to {HEAVIEST}")
+    weights = {name: float(weight) for name, weight in counts.items()}
+    node = Node(record.get("id", int), label=record.get("class", str), counts=weights)
+    if record.fields.keys().isdisjoint(("attribute", "children")):
+        return Draft(node, (), record.place)
+    children = record.items("children", int)
+    conditions = _read_test(record, len(children))
+    if len(conditions) != len(children):
+        record.refuse("children", f"a list of {plural(len(conditions), 'node')}, one a branch")
+    return Draft(node, list(zip(conditions, children, strict=True)), record.place)
+
+
+def _read_test(record: Record, branch_count: int) -> list[Condition]:
+    name = record.get("attribute", str)
+    if "cut" in record.fields:
+        if not _is_number(record.fields["cut"], -sys.float_info.max, sys.float_info.max):
+            record.refuse("cut", "a finite number")
+        cut = float(record.fields["cut"])
+        sides: list[Condition] = [AtMost(name, cut), Above(name, cut)]
+        return [*sides, Equals(name, None)] if branch_count == 3 else sides
+    key = "subsets" if "subsets" in record.fields else "values"
+    groups = record.items(key, list) if key == "subsets" else [record.get(key, list)]
+    if not all(isinstance(value, str | None) for group in groups for value in group):
+        record.refuse(key, "made of strings, with null for a gap")
+    if key == "subsets":
+        return [OneOf(name, tuple(group)) for group in groups]
+    return [Equals(name, value) for value in groups[0]]
+
+
+def _is_number(value: Any, low: float, high: float) -> bool:
+    return type(value) in (int, float) and bool(low <= value <= high)

@@ -1,0 +1,76 @@
+"""Joining the nodes that a reader has found into a tree, or saying why they are not one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mltrees.messages import InputError
+from mltrees.tree.conditions import Condition
+from mltrees.tree.node import Node
+
+NODE_NUMBER = r"[0-9]{1,100}"
+"""Long enough for children numbered 2n and 2n + 1."""
+
+
+class Draft(NamedTuple):
+    """A node that has no children yet: only the condition and the number of each."""
+
+    node: Node
+    branches: Sequence[tuple[Condition, int]]
+    place: str  # Where it was written, such as "line 3".
+
+    def error(self, fault: str) -> InputError:
+        return InputError(f"{self.place}: node {self.node.number} {fault}")
+
+
+def link(drafts: Sequence[Draft]) -> Node:
+    """The root of the drafts, which may come in any order."""
+    by_number: dict[int, Draft] = {}
+    for draft in drafts:
+        first = by_number.setdefault(draft.node.number, draft)
+        if first is not draft:
+            raise draft.error(f"is also at {first.place}; give each node a number of its own")
+    parents = _parents(by_number)
+
+    roots = [draft for number, draft in by_number.items() if number not in parents]
+    if len(roots) > 1:
+        root = next((draft for draft in roots if draft.branches), roots[0])
+        stray = next(draft for draft in roots if draft is not root)
+        raise stray.error("cannot be reached: no branch leads to it; add one, or remove the node")
+    reached = roots
+    for draft in reached:
+        reached += [by_number[child] for _, child in draft.branches]
+    if len(reached) < len(drafts):
+        unreached = by_number.keys() - {draft.node.number for draft in reached}
+        looped = by_number[_on_a_cycle(min(unreached), parents)]
+        raise looped.error("lies below itself; a branch cannot lead back up the tree")
+
+    # Bottom-up, because anytree looks through all of a parent's ancestors on each attachment.
+    for draft in reversed(reached):
+        for condition, number in draft.branches:
+            child = by_number[number].node
+            child.condition, child.parent = condition, draft.node
+    return reached[0].node
+
+
+def _parents(by_number: dict[int, Draft]) -> dict[int, int]:
+    parents: dict[int, int] = {}
+    for number, draft in by_number.items():
+        for _, child in draft.branches:
+            if child not in by_number:
+                raise draft.error(f"leads to node {child}, which is missing; add it")
+            if child in parents:
+                raise draft.error(
+                    f"leads to node {child}, and so does another branch, of node "
+                    f"{parents[child]}; give each branch a node of its own"
+                )
+            parents[child] = number
+    return parents
+
+
+def _on_a_cycle(number: int, parents: dict[int, int]) -> int:
+    """Climbing from a node that is not under the root ends by going round in a circle."""
+    passed = set()
+    while number not in passed:
+        passed.add(number)
+        number = parents[number]
+    return number

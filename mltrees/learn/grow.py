@@ -1,0 +1,114 @@
+"""The one learner: stop, choose, divide, repeat, a whole level of nodes at a time."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints, first_largest, starts_of
+from mltrees.data.dataset import Dataset
+from mltrees.learn.collapse import collapse
+from mltrees.learn.divide import divide
+from mltrees.learn.limits import check_node_count, check_table
+from mltrees.learn.options import Options
+from mltrees.learn.search.candidates import Search
+from mltrees.learn.search.level import Level
+from mltrees.learn.stopping import in_rows, may_split
+from mltrees.progress import progress
+from mltrees.tree.routing import Entries
+from mltrees.tree.splits import LEAF, Splits
+from mltrees.tree.tree import Tree, breadth_first
+
+MOST_ENTRIES = 1 << 18
+"""A level with more is finished half at a time, which bounds memory where gaps multiply rows."""
+
+
+class Pending(NamedTuple):
+    """Nodes that have yet to be split, and where they are among the nodes made so far."""
+
+    level: Level
+    places: Ints
+    depth: int
+
+    def only(self, wanted: Bools) -> "Pending":
+        return Pending(self.level.only(wanted), self.places[wanted], self.depth)
+
+
+def grow(data: Dataset, options: Options) -> Tree:
+    """Grow a tree on all the rows, without pruning it."""
+    check_table(data, options)
+    data, row_weight = in_rows(data)
+    search, nodes = Search(data, options), Nursery()
+    root = Level.root(data)
+    waiting = [Pending(root, nodes.add(root), depth=0)]
+
+    with progress("Growing", total=root.counts.sum()) as advance:
+        while waiting:
+            pending = waiting.pop()
+            weight = pending.level.counts.sum()
+            pending = pending.only(may_split(pending.level.counts, pending.depth, options))
+            advance(weight - pending.level.counts.sum())
+            level, places, depth = pending
+            if len(level) > 1 and len(level.labels) > MOST_ENTRIES:
+                early = np.arange(len(level)) < len(level) // 2
+                waiting += [pending.only(~early), pending.only(early)]
+            elif len(level) and data.schema.attributes:
+                candidates = search.candidates(level)
+                splits = search.splits(candidates, search.choose(candidates))
+                children = children_of(level, splits, data, options)
+                nodes.split(places, splits)
+                waiting.append(Pending(children, nodes.add(children), depth + 1))
+
+    tree = nodes.tree(data, options)
+    tree = collapse(tree) if options.collapse else tree
+    return tree if row_weight == 1 else replace(tree, counts=tree.counts * row_weight)
+
+
+def children_of(level: Level, splits: Splits, data: Dataset, options: Options) -> Level:
+    """The next level down: the children of each node in turn."""
+    entries, is_split = level.entries, splits.attribute != LEAF
+    if not is_split.all():
+        entries = entries.take(is_split[entries.nodes].nonzero()[0])
+    check_node_count(int(splits.branch_count.sum()), len(data.schema.classes))
+    entries = divide(
+        splits, starts_of(splits.branch_count), data.cells, data.labels, entries, options
+    )
+    used = level.used.copy()
+    used[is_split, splits.attribute[is_split]] = True
+    return Level.of(data, entries, used.repeat(splits.branch_count, axis=0))
+
+
+class Nursery:
+    """Holds nodes in the order in which they are made, until they can be put into a Tree."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.counts: list[Floats] = []
+        self.places: list[Ints] = [np.zeros(0, np.intp)]
+        self.splits = [Splits.leaves(1)]  # The test that all the leaves share.
+
+    def add(self, level: Level) -> Ints:
+        """Take in new nodes, as leaves, and give their places."""
+        self.size += len(level)
+        check_node_count(self.size, len(level.counts))
+        self.counts.append(level.counts.T)
+        return np.arange(self.size - len(level), self.size)
+
+    def split(self, places: Ints, splits: Splits) -> None:
+        """Give these nodes their tests. Their children must be the next nodes added."""
+        self.places.append(places)
+        self.splits.append(splits)
+
+    def tree(self, data: Dataset, options: Options) -> Tree:
+        splits, places = Splits.joined(self.splits), np.concatenate(self.places)
+        test_of = np.zeros(self.size, np.intp)
+        test_of[places] = np.arange(len(places)) + 1
+        first_child = starts_of(splits.branch_count) + 1
+        order = breadth_first(first_child[test_of], splits.branch_count[test_of])
+
+        counts = np.concatenate(self.counts)[order]
+        labels = first_largest(counts, options.tolerance)
+        tree = Tree(data.schema, splits.take(test_of[order]), counts, labels)
+        empty = (tree.weights == 0).nonzero()[0]
+        labels[empty] = labels[tree.parents[empty]]
+        return tree

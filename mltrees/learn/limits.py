@@ -1,0 +1,35 @@
+"""Sizes past which the learner refuses, so that it does not run out of memory slowly."""
+
+import numpy as np
+
+from mltrees.data.dataset import Dataset
+from mltrees.learn.options import Options
+from mltrees.messages import InputError
+
+MOST_BRANCHES = 1_000
+MOST_NODES = 2_000_000
+MOST_CLASS_COUNTS = 50_000_000
+"""Nodes times classes."""
+
+
+def check_table(data: Dataset, options: Options) -> None:
+    if not np.any(data.row_weights):
+        raise InputError("there are no rows to grow a tree on, or all their weights are zero")
+    if options.splits == "binary":
+        return
+    for attribute in data.schema.attributes:
+        if len(attribute.values or ()) > MOST_BRANCHES:
+            raise InputError(
+                f"column {attribute.name!r} has {len(attribute.values or ()):,} different values, "
+                f"and a multiway split takes at most {MOST_BRANCHES:,}; "
+                "leave it out with --ignore, or use --splits binary"
+            )
+
+
+def check_node_count(nodes: int, classes: int) -> None:
+    most = min(MOST_NODES, MOST_CLASS_COUNTS // classes)
+    if nodes > most:
+        raise InputError(
+            f"the tree would have more than {most:,} nodes; "
+            "make it smaller with --empty-branches drop, --max-depth or --min-leaf"
+        )

@@ -1,0 +1,87 @@
+"""From branch-by-class tables to gain and split information."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Floats, Ints
+from mltrees.learn.criteria import CRITERIA, bits
+from mltrees.learn.options import Options
+from mltrees.learn.search.tally import Tally
+from mltrees.tree.splits import Splits
+
+NO_SPLIT = -np.inf
+"""The gain of an attribute that cannot divide a node."""
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """The best split that a search found in each table."""
+
+    gain: Floats
+    split_information: Floats
+
+    def write(self, tables: Ints, splits: Splits, nodes: Ints) -> None:
+        """Make these tables' splits the tests of these nodes."""
+        raise NotImplementedError
+
+
+class TwoWay(NamedTuple):
+    """Candidate splits in two."""
+
+    mass: Floats  # the two sides' impurity masses, added; lower is better
+    left_weight: Floats
+    left_known: Floats
+    right_known: Floats
+
+
+def two_way(left: Floats, right: Floats, options: Options) -> TwoWay:
+    """Measure candidates from their sides' class counts, with classes along the first axis."""
+    impurity = CRITERIA[options.criterion]
+    left_weight, right_weight = left.sum(axis=0), right.sum(axis=0)
+    mass = impurity.mass(left, left_weight) + impurity.mass(right, right_weight)
+    return TwoWay(mass, left_weight, left_weight, right_weight)
+
+
+def prefixes(tally: Tally, options: Options) -> TwoWay:
+    """For each value, the split that sends it and all before it to the left."""
+    tables = tally.tables
+    left = tables.running_sums(tally.counts, tally.totals)
+    candidates = two_way(left, tables.spread(tally.totals) - left, options)
+    if tally.known is None:
+        return candidates
+    known = tables.sums(tally.known)
+    left_known = tables.running_sums(tally.known, known)
+    return candidates._replace(left_known=left_known, right_known=tables.spread(known) - left_known)
+
+
+def least_branch(options: Options) -> float:
+    """The known weight that two of a split's branches must reach."""
+    return max(options.min_leaf - options.tolerance, options.tolerance)
+
+
+def gains(tally: Tally, branch_mass: Floats, options: Options) -> Floats:
+    """The fall in impurity, for each table, given the added masses of its split's branches.
+
+    Dividing by the whole node's weight scales the known rows' gain by their share of the node,
+    which is C4.5's discount for gaps.
+    """
+    impurity = CRITERIA[options.criterion]
+    before = impurity.mass(tally.totals)
+    if options.missing == "value" and tally.gaps is not None:  # The gaps are one more branch.
+        before = impurity.mass(tally.totals + tally.gaps) - impurity.mass(tally.gaps)
+    gain: Floats = (before - branch_mass) / tally.node_weights
+    return gain
+
+
+def split_information(tally: Tally, branch_bits: Floats) -> Floats:
+    """The entropy of the branches' weights, given their added `bits`. Gaps are one more part."""
+    parts = branch_bits if tally.gaps is None else branch_bits + bits(tally.gaps.sum(axis=0))
+    return CRITERIA["entropy"].combine(tally.node_weights, parts) / tally.node_weights
+
+
+def two_way_information(tally: Tally, left_weight: Floats) -> Floats:
+    """The split information of a split in two."""
+    right_weight = tally.totals.sum(axis=0) - left_weight
+    return split_information(tally, bits(left_weight) + bits(right_weight))

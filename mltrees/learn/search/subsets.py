@@ -1,0 +1,150 @@
+"""Splitting a categorical attribute into two subsets of its values.
+
+With two classes, the best split is a prefix of the values in order of one class's share (Breiman
+et al. 1984), so only those prefixes are tried. With more classes, or where `min_leaf` forbids the
+best prefix, every subset is tried as well. Where the values are too many for that, the orders by
+the shares of the next heaviest classes are tried in its place, which may miss the best split.
+
+Of tied subsets the first one tried wins. Prefixes are tried from the shortest, starting at the
+value with the least share of the heaviest class; then subsets by binary counting, with the first
+value as the lowest digit.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints, first_largest, ranges
+from mltrees.learn.criteria import TINY
+from mltrees.learn.options import Options
+from mltrees.learn.search.scoring import (
+    Found,
+    gains,
+    least_branch,
+    prefixes,
+    two_way,
+    two_way_information,
+)
+from mltrees.learn.search.tally import Tally
+from mltrees.tree.splits import Splits
+
+MOST_VALUES_TO_ENUMERATE = 12
+MOST_ORDERS = 8
+MOST_CELLS = 1 << 18
+SHARE_BITS = 30  # Shares are compared to nine places, so that rounding cannot reorder equal ones.
+
+
+class Halves(NamedTuple):
+    """One split in two for each table."""
+
+    mass: Floats  # [table]; infinite where no split is allowed
+    chosen: Bools  # [value]: which of the two sides it is on
+
+
+@dataclass(frozen=True, eq=False)
+class Subsets(Found):
+    tally: Tally
+    chosen: Bools
+    value_counts: Ints
+    tolerance: float
+
+    def write(self, tables: Ints, splits: Splits, nodes: Ints) -> None:
+        """The lighter side goes left, or else the one with the first value. All else goes right."""
+        tally, chosen = self.tally.take(tables), self.chosen[self.tally.tables.positions(tables)]
+        runs, origins = tally.tables, splits.origin[nodes]
+        with_first = chosen == runs.spread(chosen[runs.starts])
+        surplus = runs.sums(np.where(with_first, 1, -1) * tally.known_weights)
+        left = with_first == runs.spread(surplus <= self.tolerance)
+        splits.is_subset[nodes] = True
+        splits.branch_count[nodes] = 2
+        splits.routes[ranges(origins, self.value_counts[tables])] = 1
+        splits.routes[runs.spread(origins) + tally.values] = ~left
+
+
+def search_subsets(tally: Tally, value_counts: Ints, options: Options) -> Subsets:
+    """The best two subsets for each table."""
+    best, is_exact = _best_prefix(tally, _heaviest_class(tally.totals, options), options)
+    lengths = tally.tables.lengths
+    in_doubt = (~is_exact & (lengths > 2)).nonzero()[0]
+    if len(in_doubt):
+        few = lengths[in_doubt] <= MOST_VALUES_TO_ENUMERATE
+        _try_every_subset(tally, in_doubt[few], best, options)
+        _try_other_orders(tally, in_doubt[~few], best, options)
+
+    information = two_way_information(tally, tally.tables.sums(tally.counts.sum(0) * best.chosen))
+    gain = gains(tally, best.mass, options)
+    return Subsets(gain, information, tally, best.chosen, value_counts, options.tolerance)
+
+
+def subset_masks(value_count: int) -> Bools:
+    """`[value, subset]` for each way to divide so many values in two; the last is never chosen."""
+    subsets = np.arange(1, 1 << (value_count - 1))
+    return (subsets >> np.arange(value_count)[:, None] & 1).astype(bool)
+
+
+def _heaviest_class(totals: Floats, options: Options) -> Ints:
+    return first_largest(totals.T, options.tolerance)
+
+
+def _best_prefix(tally: Tally, classes: Ints, options: Options) -> tuple[Halves, Bools]:
+    """The best prefix in order of each table's given class, and whether no subset can beat it."""
+    tables, positions = tally.tables, np.arange(len(tally.values))
+    shares = tally.counts[tables.spread(classes), positions] / np.maximum(tally.counts.sum(0), TINY)
+    keys = tables.spread(np.arange(len(tables)) << (SHARE_BITS + 1))
+    order = (keys + np.rint(shares * (1 << SHARE_BITS)).astype(np.int64)).argsort(kind="stable")
+
+    candidates = prefixes(tally.reordered(order), options)
+    merit = -candidates.mass
+    merit[tables.lasts] = -np.inf
+    unlimited = tables.maxima(merit)
+    merit[
+        np.minimum(candidates.left_known, candidates.right_known) < least_branch(options)
+    ] = -np.inf
+    slack = options.tolerance * tally.node_weights
+    ends = tables.first_largest(merit, slack)
+
+    chosen = np.empty(len(order), bool)
+    chosen[order] = positions <= tables.spread(ends)
+    is_exact = (merit[ends] >= unlimited - slack) & (np.count_nonzero(tally.totals, axis=0) <= 2)
+    return Halves(-merit[ends], chosen), is_exact
+
+
+def _try_every_subset(tally: Tally, tables: Ints, best: Halves, options: Options) -> None:
+    lengths = tally.tables.lengths[tables]
+    for length in np.unique(lengths).tolist():
+        alike, masks = tables[lengths == length], subset_masks(length)
+        step = max(1, MOST_CELLS // (len(tally.counts) * masks.shape[1]))
+        for start in range(0, len(alike), step):
+            batch = alike[start : start + step]
+            _keep_better(tally, batch, _best_mask(tally.take(batch), masks, options), best, options)
+
+
+def _best_mask(tally: Tally, masks: Bools, options: Options) -> Halves:
+    """The best of all subsets, for tables that have as many values as the masks."""
+    shape = (len(tally.tables), len(masks))
+    inside, outside = masks.astype(float), (~masks).astype(float)
+    counts, known = tally.counts.reshape(-1, *shape), tally.known_weights.reshape(shape)
+    mass = two_way(counts @ inside, counts @ outside, options).mass
+    mass[np.minimum(known @ inside, known @ outside) < least_branch(options)] = np.inf
+    winners = first_largest(-mass / tally.node_weights[:, None], options.tolerance)
+    return Halves(mass[np.arange(len(mass)), winners], masks.T[winners].reshape(-1))
+
+
+def _try_other_orders(tally: Tally, tables: Ints, best: Halves, options: Options) -> None:
+    if not len(tables):
+        return
+    part = tally.take(tables)
+    untried = part.totals.copy()
+    for _ in range(min(MOST_ORDERS, len(untried)) - 1):
+        untried[_heaviest_class(untried, options), np.arange(len(tables))] = -1
+        found, _ = _best_prefix(part, _heaviest_class(untried, options), options)
+        _keep_better(tally, tables, found, best, options)
+
+
+def _keep_better(tally: Tally, tables: Ints, found: Halves, best: Halves, options: Options) -> None:
+    """Update `best` for those of the tables where `found` beats it."""
+    better = found.mass + options.tolerance * tally.node_weights[tables] < best.mass[tables]
+    best.mass[tables[better]] = found.mass[better]
+    better_values = better.repeat(tally.tables.lengths[tables])
+    best.chosen[tally.tables.positions(tables[better])] = found.chosen[better_values]

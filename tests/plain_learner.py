@@ -1,0 +1,265 @@
+"""A slow, recursive learner, written from the rules alone: the second opinion on the engine."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+
+from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
+from mltrees.tree.node import Node
+
+
+@dataclass
+class Row:
+    values: dict
+    label: str
+    weight: float
+
+
+@dataclass
+class Candidate:
+    conditions: list
+    parts: list
+    gain: float
+    information: float
+
+
+def rows_of(data):
+    def value(attribute, cell):
+        if math.isnan(cell):
+            return None
+        return float(cell) if attribute.is_numeric else attribute.values[int(cell)]
+
+    attributes = data.schema.attributes
+    return [
+        Row(
+            {a.name: value(a, cell) for a, cell in zip(attributes, cells, strict=True)},
+            data.schema.classes[label],
+            float(weight),
+        )
+        for cells, label, weight in zip(data.cells.T, data.labels, data.row_weights, strict=True)
+    ]
+
+
+def weigh(rows):
+    return sum(row.weight for row in rows)
+
+
+def class_weights(rows):
+    weights = Counter()
+    for row in rows:
+        weights[row.label] += row.weight
+    return weights
+
+
+def entropy(weights):
+    total = sum(weights)
+    return -sum(w / total * math.log2(w / total) for w in weights if w > 0)
+
+
+def gini(weights):
+    total = sum(weights)
+    return 1 - sum((w / total) ** 2 for w in weights) if total else 0
+
+
+def meets(value, condition):
+    if isinstance(condition, AtMost):
+        return value is not None and value <= condition.cut
+    if isinstance(condition, Above):
+        return value is not None and value > condition.cut
+    return value in condition.values
+
+
+def halfway(low, high):
+    return float((Decimal(repr(low)) + Decimal(repr(high))) / 2)
+
+
+class PlainLearner:
+    """`pick` breaks ties: it gets the tied choices in the documented order."""
+
+    def __init__(self, data, options, pick=None):
+        self.schema, self.options, self.pick = data.schema, options, pick or first
+        self.tolerance = options.tolerance
+        self.rows = rows_of(data)
+        self.unit = min(1, *(row.weight for row in self.rows))
+        for row in self.rows:
+            row.weight /= self.unit
+        self.impurity = gini if options.criterion == "gini" else entropy
+
+    def tree(self):
+        root = self.grow(self.rows, 0, set(), None)
+        if self.options.collapse:
+            self.collapse(root)
+        for number, node in enumerate(root.breadth_first(), 1):
+            node.number = number
+            node.counts = {label: weight * self.unit for label, weight in node.counts.items()}
+        return root
+
+    def best(self, choices, score, pick=None):
+        top = max(map(score, choices))
+        return (pick or self.pick)([c for c in choices if score(c) >= top - self.tolerance])
+
+    def grow(self, rows, depth, used, parent_label):
+        if not rows:
+            return Node(0, label=parent_label)
+        options, weights = self.options, class_weights(rows)
+        label = self.best(self.schema.classes, weights.__getitem__)
+        node = Node(0, label=label, counts=dict(weights))
+        outside = weigh(rows) - max(weights.values())
+        if (
+            outside < (self.tolerance if options.c45_rules else 1 - self.tolerance)
+            or weigh(rows) < options.min_split - self.tolerance
+            or depth == options.max_depth
+        ):
+            return node
+        allowed = [a for a in self.schema.attributes if not (options.no_reuse and a.name in used)]
+        split = self.choose({a: found for a in allowed if (found := self.search(rows, a))})
+        if split:
+            for condition, part in zip(split.conditions, split.parts, strict=True):
+                child = self.grow(part, depth + 1, used | {condition.attribute}, label)
+                child.condition, child.parent = condition, node
+        return node
+
+    def choose(self, found):
+        options, splits = self.options, list(found.values())
+        if options.gain_guard:
+            ordinary = [
+                a
+                for a in self.schema.attributes
+                if not options.c45_rules
+                or a.is_numeric
+                or len(a.values) < 0.3 * len(self.rows) - 1e-6
+            ] or self.schema.attributes
+            gains = [split.gain for a, split in found.items() if a in ordinary]
+            splits = [s for s in splits if gains and s.gain >= sum(gains) / len(gains) - 0.001]
+        if options.min_gain is not None:
+            splits = [s for s in splits if s.gain > options.min_gain + self.tolerance]
+        if not splits:
+            return None
+        if options.criterion == "gain-ratio":
+            return self.best(splits, lambda s: s.gain / max(s.information, self.tolerance))
+        return self.best(splits, lambda s: s.gain)
+
+    def search(self, rows, attribute):
+        """The attribute's best allowed split, or None."""
+        options, name = self.options, attribute.name
+        seen = {row.values[name] for row in rows}
+        if attribute.is_numeric:
+            order = sorted(seen - {None})
+        else:
+            order = [value for value in attribute.values if value in seen]
+        cells = [(row.values[name], row) for row in rows]
+        if options.missing == "mode" and order:
+            mode = self.best(order, lambda v: weigh(r for c, r in cells if c == v), pick=first)
+            cells = [(mode if cell is None else cell, row) for cell, row in cells]
+
+        least = options.min_leaf
+        if attribute.is_numeric:
+            tests = self.cuts(name, order, cells)
+            if options.c45_rules:
+                known = weigh(row for cell, row in cells if cell is not None)
+                least = max(least, min(25, 0.1 * known / len(self.schema.classes)))
+        else:
+            declared = list(attribute.values)
+            if options.missing == "value" and any(row.values[name] is None for row in self.rows):
+                declared.append(None)
+            present = [value for value in declared if value in seen]
+            if options.splits == "binary":
+                tests = self.subsets(name, declared, present, cells)
+            else:
+                shown = declared if options.empty_branches == "keep" else present
+                tests = [[Equals(name, value) for value in shown]]
+
+        splits = [split for test in tests if (split := self.score(test, cells, least))]
+        if not splits:
+            return None
+        split = self.best(splits, lambda s: s.gain)
+        if attribute.is_numeric and options.cut_penalty:
+            split.gain -= math.log2(len(splits)) / weigh(rows)
+            if split.gain < self.tolerance:
+                return None
+        return split
+
+    def cuts(self, name, numbers, cells):
+        options = self.options
+        gap_branch = options.missing == "value" and any(cell is None for cell, _ in cells)
+        if not numbers:
+            return []
+        cuts = [halfway(low, high) for low, high in zip(numbers, numbers[1:], strict=False)]
+        if options.numeric == "median":
+            up_to = [weigh(r for c, r in cells if c is not None and c <= n) for n in numbers]
+            half = up_to[-1] / 2
+            middle = next(i for i, weight in enumerate(up_to) if weight >= half - self.tolerance)
+            if middle == len(numbers) - 1:
+                cuts = cuts[-1:] or numbers
+            else:
+                cuts = [cuts[middle] if up_to[middle] <= half + self.tolerance else numbers[middle]]
+        else:
+            cuts += numbers[-1:] * gap_branch
+            if options.c45_rules:
+                everywhere = {row.values[name] for row in self.rows} - {None}
+                cuts = [max(number for number in everywhere if number <= cut) for cut in cuts]
+        return [[AtMost(name, c), Above(name, c)] + [Equals(name, None)] * gap_branch for c in cuts]
+
+    def subsets(self, name, declared, present, cells):
+        """Every division in two: first the prefixes by the heaviest class's share, then the rest."""
+        if len(present) < 2:
+            return []
+        _, parts, _ = self.partition([Equals(name, value) for value in present], cells)
+        table = dict(zip(present, map(class_weights, parts), strict=True))
+        totals = sum(table.values(), Counter())
+        heaviest = self.best(self.schema.classes, totals.__getitem__, pick=first)
+        order = sorted(present, key=lambda v: round(table[v][heaviest] / table[v].total(), 9))
+        sides = [order[:size] for size in range(1, len(order))]
+        for mask in range(1, 2 ** (len(present) - 1)):
+            sides.append([value for bit, value in enumerate(present) if mask >> bit & 1])
+
+        tests = []
+        for side in sides:
+            one = [value for value in present if (value in side) == (present[0] in side)]
+            other = [value for value in present if value not in one]
+            weights = [weigh(r for c, r in cells if c in group) for group in (one, other)]
+            left = one if weights[0] <= weights[1] + self.tolerance else other
+            right = [value for value in declared if value not in left]
+            tests.append([OneOf(name, tuple(left)), OneOf(name, tuple(right))])
+        return tests
+
+    def partition(self, conditions, cells):
+        """Each branch's known rows; its rows for scoring; and its rows for growing on."""
+        known = [[row for cell, row in cells if meets(cell, c)] for c in conditions]
+        gaps = [row for cell, row in cells if not any(meets(cell, c) for c in conditions)]
+        parts = [list(part) for part in known]
+        for row in gaps:
+            guide = [weigh(part) for part in known]
+            own_class = [class_weights(part)[row.label] for part in known]
+            if self.options.missing == "by-class" and any(own_class):
+                guide = own_class
+            for part, weight in zip(parts, guide, strict=True):
+                if weight:
+                    part.append(Row(row.values, row.label, row.weight * weight / sum(guide)))
+        return known, parts if self.options.missing == "by-class" else known, parts
+
+    def score(self, conditions, cells, least):
+        known, scored, parts = self.partition(conditions, cells)
+        if sum(weigh(part) >= max(least - self.tolerance, self.tolerance) for part in known) < 2:
+            return None
+        together = [row for part in scored for row in part]
+        before = self.impurity(class_weights(together).values())
+        after = sum(weigh(p) * self.impurity(class_weights(p).values()) for p in scored)
+        total = weigh(row for _, row in cells)
+        gain = weigh(together) / total * (before - after / weigh(together))
+        information = entropy([*map(weigh, scored), max(total - weigh(together), 0)])
+        return Candidate(conditions, parts, gain, information)
+
+    def collapse(self, node):
+        def errors(node):
+            return node.weight - max(node.counts.values(), default=0)
+
+        if sum(map(errors, node.leaves)) >= errors(node) - 0.001:
+            node.children = []
+        for child in node.children:
+            self.collapse(child)
+
+
+def first(tied):
+    return tied[0]

@@ -1,0 +1,62 @@
+"""Hypothesis strategies: small awkward tables, and every mix of growing options."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from mltrees.data.dataset import Dataset
+from mltrees.data.schema import Attribute, Schema
+from mltrees.learn.options import CHOICES, Options
+
+NUMBERS = [-1.1, 0, 0.1, 0.2, 1, 1.2, 2, 3, 7, 40]
+
+
+@st.composite
+def tables(draw, gaps=True, weights=False, most_rows=40):
+    """Mixed types, gaps, unused values, duplicate rows and many ties, with up to five classes."""
+    random = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
+    row_count = int(random.integers(1, most_rows + 1))
+    attributes, cells = [], []
+    for index in range(random.integers(1, 5)):
+        size = int(random.integers(1, 7))
+        if random.random() < 0.5:
+            attributes.append(Attribute(f"x{index}"))
+            column = random.choice(random.choice(NUMBERS, size + 2), row_count)
+        else:
+            attributes.append(Attribute(f"c{index}", tuple("pqrstu"[:size])))
+            column = random.integers(0, size, row_count).astype(float)
+        if gaps:
+            column[random.random(row_count) < random.choice([0, 0, 0, 0.1, 0.1, 0.4, 1])] = np.nan
+        cells.append(column)
+    classes = tuple("ABCDE"[: random.choice([1, 2, 2, 2, 2, 3, 3, 4, 5])])
+    labels = random.integers(0, len(classes), row_count)
+    weighted = weights and random.random() < 0.3
+    row_weights = random.choice([0.5, 1, 1, 2, 3.5], row_count) if weighted else None
+    schema = Schema(tuple(attributes), "class", classes)
+    return Dataset(schema, np.array(cells), labels, row_weights)
+
+
+@st.composite
+def growing_options(draw):
+    """Any meaningful mix of the options that shape an unpruned tree."""
+    random = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
+
+    def pick(*choices):
+        return choices[random.integers(len(choices))]
+
+    names = ("criterion", "splits", "missing", "empty_branches")
+    chosen = {name: pick(*CHOICES[name]) for name in names}
+    chosen |= {
+        "numeric": pick("threshold", "threshold", "median"),
+        "no_reuse": pick(False, False, True),
+        "min_split": pick(2, 2, 2, 0, 5),
+        "min_leaf": pick(1, 1, 1, 0, 2, 3),
+        "max_depth": pick(None, None, None, None, 0, 2, 3),
+        "min_gain": pick(None, None, None, 0, 0.05),
+        "collapse": pick(False, False, False, True),
+        "c45_rules": pick(False, False, False, True),
+    }
+    if chosen["criterion"] == "gain-ratio":
+        chosen["gain_guard"] = pick(False, True)
+    if chosen["criterion"] != "gini" and chosen["numeric"] == "threshold":
+        chosen["cut_penalty"] = pick(False, False, True)
+    return Options.of(**chosen)

@@ -33,7 +33,7 @@ def divide(
     if not len(gaps.rows):
         return known
     shared = _share(splits, first_child, labels, known, gaps, options)
-    return Entries(*map(np.concatenate, zip(known, shared, strict=True)))
+    return Entries.joined([known, shared])
 
 
 def _share(

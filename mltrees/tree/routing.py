@@ -1,12 +1,12 @@
 """Sending rows down a tree: the one way to predict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from mltrees.arrays import Bools, Floats, Ints, first_largest, ranges
-from mltrees.tree.splits import EVERY_BRANCH
+from mltrees.tree.splits import EVERY_BRANCH, Splits
 from mltrees.tree.tree import Tree
 
 MOST_ENTRIES = 1 << 16
@@ -23,10 +23,17 @@ class Entries(NamedTuple):
     def take(self, which: Ints | Bools | slice) -> "Entries":
         return Entries(self.rows[which], self.nodes[which], self.weights[which])
 
+    @classmethod
+    def joined(cls, parts: Iterable["Entries"]) -> "Entries":
+        """The entries of all the parts, end to end."""
+        rows, nodes, weights = zip(*parts, strict=True)
+        return cls(np.concatenate(rows), np.concatenate(nodes), np.concatenate(weights))
+
 
 def visits(tree: Tree, cells: Floats) -> Iterator[Entries]:
     """Every visit of a row to a node, in batches. Each row starts at the root with weight 1."""
     cells, count = np.ascontiguousarray(cells), cells.shape[1]
+    shares = None if tree.unknown_goes_right else tree.shares
     waiting = [Entries(np.arange(count), np.zeros(count, np.intp), np.ones(count))]
     while waiting:
         entries = waiting.pop()
@@ -35,8 +42,8 @@ def visits(tree: Tree, cells: Floats) -> Iterator[Entries]:
             waiting += [entries.take(slice(middle, None)), entries.take(slice(middle))]
         elif len(entries.rows):
             yield entries
-            going_on = np.flatnonzero(~tree.is_leaf[entries.nodes])
-            waiting.append(_descend(tree, cells, entries.take(going_on)))
+            going_on = entries.take(np.flatnonzero(~tree.is_leaf[entries.nodes]))
+            waiting.append(descend(tree.splits, tree.first_child, shares, cells, going_on))
 
 
 def arrivals(tree: Tree, cells: Floats) -> Iterator[Entries]:
@@ -74,20 +81,25 @@ def _poll(tree: Tree, cells: Floats) -> tuple[Floats, Ints]:
     return shares, labels
 
 
-def _descend(tree: Tree, cells: Floats, entries: Entries) -> Entries:
-    """Move entries from inner nodes to their children."""
+def descend(
+    splits: Splits, first_child: Ints, shares: Floats | None, cells: Floats, entries: Entries
+) -> Entries:
+    """Move entries from inner nodes to their children.
+
+    A row with no branch of its own is divided by the children's `shares`, or else takes the last.
+    """
     rows, nodes, weights = entries
-    branches = tree.splits.branches(cells, rows, nodes)
+    branches = splits.branches(cells, rows, nodes)
     shared = branches == EVERY_BRANCH
     if not shared.any():
-        return Entries(rows, tree.first_child[nodes] + branches, weights)
+        return Entries(rows, first_child[nodes] + branches, weights)
 
-    branch_count = tree.splits.branch_count[nodes]
-    if tree.unknown_goes_right:
+    branch_count = splits.branch_count[nodes]
+    if shares is None:
         branches = np.where(shared, branch_count - 1, branches)
-        return Entries(rows, tree.first_child[nodes] + branches, weights)
+        return Entries(rows, first_child[nodes] + branches, weights)
 
     copies = np.where(shared, branch_count, 1)
-    children = ranges(tree.first_child[nodes] + np.where(shared, 0, branches), copies)
-    weights = weights.repeat(copies) * np.where(shared.repeat(copies), tree.shares[children], 1)
+    children = ranges(first_child[nodes] + np.where(shared, 0, branches), copies)
+    weights = weights.repeat(copies) * np.where(shared.repeat(copies), shares[children], 1)
     return Entries(rows.repeat(copies), children, weights).take(np.flatnonzero(weights))

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints, ranges, starts_of
+from mltrees.arrays import Array, Floats, Ints, ranges, starts_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,22 +46,22 @@ class Runs:
         """Every position in these runs."""
         return ranges(self.starts[runs], self.lengths[runs])
 
-    def spread(self, values: Floats) -> Floats:
+    def spread(self, values: Array) -> Array:
         """One value a run, repeated at each of its positions."""
         return values.repeat(self.lengths, axis=-1)
 
-    def sums(self, values: Floats) -> Floats:
+    def sums(self, values: Array) -> Array:
         return np.add.reduceat(values, self.starts, axis=-1)
 
-    def maxima(self, values: Floats) -> Floats:
+    def maxima(self, values: Array) -> Array:
         return np.maximum.reduceat(values, self.starts)
 
-    def first_largest(self, values: Floats, tolerance: Floats | float) -> Ints:
+    def first_largest(self, values: Array, tolerance: Floats | float) -> Ints:
         """The position of each run's largest value; a tie goes to the first."""
         tied = (values >= self.spread(self.maxima(values) - tolerance)).nonzero()[0]
         return tied[tied.searchsorted(self.starts)]
 
-    def running_sums(self, values: Floats, sums: Floats) -> Floats:
+    def running_sums(self, values: Array, sums: Floats) -> Floats:
         """Sums from the start of each run up to each position, given the runs' whole `sums`."""
         running = values.copy()
         running[..., self.starts[1:]] -= sums[..., :-1].astype(values.dtype)

@@ -1,0 +1,180 @@
+"""What is written in a box and on the edge above it, and the room that this takes, in points."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mltrees.arrays import Floats, first_largest
+from mltrees.draw.folding import Box
+from mltrees.draw.lettering import ems, wrap, wrap_list
+from mltrees.draw.style import Style
+from mltrees.messages import plural
+from mltrees.spelling import GAP, spell_number, spell_weight
+from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
+from mltrees.tree.node import Node
+from mltrees.tree.tree import Tree
+
+TITLE_SIZE, EDGE_SIZE, SMALL_SIZE = 11, 10, 9
+LEADING = 2
+BAR_HEIGHT = 5
+PADDING = 3
+NARROWEST_BOX = 44
+
+LINE_ROOM = 9
+"""The longest line, in ems."""
+
+MOST_EDGE_LINES = 4
+MOST_COUNTED_CLASSES = 4
+
+BOLD_STRETCH = 1.08
+OTHER_FONT_STRETCH = 1.2
+"""Of a font that the user names we know nothing, so it gets as much room as a wide one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Caption:
+    """A box's lines from top to bottom: `title`, then a bar of the class `mix`, then `details`."""
+
+    edge: list[str]
+    title: list[str]
+    mix: Floats | None
+    details: list[str]
+    label: int
+    stretch: float
+
+    @cached_property
+    def size(self) -> tuple[float, float]:
+        title = block_size(self.title, TITLE_SIZE, self.stretch * BOLD_STRETCH)
+        details = block_size(self.details, SMALL_SIZE, self.stretch)
+        bar = 0 if self.mix is None else BAR_HEIGHT + LEADING
+        width = max(title[0], details[0], NARROWEST_BOX - 2 * PADDING) + 2 * PADDING + LEADING
+        return width, title[1] + bar + details[1] + 2 * PADDING
+
+    @cached_property
+    def edge_size(self) -> tuple[float, float]:
+        return block_size(self.edge, EDGE_SIZE, self.stretch)
+
+
+def block_size(lines: Sequence[str], size: int, stretch: float) -> tuple[float, float]:
+    """The width and height of some lines of text."""
+    return max(map(ems, lines), default=0) * size * stretch, len(lines) * (size + LEADING)
+
+
+def stretch_of(style: Style) -> float:
+    """How much wider than Helvetica the text may be."""
+    return OTHER_FONT_STRETCH if style.font else 1
+
+
+def shows_counts(tree: Tree, style: Style) -> bool:
+    """Whether boxes give each class's count: where there is no bar, or a score to check."""
+    few = 1 < len(tree.schema.classes) <= MOST_COUNTED_CLASSES
+    return few and (style.plain or style.scores) and bool(tree.weights[0])
+
+
+def caption_of(box: Box, tree: Tree, style: Style) -> Caption:
+    """The box's text."""
+    first = box.nodes[0]
+    counts = tree.counts[[node.number - 1 for node in box.nodes]].sum(axis=0)
+    weight = float(counts.sum())
+    label = int(first_largest(counts) if box.hidden and weight else tree.labels[first.number - 1])
+
+    name = tree.schema.classes[label]
+    if box.hidden and weight:
+        title = f"{_percent(counts[label] / weight)} {name}"
+    elif box.hidden:
+        title = "…"
+    else:
+        title = name if box.is_leaf else str(first.attribute)
+
+    details = _numbers_and_rows(box.nodes, weight if tree.weights[0] else None)
+    if shows_counts(tree, style):
+        details.append(f"[{', '.join(map(spell_weight, counts))}]")
+    if style.scores and weight:
+        details += _scores(box, counts, tree, style.criterion)
+    if box.hidden:
+        details.append("+" + plural(box.hidden, "node"))
+    mix = counts / weight if weight and not style.plain else None
+    return Caption(
+        _edge(box, style), wrap(title, LINE_ROOM), mix, details, label, stretch_of(style)
+    )
+
+
+def _percent(share: float) -> str:
+    """Never 100%, unless it is so."""
+    return f"{share if share == 1 else min(share, 0.99):.0%}"
+
+
+def _numbers_and_rows(nodes: Sequence[Node], weight: float | None) -> list[str]:
+    runs = _runs([node.number for node in nodes])
+    lines = wrap_list([f"#{runs[0]}", *runs[1:]], LINE_ROOM)
+    if len(lines) > 2:
+        lines = [f"#{runs[0]}, …, {runs[-1]}"]
+    if weight is None:
+        return lines
+    rows = f"n={weight:,.0f}" if weight >= 1000 else f"n={spell_weight(weight)}"
+    together = f"{lines[-1]} · {rows}"
+    return [*lines[:-1], together] if ems(together) <= LINE_ROOM else [*lines, rows]
+
+
+def _runs(numbers: Sequence[int]) -> list[str]:
+    """Rising numbers, with each unbroken run as a range.
+
+    >>> _runs([5, 6, 7, 9])
+    ['5-7', '9']
+    """
+    lengths = Counter(number - position for position, number in enumerate(numbers))
+    runs, position = [], 0
+    for length in lengths.values():
+        first = numbers[position]
+        runs.append(f"{first}-{first + length - 1}" if length > 1 else str(first))
+        position += length
+    return runs
+
+
+def _scores(box: Box, counts: Floats, tree: Tree, criterion: str) -> list[str]:
+    from mltrees.learn.criteria import CRITERIA
+
+    impurity = CRITERIA[criterion].impurity
+    before = float(impurity(counts))
+    scores = {"Gini" if criterion == "gini" else "entropy": before}
+    if not box.hidden and not box.is_leaf:
+        table = tree.counts[[child.number - 1 for child in box.nodes[0].children]]
+        table = table[table.any(axis=1)]
+        weights = table.sum(axis=1)
+        if len(table) > 1:
+            scores["gain"] = before - float(np.average(impurity(table), weights=weights))
+            if criterion == "gain-ratio":
+                scores["ratio"] = scores["gain"] / float(impurity(weights))
+    return [f"{name} {score:z.3f}" for name, score in scores.items()]
+
+
+def _edge(box: Box, style: Style) -> list[str]:
+    first = box.nodes[0]
+    match first.condition:
+        case None:
+            return []
+        case AtMost(_, cut):
+            return [f"≤ {spell_number(cut)}"]
+        case Above(_, cut):
+            return [f"> {spell_number(cut)}"]
+
+    values = _values(box.nodes)
+    lines = wrap_list(values, LINE_ROOM)
+    if len(lines) <= MOST_EDGE_LINES or style.all_nodes:
+        return lines
+    # "Other" is clear only if there is one such edge, so it goes to the one that names the most.
+    is_rest = bool(box.hidden) and len(box.nodes) > 1
+    if is_rest or len(values) > len(_values(first.siblings)) > 0 and len(box.nodes) == 1:
+        return [f"{len(values):,} other values"]
+    named = MOST_EDGE_LINES * 4
+    while named > 1 and len(wrap_list(values[:named], LINE_ROOM)) >= MOST_EDGE_LINES:
+        named -= 1
+    return [*wrap_list(values[:named], LINE_ROOM), f"and {len(values) - named:,} more"]
+
+
+def _values(nodes: Sequence[Node]) -> list[str]:
+    conditions = [node.condition for node in nodes if isinstance(node.condition, Equals | OneOf)]
+    return [GAP if value is None else value for each in conditions for value in each.values]

@@ -1,0 +1,106 @@
+"""Measuring and wrapping text without opening a font."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+# Helvetica's widths in ems, by groups of like letters.
+WIDTHS = {
+    letter: width
+    for letters, width in {
+        "ijl'|": 0.23,
+        "ftI .,:;!/\\[]·": 0.28,
+        'r()-{}`"*': 0.35,
+        "cksvxyzJ": 0.5,
+        "+<=>≤~FTZ": 0.6,
+        "ABEKPSVXY&": 0.67,
+        "wCDHNRU": 0.72,
+        "GOQ": 0.78,
+        "mM%": 0.86,
+        "W@…": 1.0,
+    }.items()
+    for letter in letters
+}
+USUAL_WIDTH = 0.56
+
+
+def printable(text: str) -> str:
+    r"""The text on one line, with a blank for each character that no file or font can hold.
+
+    >>> printable("two\nlines")
+    'two lines'
+    """
+    return "".join(
+        letter if letter.isprintable() or letter in "\u200c\u200d" else " "  # Persian needs these.
+        for letter in unicodedata.normalize("NFC", text)
+    )
+
+
+@lru_cache(maxsize=4096)
+def ems(text: str) -> float:
+    """About how wide the text is, in multiples of its font size.
+
+    >>> ems("ill") < ems("WWW") == ems("西瓜甜")
+    True
+    """
+    return sum(WIDTHS.get(letter) or _unlisted_width(letter) for letter in text)
+
+
+def shorten(text: str, room: float) -> str:
+    """The text within so many ems. Its middle goes, since like names differ at either end.
+
+    >>> shorten("temperature at nine", 6)
+    'tempe…t nine'
+    """
+    text = printable(text)
+    if ems(text) <= room:
+        return text
+    head = _head(text, (room - ems("…")) * 0.55)
+    return head + "…" + _head(text[::-1], room - ems(head + "…"))[::-1]
+
+
+def wrap(text: str, room: float, most_lines: int = 3) -> list[str]:
+    """The text as lines of at most so many ems; the last is shortened if need be.
+
+    >>> wrap("physician-fee-freeze", 7)
+    ['physician-fee-', 'freeze']
+    """
+    lines: list[str] = []
+    text = printable(text).strip()
+    while ems(text) > room and len(lines) < most_lines - 1:
+        head = _head(text, room)
+        end = max(head.rfind(mark) for mark in " -_/") + 1 or len(head)
+        lines.append(text[:end].rstrip())
+        text = text[end:].lstrip()
+    return [*lines, shorten(text, room)]
+
+
+def wrap_list(items: Sequence[str], room: float) -> list[str]:
+    """The items as lines, broken between items where that is enough.
+
+    >>> wrap_list(["low", "med", "high", "vhigh"], 5)
+    ['low, med,', 'high, vhigh']
+    """
+    mark = ";" if any("," in item for item in items) else ","
+    lines: list[str] = []
+    for item in [*(item + mark for item in items[:-1]), *items[-1:]]:
+        if lines and ems(joined := f"{lines[-1]} {printable(item)}") <= room:
+            lines[-1] = joined
+        else:
+            lines += wrap(item, room)
+    return lines
+
+
+def _head(text: str, room: float) -> str:
+    """The longest start of the text that fits."""
+    for end, letter in enumerate(text):
+        room -= ems(letter)
+        if room < 0:
+            return text[:end]
+    return text
+
+
+def _unlisted_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    return 0.72 if letter.isupper() else USUAL_WIDTH

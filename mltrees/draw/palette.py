@@ -1,0 +1,45 @@
+"""The colours that every figure, plot and page shares, as `#rrggbb`."""
+
+import colorsys
+
+# The first five differ plainly in lightness, so they survive grey print. Each later one is the
+# colour farthest from all before it under simulated protanopia, deuteranopia and tritanopia.
+COLOURS = (
+    *("#2171b5", "#f0a030", "#7a1f4f", "#a8e6cf", "#d96a55", "#ffb4ff", "#2d3c00", "#d2e178"),
+    *("#00b478", "#3c3ca5", "#a57896", "#784b3c", "#9696ff", "#0f6900", "#78b4d2", "#4b2d69"),
+    *("#878700", "#f0d2a5", "#4b9678", "#f0a5a5", "#873c96", "#87c378", "#d23c5a", "#ff78c3"),
+    *("#b41e78", "#d2b45a"),
+)
+
+INK = "#1a1a1a"
+SOFT_INK = "#4d4d4d"
+LINE = "#9aa0a6"
+FAINT = "#d5d8dc"
+PAPER = "#ffffff"
+
+GOLDEN_TURN = 0.381966
+
+
+def colour(position: int) -> str:
+    """The colour of the class, or the series, at this position.
+
+    >>> colour(0), len({colour(position) for position in range(100)})
+    ('#2171b5', 100)
+    """
+    if position < len(COLOURS):
+        return COLOURS[position]
+    lightness = (0.35, 0.55, 0.75)[position % 3]
+    return _code(*colorsys.hls_to_rgb(position * GOLDEN_TURN % 1, lightness, 0.5))
+
+
+def tint(code: str, strength: float = 0.3) -> str:
+    """The colour thinned with white, for dark text to stand on.
+
+    >>> tint("#000000", 0.2)
+    '#cccccc'
+    """
+    return _code(*(1 - strength * (1 - part / 255) for part in bytes.fromhex(code[1:])))
+
+
+def _code(*parts: float) -> str:
+    return "#" + bytes(round(255 * part) for part in parts).hex()

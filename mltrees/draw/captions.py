@@ -9,10 +9,11 @@ import numpy as np
 
 from mltrees.arrays import Floats, first_largest
 from mltrees.draw.folding import Box
-from mltrees.draw.lettering import ems, wrap, wrap_list
+from mltrees.draw.lettering import ems, spell_rows, wrap, wrap_list
 from mltrees.draw.style import Style
+from mltrees.learn.criteria import CRITERIA
 from mltrees.messages import plural
-from mltrees.spelling import GAP, spell_number, spell_weight
+from mltrees.spelling import GAP, spell_number
 from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
@@ -20,8 +21,8 @@ from mltrees.tree.tree import Tree
 TITLE_SIZE, EDGE_SIZE, SMALL_SIZE = 11, 10, 9
 LEADING = 2
 BAR_HEIGHT = 5
-PADDING = 3
-NARROWEST_BOX = 44
+PADDING, SIDE_PADDING = 3, 5
+NARROWEST_BAR = 36
 
 LINE_ROOM = 9
 """The longest line, in ems."""
@@ -50,8 +51,12 @@ class Caption:
         title = block_size(self.title, TITLE_SIZE, self.stretch * BOLD_STRETCH)
         details = block_size(self.details, SMALL_SIZE, self.stretch)
         bar = 0 if self.mix is None else BAR_HEIGHT + LEADING
-        width = max(title[0], details[0], NARROWEST_BOX - 2 * PADDING) + 2 * PADDING + LEADING
+        width = max(title[0], details[0], NARROWEST_BAR) + 2 * SIDE_PADDING
         return width, title[1] + bar + details[1] + 2 * PADDING
+
+    @property
+    def bar_width(self) -> int:
+        return int(self.size[0]) - 2 * SIDE_PADDING
 
     @cached_property
     def edge_size(self) -> tuple[float, float]:
@@ -91,7 +96,7 @@ def caption_of(box: Box, tree: Tree, style: Style) -> Caption:
 
     details = _numbers_and_rows(box.nodes, weight if tree.weights[0] else None)
     if shows_counts(tree, style):
-        details.append(f"[{', '.join(map(spell_weight, counts))}]")
+        details.append(" / ".join(map(spell_rows, counts)))
     if style.scores and weight:
         details += _scores(box, counts, tree, style.criterion)
     if box.hidden:
@@ -114,7 +119,7 @@ def _numbers_and_rows(nodes: Sequence[Node], weight: float | None) -> list[str]:
         lines = [f"#{runs[0]}, …, {runs[-1]}"]
     if weight is None:
         return lines
-    rows = f"n={weight:,.0f}" if weight >= 1000 else f"n={spell_weight(weight)}"
+    rows = f"n={spell_rows(weight)}"
     together = f"{lines[-1]} · {rows}"
     return [*lines[:-1], together] if ems(together) <= LINE_ROOM else [*lines, rows]
 
@@ -135,11 +140,9 @@ def _runs(numbers: Sequence[int]) -> list[str]:
 
 
 def _scores(box: Box, counts: Floats, tree: Tree, criterion: str) -> list[str]:
-    from mltrees.learn.criteria import CRITERIA
-
     impurity = CRITERIA[criterion].impurity
     before = float(impurity(counts))
-    scores = {"Gini" if criterion == "gini" else "entropy": before}
+    scores = {CRITERIA[criterion].name: before}
     if not box.hidden and not box.is_leaf:
         table = tree.counts[[child.number - 1 for child in box.nodes[0].children]]
         table = table[table.any(axis=1)]
@@ -165,9 +168,10 @@ def _edge(box: Box, style: Style) -> list[str]:
     lines = wrap_list(values, LINE_ROOM)
     if len(lines) <= MOST_EDGE_LINES or style.all_nodes:
         return lines
-    # "Other" is clear only if there is one such edge, so it goes to the one that names the most.
+    # "Other" is clear only if there is one such edge, and the rest name their values.
     is_rest = bool(box.hidden) and len(box.nodes) > 1
-    if is_rest or len(values) > len(_values(first.siblings)) > 0 and len(box.nodes) == 1:
+    is_longer_side = isinstance(first.condition, OneOf) and values[len(_values(first.siblings)) :]
+    if is_rest or is_longer_side:
         return [f"{len(values):,} other values"]
     named = MOST_EDGE_LINES * 4
     while named > 1 and len(wrap_list(values[:named], LINE_ROOM)) >= MOST_EDGE_LINES:

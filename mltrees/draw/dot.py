@@ -13,13 +13,12 @@ from mltrees.draw.captions import (
     BAR_HEIGHT,
     EDGE_SIZE,
     LEADING,
-    PADDING,
     SMALL_SIZE,
     TITLE_SIZE,
     Caption,
 )
 from mltrees.draw.figure import MARGIN, PAGE, Figure, plan
-from mltrees.draw.legend import KEY_SPACING, SWATCH, Legend, legend_of
+from mltrees.draw.legend import KEY_SPACING, SWATCH, Legend, legend_of, row_width
 from mltrees.draw.pens import Pens, pens_of
 from mltrees.draw.style import Style
 from mltrees.tree.tree import Tree
@@ -70,7 +69,7 @@ def to_dot(tree: Tree, style: Style) -> str:
 
 
 def _empty_graph(figure: Figure, style: Style, width: float, height: float) -> graphviz.Digraph:
-    font = {"fontname": style.font or "Helvetica", "fontcolor": palette.INK}
+    font = {"fontname": style.font or "Arial,Helvetica,sans-serif", "fontcolor": palette.INK}
     settings = {
         "layout": "nop2",
         "rankdir": "LR" if figure.left_to_right else "TB",
@@ -98,8 +97,7 @@ def _inches(points: float) -> str:
 def _spline(corners: Floats, curved: bool) -> list[Floats]:
     """Bézier points that run straight, fan out, and run straight again."""
     start, leave, arrive, end = corners
-    along = np.sign(end - arrive)
-    pull = along * (arrive - leave) * along / 2 * curved
+    pull = (arrive - leave) * (end != arrive) / 2 * curved  # Only along the way down the tree.
     return [start, start, leave, leave, leave + pull, arrive - pull, arrive, arrive, end, end]
 
 
@@ -117,26 +115,30 @@ def _box_look(caption: Caption, pen: Pens) -> dict[str, str]:
 def _box_label(caption: Caption, pen: Pens) -> str:
     rows = [_line(line, TITLE_SIZE, bold=not pen.dashed) for line in caption.title]
     if caption.mix is not None:
-        rows.append(_bar(caption.mix, int(caption.size[0]) - 2 * PADDING - LEADING))
+        rows.append(_bar(caption.mix, caption.bar_width))
     rows += [_line(line, SMALL_SIZE, pen.detail_colour) for line in caption.details]
     return f"<{_column(rows)}>"
 
 
 def _edge_label(caption: Caption) -> str:
     rows = [_line(line, EDGE_SIZE) for line in caption.edge]
-    return f"<{_column(rows, f' bgcolor={palette.PAPER!r}')}>"
+    backing = f' bgcolor="{palette.PAPER}"'
+    return f"<{_column(rows, backing)}>"
 
 
 def _legend_label(legend: Legend) -> str:
     rows = []
     for keys in legend.keys:
         cells = [
-            (f"<td>{_table([[_patch(key.colour, SWATCH, SWATCH)]])}</td>" if key.colour else "")
+            (f"<td>{_patches([key.colour], [SWATCH], SWATCH)}</td>" if key.colour else "")
             + _line(f" {key.text}", EDGE_SIZE)
             + f'<td width="{KEY_SPACING}"></td>'
             for key in keys
         ]
-        rows.append(f'<td height="{EDGE_SIZE + 2 * LEADING}">{_table([cells], fixed=True)}</td>')
+        # A row as wide as the notes would be spread out, if its spare room had nowhere to go.
+        spare = f'<td width="{(legend.size[0] - row_width(keys) * legend.stretch) / 2:z.0f}"></td>'
+        row = _table([[spare, *cells, spare]])
+        rows.append(f'<td height="{EDGE_SIZE + 2 * LEADING}">{row}</td>')
     rows += [_line(note, SMALL_SIZE, palette.SOFT_INK) for note in legend.notes]
     return f"<{_column(rows)}>"
 
@@ -144,12 +146,17 @@ def _legend_label(legend: Legend) -> str:
 def _bar(mix: Floats, width: int) -> str:
     # Cells are whole points wide. Rounding their ends keeps the total right.
     widths = np.diff(np.rint(mix.cumsum() * width), prepend=0).astype(int)
-    cells = [_patch(palette.colour(c), widths[c], BAR_HEIGHT) for c in np.flatnonzero(widths)]
-    return f'<td height="{BAR_HEIGHT + LEADING}">{_table([cells])}</td>'
+    colours = [palette.colour(label) for label in np.flatnonzero(widths).tolist()]
+    patches = _patches(colours, widths[widths > 0].tolist(), BAR_HEIGHT)
+    return f'<td height="{BAR_HEIGHT + LEADING}">{patches}</td>'
 
 
-def _patch(colour: str, width: int, height: int) -> str:
-    return f'<td bgcolor="{colour}" fixedsize="true" width="{width}" height="{height}"></td>'
+def _patches(colours: list[str], widths: list[int], height: int) -> str:
+    cells = [
+        f'<td bgcolor="{colour}" width="{width}"></td>'
+        for colour, width in zip(colours, widths, strict=True)
+    ]
+    return _table([cells], f' fixedsize="true" width="{sum(widths)}" height="{height}"')
 
 
 def _line(text: str, size: int, colour: str = palette.INK, bold: bool = False) -> str:
@@ -163,6 +170,6 @@ def _column(cells: list[str], attributes: str = "") -> str:
     return _table([[cell] for cell in cells], attributes)
 
 
-def _table(rows: list[list[str]], attributes: str = "", fixed: bool = False) -> str:
+def _table(rows: list[list[str]], attributes: str = "") -> str:
     body = "".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
     return f'<table border="0" cellspacing="0" cellpadding="0"{attributes}>{body}</table>'

@@ -30,6 +30,9 @@ MOST_ON_A_PAGE = 200
 
 MOST_BOXES = 20_000
 
+AIRS = (2.6, 2, 1.5)
+"""Wider gaps between boxes, for a figure that has room to spare."""
+
 WORTH_TURNING = 1.3
 """A figure runs left to right unasked only if it then shows this many times the boxes."""
 
@@ -60,7 +63,7 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
     folder = Folder(tree.root, style.highlight)
     caption = cache(partial(caption_of, tree=tree, style=style))
 
-    def arrange(boxes: list[Box], left_to_right: bool) -> Figure:
+    def arrange(boxes: list[Box], left_to_right: bool, air: float = 1) -> Figure:
         if len(boxes) > most_boxes:
             raise InputError(
                 f"this figure would have {len(boxes):,} boxes, and the limit is {most_boxes:,}; "
@@ -68,7 +71,9 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
             )
         captions = [caption(box) for box in boxes]
         sizes = np.array([(each.size, each.edge_size) for each in captions])
-        layout = lay_out([box.parent for box in boxes], sizes[:, 0], sizes[:, 1], left_to_right)
+        layout = lay_out(
+            [box.parent for box in boxes], sizes[:, 0], sizes[:, 1], left_to_right, air
+        )
         return Figure(boxes, captions, layout, left_to_right)
 
     def fitted(left_to_right: bool) -> Figure:
@@ -82,9 +87,14 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
 
     directions = [False, True] if style.left_to_right is None else [style.left_to_right]
     if style.fits_page:
-        return max(map(fitted, directions), key=_merit)
-    boxes = folder.down_to(style.show_depth, bool(style.merge_leaves))
-    return max((arrange(boxes, direction) for direction in directions), key=_merit)
+        best = max(map(fitted, directions), key=_merit)
+    else:
+        boxes = folder.down_to(style.show_depth, bool(style.merge_leaves))
+        best = max((arrange(boxes, direction) for direction in directions), key=_merit)
+    if best.fits:
+        airier = (arrange(best.boxes, best.left_to_right, air) for air in AIRS)
+        return next((figure for figure in airier if figure.fits), best)
+    return best
 
 
 def _merit(figure: Figure) -> tuple[bool, bool, float]:

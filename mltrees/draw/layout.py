@@ -44,12 +44,17 @@ class Outline(NamedTuple):
     high: Floats
 
 
-def lay_out(parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right: bool) -> Layout:
-    """Place boxes that come breadth first, given their and their labels' widths and heights."""
+def lay_out(
+    parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right: bool, air: float
+) -> Layout:
+    """Place boxes that come breadth first, given their and their labels' widths and heights.
+
+    The gaps between them are `air` times the least that can be read.
+    """
     turn = slice(None, None, -1 if left_to_right else 1)
     (box_across, box_along), (label_across, label_along) = boxes[:, turn].T, labels[:, turn].T
     breadths = np.maximum(box_across, label_across)
-    across, depths = _offsets(parents, breadths), np.zeros(len(parents), np.intp)
+    across, depths = _offsets(parents, breadths + SPACING * air), np.zeros(len(parents), np.intp)
     reaches = np.abs(across)
     for box in range(1, len(parents)):
         across[box] += across[parents[box]]
@@ -62,7 +67,7 @@ def lay_out(parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right
         return most
 
     # A level is three bands: the fan of edges, their labels, and the boxes.
-    fan = np.clip(FAN_SLOPE * levels_most(reaches), SHORTEST_FAN, LONGEST_FAN)
+    fan = np.clip(FAN_SLOPE * levels_most(reaches), SHORTEST_FAN + SPACING * (air - 1), LONGEST_FAN)
     label_band, box_band = levels_most(label_along) + STUB, levels_most(box_along)
     fan[0] = label_band[0] = 0
     ends = (fan + label_band + box_band).cumsum()
@@ -83,15 +88,21 @@ def lay_out(parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right
     )
 
 
+def children_of(parents: Sequence[int]) -> list[list[int]]:
+    """The positions of each box's children."""
+    children: list[list[int]] = [[] for _ in parents]
+    for box in range(1, len(parents)):
+        children[parents[box]].append(box)
+    return children
+
+
 def _offsets(parents: Sequence[int], breadths: Floats) -> Floats:
     """How far across from its parent each box stands.
 
     Subtrees are pushed together until their outlines touch, as by Reingold and Tilford. Doing so
     from both ends and taking the mean (Kennedy's way) keeps small ones from huddling to one side.
     """
-    children: list[list[int]] = [[] for _ in parents]
-    for box in range(1, len(parents)):
-        children[parents[box]].append(box)
+    children = children_of(parents)
     offsets = np.zeros(len(parents))
     outlines: dict[int, Outline] = {}
     for box in reversed(range(len(parents))):
@@ -116,6 +127,6 @@ def _packed(outlines: Sequence[Outline]) -> Floats:
     shifts, wall = [0.0], outlines[0].high
     for low, high in outlines[1:]:
         shared = min(len(wall), len(low))
-        shifts.append((wall[:shared] - low[:shared]).max() + SPACING)
+        shifts.append((wall[:shared] - low[:shared]).max())
         wall = np.concatenate([high + shifts[-1], wall[len(high) :]])
     return np.array(shifts)

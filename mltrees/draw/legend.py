@@ -33,6 +33,7 @@ class Legend:
     keys: list[list[Key]]
     notes: list[str]
     size: tuple[float, float]
+    stretch: float = 1
 
 
 def legend_of(tree: Tree, figure: Figure, style: Style) -> Legend:
@@ -47,9 +48,9 @@ def legend_of(tree: Tree, figure: Figure, style: Style) -> Legend:
         for note in _notes(tree, figure, style)
         for line in wrap(note, width / stretch / SMALL_SIZE)
     ]
-    widths = [*(sum(map(_width, row)) for row in rows), *(ems(note) * SMALL_SIZE for note in notes)]
+    widths = [*map(row_width, rows), *(ems(note) * SMALL_SIZE for note in notes)]
     height = len(rows) * (EDGE_SIZE + 2 * LEADING) + len(notes) * (SMALL_SIZE + LEADING)
-    return Legend(rows, notes, (max(widths) * stretch, height))
+    return Legend(rows, notes, (max(widths) * stretch, height), stretch)
 
 
 def _key_rows(tree: Tree, figure: Figure, width: float) -> list[list[Key]]:
@@ -71,24 +72,26 @@ def _key_rows(tree: Tree, figure: Figure, width: float) -> list[list[Key]]:
 def _flowed(keys: list[Key], width: float) -> list[list[Key]]:
     rows: list[list[Key]] = []
     for key in keys:
-        if rows and sum(map(_width, [*rows[-1], key])) <= width:
+        if rows and row_width([*rows[-1], key]) <= width:
             rows[-1].append(key)
         else:
             rows.append([key])
     return rows
 
 
-def _width(key: Key) -> float:
-    return ems(f" {key.text}") * EDGE_SIZE + KEY_SPACING + (SWATCH if key.colour else 0)
+def row_width(keys: list[Key]) -> float:
+    """How wide these keys are side by side, in Helvetica."""
+    text = sum(ems(f" {key.text}") for key in keys) * EDGE_SIZE
+    return text + sum(KEY_SPACING + (SWATCH if key.colour else 0) for key in keys)
 
 
 def _notes(tree: Tree, figure: Figure, style: Style) -> list[str]:
-    marks = ["# node number"]
+    marks = ["#: node number"]
     if tree.weights[0]:
-        marks += ["n training rows"] if style.plain else ["n training rows", "bar: their classes"]
+        marks += ["n: training rows"] if style.plain else ["n: training rows", "bar: their classes"]
     if shows_counts(tree, style):
-        marks.append(f"[{', '.join(shorten(name, NAME_ROOM) for name in tree.schema.classes)}]")
-    notes = [" · ".join(marks)]
+        marks.append("rows of " + " / ".join(shorten(c, NAME_ROOM) for c in tree.schema.classes))
+    notes = ["; ".join(marks) + "."]
     if style.highlight:
         notes.append("The heavy black line is one row's path.")
     if figure.hidden:

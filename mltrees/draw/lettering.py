@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from mltrees.spelling import spell_weight
+
 # Helvetica's widths in ems, by groups of like letters.
 WIDTHS = {
     letter: width
@@ -34,6 +36,17 @@ def printable(text: str) -> str:
         letter if letter.isprintable() or letter in "\u200c\u200d" else " "  # Persian needs these.
         for letter in unicodedata.normalize("NFC", text)
     )
+
+
+def spell_rows(weight: float) -> str:
+    """A count of rows in few characters.
+
+    >>> spell_rows(32561.4), spell_rows(5 / 13), spell_rows(1 / 435)
+    ('32,561', '0.38', '0.0023')
+    """
+    if weight >= 1000:
+        return f"{weight:,.0f}"
+    return f"{weight:.2g}" if 0 < weight < 0.01 else spell_weight(weight)
 
 
 @lru_cache(maxsize=4096)

@@ -5,12 +5,18 @@ import re
 import shutil
 import struct
 import subprocess
+import sys
 import zlib
-from typing import Literal, TypeAlias
 
 from mltrees.messages import InputError, note
 
-Kind: TypeAlias = Literal["svg", "png", "pdf"]
+# In a process of its own, because its C libraries grumble on stderr about the system's fonts.
+PYGRAPHVIZ = """
+import sys, pygraphviz
+graph = pygraphviz.AGraph().from_string(sys.stdin.buffer.read().decode())
+graph.has_layout = True
+sys.stdout.buffer.write(graph.draw(format=sys.argv[1]))
+"""
 
 # Cairo, which paints for Graphviz, stops at 32,767 pixels a side; each pixel takes four bytes.
 LONGEST_SIDE, MOST_PIXELS = 32_000, 80_000_000
@@ -21,8 +27,8 @@ PNG_HEADER_LENGTH = 33
 INCHES_A_METRE = 1 / 0.0254
 
 
-def render(dot: str, kind: Kind) -> bytes:
-    """The picture of a figure that `to_dot` wrote."""
+def render(dot: str, kind: str) -> bytes:
+    """The picture of a figure that `to_dot` wrote, as svg, png or pdf."""
     if kind == "png":
         dpi = _affordable_dpi(dot)
         return _with_resolution(_draw(dot.replace("{", f"{{ dpi={dpi}", 1), kind), dpi)
@@ -38,20 +44,20 @@ def render(dot: str, kind: Kind) -> bytes:
     return _draw(dot, kind)
 
 
-def _draw(dot: str, kind: Kind) -> bytes:
+def _draw(dot: str, kind: str) -> bytes:
+    commands = {"pygraphviz": [sys.executable, "-P", "-c", PYGRAPHVIZ, kind]}
     if program := shutil.which("dot"):
-        result = subprocess.run([program, f"-T{kind}"], input=dot.encode(), capture_output=True)
+        commands = {program: [program, f"-T{kind}"], **commands}
+    failures = []
+    for name, command in commands.items():
+        result = subprocess.run(command, input=dot.encode(), capture_output=True)
         if result.returncode == 0:
+            if failures:  # Some systems package Graphviz's plug-ins apart from `dot`.
+                note(f"{failures[0]}; drew with {name} instead")
             return result.stdout
-        # Some systems package Graphviz's plug-ins apart from it.
-        cause = result.stderr.decode(errors="replace").strip().partition("\n")[0]
-        note(f"{program} failed ({cause or 'no message'}); drew with pygraphviz instead")
-
-    import pygraphviz
-
-    graph = pygraphviz.AGraph().from_string(dot)
-    graph.has_layout = True
-    return bytes(graph.draw(format=kind))
+        cause = result.stderr.decode(errors="replace").strip().rpartition("\n")[-1]
+        failures.append(f"{name} failed ({cause or f'status {result.returncode}'})")
+    raise InputError(f"cannot draw: {' and '.join(failures)}; install Graphviz from graphviz.org")
 
 
 def _setting(dot: str, name: str) -> list[float]:

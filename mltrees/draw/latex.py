@@ -1,0 +1,157 @@
+r"""A tree's figure as a LaTeX document, drawn by the `forest` package.
+
+An edge's label is a node of its own, between parent and child, so that forest leaves room for it.
+"""
+
+import numpy as np
+
+from mltrees.arrays import Floats
+from mltrees.draw import palette, tex
+from mltrees.draw.captions import Caption
+from mltrees.draw.figure import LEAST_SCALE, Figure, plan
+from mltrees.draw.layout import children_of
+from mltrees.draw.legend import Legend, legend_of
+from mltrees.draw.pens import Pens, pens_of
+from mltrees.draw.style import Style
+from mltrees.messages import InputError, listing, note
+from mltrees.tree.tree import Tree
+
+# Past these, pdflatex runs out of memory, of nested groups, or of the lengths that it can hold.
+MOST_BOXES = 400
+MOST_LEVELS = 100
+LONGEST_SIDE = 14_000
+
+SETTINGS = r"""for tree={%(direction)s, l=0pt, s sep=5pt},
+box/.style={align=center, font=\sffamily\scriptsize, inner sep=2pt, inner xsep=4pt, l sep=15pt},
+branch/.style={align=center, font=\sffamily\footnotesize, inner sep=1pt, l sep=4pt%(curve)s},"""
+
+CURVE = r""",
+  edge path'={(!u.parent anchor) .. controls +(%s) and +(%s) .. (.child anchor)}"""
+
+# By whether the figure runs left to right.
+DIRECTIONS = {
+    False: "parent anchor=south, child anchor=north, anchor=north",
+    True: "grow'=east, parent anchor=east, child anchor=west, anchor=west",
+}
+PULLS = {False: ("0,-9pt", "0,9pt"), True: ("9pt,0", "-9pt,0")}
+
+
+def to_latex(tree: Tree, style: Style) -> str:
+    """A whole document. The part between its two comments can be pasted into a report."""
+    figure = plan(tree, style, MOST_BOXES)
+    if max(figure.layout.size) > LONGEST_SIDE:
+        raise _too_large()
+    legend = legend_of(tree, figure, style)
+    lines = [
+        r"\begin{adjustbox}{max width=\linewidth, max totalheight=.95\textheight}"
+        if figure.fits
+        else "{%",
+        r"\renewcommand\arraystretch{1}\newcommand\patch[3]{{\color[HTML]{#1}\rule{#2pt}{#3pt}}}%",
+        r"\begin{tabular}{@{}c@{}}",
+        *_forest(figure, tree, style),
+        *_legend(legend),
+        r"\end{tabular}%",
+        r"\end{adjustbox}" if figure.fits else "}",
+    ]
+    body = "\n".join(lines)
+    if foreign := dict.fromkeys(tex.BEYOND_PDFLATEX.findall(body)):
+        note(
+            f"pdflatex has no {listing(foreign, 3)}, and will print their codes; "
+            "give a --font that has them and compile with lualatex or xelatex"
+        )
+    return (
+        "\\documentclass[border=4pt]{standalone}\n"
+        f"{tex.preamble(body, style.font)}"
+        "\\usepackage{adjustbox, forest}\n"
+        "\\begin{document}\n"
+        "\\setlength\\linewidth{16cm}\\setlength\\textheight{24cm}%\n"
+        "% Paste from here. The report needs \\usepackage[T1]{fontenc}, adjustbox and forest.\n"
+        f"{body}%\n"
+        "% Paste up to here.\n"
+        "\\end{document}\n"
+    )
+
+
+def _forest(figure: Figure, tree: Tree, style: Style) -> list[str]:
+    turned = figure.left_to_right
+    curve = "" if style.plain else CURVE % PULLS[turned]
+    lines = [r"\begin{forest}", SETTINGS % {"direction": DIRECTIONS[turned], "curve": curve}]
+    children = children_of([box.parent for box in figure.boxes])
+    waiting, open_depth = [(0, 0)], -1
+    while waiting:
+        position, depth = waiting.pop()
+        if depth > MOST_LEVELS:
+            raise _too_large()
+        lines[-1] += "]]" * (open_depth + 1 - depth)
+        lines.append("  " * depth + _opening(figure, position, depth, tree, style))
+        waiting += [(child, depth + 1) for child in reversed(children[position])]
+        open_depth = depth
+    lines[-1] += "]]" * open_depth + "]"
+    return [*lines, r"\end{forest}"]
+
+
+def _opening(figure: Figure, position: int, depth: int, tree: Tree, style: Style) -> str:
+    """A box, after its edge's label, with their brackets left open for what lies below."""
+    caption = figure.captions[position]
+    pen = pens_of(figure.boxes[position], caption, tree, style)
+    look = [
+        "box",
+        *["rounded corners=5pt"] * pen.rounded,
+        *["dashed"] * pen.dashed,
+        f"draw={_colour(pen.border_colour)}",
+        f"fill={_colour(pen.fill)}",
+        f"line width={_points(pen.border_width)}",
+    ]
+    box = f"[{{{_content(caption, pen)}}}, {', '.join(look)}"
+    if not depth:
+        return box
+    edge = f"edge={{draw={_colour(pen.edge_colour)}, line width={_points(pen.edge_width)}}}"
+    label = r"\\".join(map(tex.escape, caption.edge))
+    return f"[{{{label}}}, branch, {edge} {box}, {edge}, tier={depth}"
+
+
+def _content(caption: Caption, pen: Pens) -> str:
+    weight = "" if pen.dashed else r"\bfseries"
+    lines = [rf"\small{weight} {tex.escape(line)}" for line in caption.title]
+    if caption.mix is not None:
+        width = caption.bar_width * LEAST_SCALE
+        lines.append("".join(_patches(caption.mix * width)))
+    return r"\\".join([*lines, *map(tex.escape, caption.details)])
+
+
+def _patches(widths: Floats) -> list[str]:
+    present = np.flatnonzero(widths >= 0.05).tolist()
+    return [_patch(palette.colour(label), widths[label], 4) for label in present]
+
+
+def _patch(colour: str, width: float, height: float) -> str:
+    return rf"\patch{{{colour[1:].upper()}}}{{{width:.3g}}}{{{height}}}"
+
+
+def _legend(legend: Legend) -> list[str]:
+    rows = [
+        r"\sffamily\footnotesize "
+        + r"\quad ".join(
+            (_patch(key.colour, 6, 6) + "~" if key.colour else "") + tex.escape(key.text)
+            for key in keys
+        )
+        for keys in legend.keys
+    ]
+    rows += [rf"\sffamily\scriptsize {tex.escape(line)}" for line in legend.notes]
+    return [(r"\\ " if position else r"\\[6pt] ") + row for position, row in enumerate(rows)]
+
+
+def _colour(code: str) -> str:
+    """Spelled out, so that a pasted figure needs no colours defined."""
+    return "{{rgb,255:red,{};green,{};blue,{}}}".format(*bytes.fromhex(code[1:]))
+
+
+def _points(length: float) -> str:
+    return f"{length * LEAST_SCALE:.1f}pt"
+
+
+def _too_large() -> InputError:
+    return InputError(
+        "this figure is deeper or longer than LaTeX can draw; "
+        "draw less with --show-depth, or write an .svg file"
+    )

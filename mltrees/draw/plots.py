@@ -1,0 +1,212 @@
+"""Plots of a table's classes, of accuracy against a tree's size, and of a confusion matrix."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
+from matplotlib.patches import Patch
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import ArrayLike
+
+from mltrees.data.dataset import Dataset
+from mltrees.draw import palette
+from mltrees.draw.lettering import ems, shorten, spell_rows
+from mltrees.draw.tallies import Tally, class_groups, tallies_of
+from mltrees.files import PathLike
+from mltrees.messages import InputError, listing, note
+
+FONT_SIZE = 9
+DPI = 200
+NAME_ROOM = 14
+"""The longest name, in ems."""
+
+# In inches.
+EM = 1.15 * FONT_SIZE / 72  # Generous, for fonts wider than Helvetica.
+PAGE_WIDTH = 6.3
+LINE = 0.17
+BARS_WIDTH = 1.7
+ABOVE_BARS, BELOW_BARS = 0.3, 0.45
+
+FONTS = (
+    *("Arial", "Liberation Sans", "DejaVu Sans", "Microsoft YaHei", "PingFang SC"),
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Malgun Gothic", "Arial Unicode MS", "Nirmala UI"),
+)
+"""Each letter comes from the first of these that is installed and has it."""
+
+UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+DASHES = ("-", "--", "-.", ":")
+MOST_MARKED_POINTS = 25
+MOST_NUMBERED_CLASSES, MOST_NAMED_CLASSES = 30, 120
+
+
+def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> Figure:
+    """For each attribute, a bar for each value or range of values, divided by class."""
+    groups = class_groups(data)
+    tallies = tallies_of(data, attribute_names, groups)
+    labels = [[shorten(value, NAME_ROOM) for value in tally.values] for tally in tallies]
+    label_width = EM * max(ems(label) for column in labels for label in column) + 0.4
+    columns = min(int(np.ceil((len(tallies) / 2) ** 0.5)), 6)
+    column_width = max(label_width + BARS_WIDTH, (PAGE_WIDTH if columns > 1 else 4.5) / columns)
+    width = columns * column_width + 0.1
+
+    names = [shorten(name, NAME_ROOM) for name in groups.names]
+    keys_a_row = min(len(names), int(width / (EM * (max(map(ems, names)) + 3))))
+    bottoms = np.full(columns, (np.ceil(len(names) / keys_a_row) + 1.5) * LINE * 1.1)
+    places = []
+    for tally in tallies:  # Each panel goes under the column that is shortest so far.
+        column, height = int(bottoms.argmin()), LINE * max(len(tally.values), 3)
+        places.append((column * column_width + label_width, bottoms[column] + ABOVE_BARS, height))
+        bottoms[column] += ABOVE_BARS + height + BELOW_BARS
+
+    figure = Figure((width, bottoms.max()), layout="none")
+    bars_width = column_width - label_width - 0.15
+    for tally, values, (left, top, height) in zip(tallies, labels, places, strict=True):
+        inches = np.array([left, bottoms.max() - top - height, bars_width, height])
+        axes = figure.add_axes(tuple(inches / np.tile(figure.get_size_inches(), 2)))
+        _stacked_bars(axes, tally, values, groups.colours)
+        axes.set_title(shorten(tally.attribute, bars_width / EM), loc="left", fontweight="bold")
+    swatches = [Patch(color=colour) for colour in groups.colours]
+    title = shorten(data.schema.target, NAME_ROOM)
+    _add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row, title=title)
+    return _finished(figure)
+
+
+def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike]]]) -> Figure:
+    """Side by side under their titles: node counts, and each named series' accuracy at them."""
+    figure = Figure((PAGE_WIDTH if len(panels) > 1 else 4.8, 3.3), layout="constrained")
+    names = list(dict.fromkeys(name for _, series in panels.values() for name in series))
+    lines: dict[str, Artist] = {}
+    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, (title, (node_counts, series)) in zip(row, panels.items(), strict=True):
+        counts = np.asarray(node_counts)
+        for name, accuracies in series.items():
+            position = names.index(name)
+            (lines[name],) = axes.plot(
+                counts,
+                accuracies,
+                color=palette.colour(position),
+                linestyle=DASHES[position % len(DASHES)],
+                marker="o" if len(counts) <= MOST_MARKED_POINTS else "",
+                markersize=3.5,
+            )
+        if counts.min() == counts.max():
+            axes.set_xlim(counts[0] - 1, counts[0] + 1)
+        if counts[0] > counts[-1]:  # Pruning, too, reads from left to right.
+            axes.invert_xaxis()
+        axes.set_title(title, fontweight="bold")
+        axes.set_xlabel("nodes in the tree")
+        _count_along(axes, ticks=4)
+        axes.grid(color=palette.FAINT, linewidth=0.5)
+    row[0].set_ylabel("accuracy")
+    row[0].yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    row[0].yaxis.set_major_formatter(PercentFormatter(1))
+    _add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
+    return _finished(figure)
+
+
+def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
+    """`matrix[true, predicted]`, each cell shaded by its share of the true class's rows."""
+    counts = np.asarray(matrix, float)
+    totals = counts.sum(axis=1, keepdims=True)
+    shares = np.divide(counts, totals, out=np.zeros_like(counts), where=totals > 0)
+    numbered = len(classes) <= MOST_NUMBERED_CLASSES
+    cell = max(LINE, EM * (ems(spell_rows(counts.max())) + 0.3) if numbered else 0)
+    side = max(2.4, cell * min(len(classes), MOST_NAMED_CLASSES))
+    names = [shorten(name, NAME_ROOM) for name in classes]
+    name_width = EM * max(map(ems, names))
+    upright = name_width > side / len(classes)
+
+    size = (side + name_width + 1.4, side + 0.6 + (name_width if upright else 0))
+    figure = Figure(size, layout="compressed")
+    axes = figure.subplots()
+    shades = LinearSegmentedColormap.from_list("share", [palette.PAPER, palette.colour(0)])
+    image = axes.imshow(shares, cmap=shades, vmin=0, vmax=1, interpolation="nearest")
+    step = -(-len(classes) // MOST_NAMED_CLASSES)
+    axes.set_xticks(range(0, len(classes), step), names[::step], rotation=90 if upright else 0)
+    axes.set_yticks(range(0, len(classes), step), names[::step])
+    axes.set(xlabel="predicted class", ylabel="true class")
+    for (true, predicted), count in np.ndenumerate(counts if numbered else []):
+        if count or len(classes) <= 10:  # Many zeros would bury the errors.
+            ink = palette.PAPER if shares[true, predicted] > 0.75 else palette.INK
+            text = spell_rows(count)
+            axes.text(predicted, true, text, color=ink, ha="center", va="center", in_layout=False)
+    scale = figure.colorbar(image, format=PercentFormatter(1), aspect=side / 0.12, pad=0.1 / side)
+    scale.set_label("share of the true class")
+    return _finished(figure)
+
+
+def figure_bytes(figure: Figure, path: PathLike) -> bytes:
+    """The plot as a file of this name would hold it, the same on every run."""
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in UNDATED:
+        raise InputError(f"cannot write a plot as {path}; end its name in .png, .svg or .pdf")
+    file = io.BytesIO()
+    with (
+        matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "mltrees"}),
+        warnings.catch_warnings(record=True) as complaints,
+    ):
+        warnings.simplefilter("always", UserWarning)
+        figure.savefig(file, format=kind, dpi=DPI, metadata=UNDATED[kind])
+    # A letter that no font has brings a warning each time that it is measured.
+    if complaints:
+        note(f"matplotlib: {listing(dict.fromkeys(str(c.message) for c in complaints), most=1)}")
+    return file.getvalue()
+
+
+def _stacked_bars(axes: Axes, tally: Tally, values: list[str], colours: list[str]) -> None:
+    ends = tally.counts.cumsum(axis=1)
+    rows, groups = tally.counts.nonzero()
+    right = ends[rows, groups]
+    left, top, bottom = right - tally.counts[rows, groups], rows - 0.38, rows + 0.38
+    corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+    # One collection, since thousands of separate bars take seconds to draw.
+    bars = list(corners.transpose(2, 0, 1))
+    axes.add_collection(PolyCollection(bars, facecolors=[colours[g] for g in groups], linewidths=0))
+    spare = max(3 - len(values), 0) / 2
+    axes.set(xlim=(0, ends.max() * 1.03 or 1), ylim=(len(values) - 0.5 + spare, -0.5 - spare))
+    axes.set(xlabel="rows", ylabel="range" if tally.is_binned else "value", axisbelow=True)
+    axes.set_yticks(range(len(values)), values)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x", color=palette.FAINT, linewidth=0.5)
+    _count_along(axes, ticks=3)
+
+
+def _count_along(axes: Axes, ticks: int) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 2.5, 5, 10]))
+    axes.xaxis.set_major_formatter(lambda count, _: spell_rows(count))
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _add_legend(
+    figure: Figure, handles: Sequence[Artist], names: Sequence[str], **settings: object
+) -> None:
+    # The names go in afterwards, since matplotlib drops one that starts with an underscore.
+    legend = figure.legend(
+        handles, [""] * len(names), frameon=False, fontsize=FONT_SIZE, columnspacing=1, **settings
+    )
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)
+
+
+def _finished(figure: Figure) -> Figure:
+    """The figure with all its text in our font, and never read as mathematics."""
+    installed = set(get_font_names())
+    family = [font for font in FONTS if font in installed]
+    for axes in figure.axes:
+        axes.tick_params(labelsize=FONT_SIZE, labelfontfamily=family)
+    for text in figure.findobj(Text):
+        text.set_fontfamily(family)
+        text.set_fontsize(FONT_SIZE)
+        text.set_parse_math(False)
+        text.set_usetex(False)
+    return figure

@@ -1,0 +1,109 @@
+"""A table's rows counted by value and class, in few enough groups to plot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from mltrees.arrays import Floats, Ints
+from mltrees.data.dataset import Dataset
+from mltrees.data.schema import Attribute
+from mltrees.draw import palette
+from mltrees.messages import InputError, listing, note
+from mltrees.spelling import GAP, spell_number
+
+MOST_ATTRIBUTES = 60
+MOST_VALUES = 50
+MOST_UNBINNED_NUMBERS = 16
+BINS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class ClassGroups:
+    """The classes as they are plotted; `of_class` gives each one's group."""
+
+    names: list[str]
+    colours: list[str]
+    of_class: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """`counts[value, class group]` for one attribute. A last value stands for gaps, if any."""
+
+    attribute: str
+    values: list[str]
+    counts: Floats
+    is_binned: bool
+
+
+def class_groups(data: Dataset) -> ClassGroups:
+    """Each class by itself, while the palette lasts; then the rarest together, in grey."""
+    classes = data.schema.classes
+    totals = np.bincount(data.labels, data.row_weights, len(classes))
+    names, of_class = _commonest(classes, totals, len(palette.COLOURS))
+    colours = list(palette.COLOURS[: len(names)])
+    if len(names) < len(classes):
+        colours[-1] = palette.FAINT
+    return ClassGroups(names, colours, of_class)
+
+
+def tallies_of(data: Dataset, names: Sequence[str] | None, groups: ClassGroups) -> list[Tally]:
+    """The tallies of the attributes with these names, or else of all."""
+    known = data.schema.names
+    names = known if names is None else names
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(f"there is no attribute {unknown[0]!r}; choose from {listing(known)}")
+    if not names:
+        raise InputError("there is no attribute to plot")
+    if len(names) > MOST_ATTRIBUTES:
+        note(f"the plot shows the first {MOST_ATTRIBUTES} of the {len(names):,} attributes")
+    return [_tally(data, known.index(name), groups) for name in names[:MOST_ATTRIBUTES]]
+
+
+def _tally(data: Dataset, position: int, groups: ClassGroups) -> Tally:
+    attribute, column = data.schema.attributes[position], data.cells[position]
+    is_known = ~np.isnan(column)
+    is_binned = attribute.is_numeric and len(np.unique(column[is_known])) > MOST_UNBINNED_NUMBERS
+    known = column[is_known]
+    values, known_bars = _ranges(known) if is_binned else _values(attribute, known)
+    bars = np.full(len(column), len(values))
+    bars[is_known] = known_bars
+    if not is_known.all():
+        values.append(f"{GAP} (gap)")
+    counts = np.zeros((len(values), len(groups.names)))
+    np.add.at(counts, (bars, groups.of_class[data.labels]), data.row_weights)
+    return Tally(attribute.name, values, counts, is_binned)
+
+
+def _values(attribute: Attribute, cells: Floats) -> tuple[list[str], Ints]:
+    """The names of the bars, and each cell's bar."""
+    if attribute.values is None:
+        numbers, bars = np.unique(cells, return_inverse=True)
+        return [spell_number(number) for number in numbers], bars
+    codes = cells.astype(np.intp)
+    totals = np.bincount(codes, minlength=len(attribute.values))
+    names, bar_of_value = _commonest(attribute.values, totals, MOST_VALUES)
+    return names, bar_of_value[codes]
+
+
+def _ranges(cells: Floats) -> tuple[list[str], Ints]:
+    """Bars between round numbers; each holds its lower end, and the last its upper end too."""
+    locator = MaxNLocator(BINS, steps=[1, 2, 2.5, 5, 10])
+    ticks = locator.tick_values(cells.min(), cells.max())
+    edges = [float(f"{tick:.14g}") for tick in ticks]  # 0.3, not 0.30000000000000004
+    names = [f"[{low:z,.14g}, {high:z,.14g})" for low, high in pairwise(edges)]
+    names[-1] = names[-1].replace(")", "]")
+    return names, np.digitize(cells, edges[1:-1])
+
+
+def _commonest(names: Sequence[str], totals: Floats | Ints, most: int) -> tuple[list[str], Ints]:
+    """At most so many names, the last standing for all the rarest; and where each name went."""
+    if len(names) <= most:
+        return list(names), np.arange(len(names))
+    kept = np.sort(np.argsort(-totals, kind="stable")[: most - 1])
+    places = np.full(len(names), most - 1)
+    places[kept] = np.arange(most - 1)
+    return [*(names[index] for index in kept), f"{len(names) - len(kept):,} others"], places

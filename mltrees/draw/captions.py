@@ -9,7 +9,7 @@ import numpy as np
 
 from mltrees.arrays import Floats, first_largest
 from mltrees.draw.folding import Box
-from mltrees.draw.lettering import ems, spell_rows, wrap, wrap_list
+from mltrees.draw.lettering import ems, flow, spell_rows, wrap, wrap_list
 from mltrees.draw.style import Style
 from mltrees.learn.criteria import CRITERIA
 from mltrees.messages import plural
@@ -21,11 +21,12 @@ from mltrees.tree.tree import Tree
 TITLE_SIZE, EDGE_SIZE, SMALL_SIZE = 11, 10, 9
 LEADING = 2
 BAR_HEIGHT = 5
-PADDING, SIDE_PADDING = 3, 5
-NARROWEST_BAR = 36
+PADDING, SIDE_PADDING = 3, 6
+NARROWEST_BAR = 34
 
+# The longest lines, in ems. A figure that runs left to right is short of height, not of width.
 LINE_ROOM = 9
-"""The longest line, in ems."""
+DETAIL_ROOM = {False: 8.5, True: 14}
 
 MOST_EDGE_LINES = 4
 MOST_COUNTED_CLASSES = 4
@@ -60,7 +61,8 @@ class Caption:
 
     @cached_property
     def edge_size(self) -> tuple[float, float]:
-        return block_size(self.edge, EDGE_SIZE, self.stretch)
+        width, height = block_size(self.edge, EDGE_SIZE, self.stretch)
+        return width + 2 * LEADING, height + LEADING
 
 
 def block_size(lines: Sequence[str], size: int, stretch: float) -> tuple[float, float]:
@@ -79,31 +81,36 @@ def shows_counts(tree: Tree, style: Style) -> bool:
     return few and (style.plain or style.scores) and bool(tree.weights[0])
 
 
-def caption_of(box: Box, tree: Tree, style: Style) -> Caption:
+def caption_of(box: Box, left_to_right: bool, tree: Tree, style: Style) -> Caption:
     """The box's text."""
     first = box.nodes[0]
     counts = tree.counts[[node.number - 1 for node in box.nodes]].sum(axis=0)
-    weight = float(counts.sum())
+    weight = box.weight
     label = int(first_largest(counts) if box.hidden and weight else tree.labels[first.number - 1])
-
     name = tree.schema.classes[label]
-    if box.hidden and weight:
-        title = f"{_percent(counts[label] / weight)} {name}"
-    elif box.hidden:
-        title = "…"
+    if box.hidden:
+        title = f"{name} ({_percent(counts[label] / weight)})" if weight else "…"
     else:
         title = name if box.is_leaf else str(first.attribute)
 
-    details = _numbers_and_rows(box.nodes, weight if tree.weights[0] else None)
+    facts = _numbers(box.nodes)
+    if tree.weights[0]:
+        facts.append(f"n={spell_rows(weight)}")
+    if box.hidden:
+        facts.append("+" + plural(box.hidden, "node"))
+    details = flow(facts, DETAIL_ROOM[left_to_right], " · ")
     if shows_counts(tree, style):
         details.append(" / ".join(map(spell_rows, counts)))
     if style.scores and weight:
-        details += _scores(box, counts, tree, style.criterion)
-    if box.hidden:
-        details.append("+" + plural(box.hidden, "node"))
-    mix = counts / weight if weight and not style.plain else None
+        scores = _scores(box, counts, tree, style.criterion)
+        details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
     return Caption(
-        _edge(box, style), wrap(title, LINE_ROOM), mix, details, label, stretch_of(style)
+        edge=_edge(box, style),
+        title=wrap(title, LINE_ROOM),
+        mix=counts / weight if weight and not style.plain else None,
+        details=details,
+        label=label,
+        stretch=stretch_of(style),
     )
 
 
@@ -112,16 +119,10 @@ def _percent(share: float) -> str:
     return f"{share if share == 1 else min(share, 0.99):.0%}"
 
 
-def _numbers_and_rows(nodes: Sequence[Node], weight: float | None) -> list[str]:
+def _numbers(nodes: Sequence[Node]) -> list[str]:
     runs = _runs([node.number for node in nodes])
     lines = wrap_list([f"#{runs[0]}", *runs[1:]], LINE_ROOM)
-    if len(lines) > 2:
-        lines = [f"#{runs[0]}, …, {runs[-1]}"]
-    if weight is None:
-        return lines
-    rows = f"n={spell_rows(weight)}"
-    together = f"{lines[-1]} · {rows}"
-    return [*lines[:-1], together] if ems(together) <= LINE_ROOM else [*lines, rows]
+    return lines if len(lines) <= 2 else [f"#{runs[0]}, …, {runs[-1]}"]
 
 
 def _runs(numbers: Sequence[int]) -> list[str]:

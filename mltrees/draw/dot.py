@@ -47,12 +47,13 @@ def to_dot(tree: Tree, style: Style) -> str:
     graph = _empty_graph(figure, style, width, height)
     names = [str(box.nodes[0].number) for box in figure.boxes]
     pens = [pens_of(*each, tree, style) for each in zip(figure.boxes, figure.captions, strict=True)]
-    for name, caption, pen, centre in zip(
-        names, figure.captions, pens, figure.layout.centres, strict=True
-    ):
-        graph.node(name, _box_label(caption, pen), _box_look(caption, pen), pos=position(centre))
-    # Heavy edges last, so that a highlighted path lies on top where edges fan out.
-    for box in sorted(range(1, len(names)), key=lambda box: pens[box].on_path):
+    # Edges are painted in the order of their boxes, and a highlighted path belongs on top.
+    for box in sorted(range(len(names)), key=lambda box: pens[box].on_path):
+        caption, pen, centre = figure.captions[box], pens[box], figure.layout.centres[box]
+        graph.node(
+            names[box], _box_label(caption, pen), _box_look(caption, pen), pos=position(centre)
+        )
+    for box in range(1, len(names)):
         graph.edge(
             names[figure.boxes[box].parent],
             names[box],
@@ -122,7 +123,8 @@ def _box_label(caption: Caption, pen: Pens) -> str:
 
 def _edge_label(caption: Caption) -> str:
     rows = [_line(line, EDGE_SIZE) for line in caption.edge]
-    backing = f' bgcolor="{palette.PAPER}"'
+    width, height = caption.edge_size
+    backing = f' bgcolor="{palette.PAPER}" width="{width:.0f}" height="{height:.0f}"'
     return f"<{_column(rows, backing)}>"
 
 
@@ -153,7 +155,7 @@ def _bar(mix: Floats, width: int) -> str:
 
 def _patches(colours: list[str], widths: list[int], height: int) -> str:
     cells = [
-        f'<td bgcolor="{colour}" width="{width}"></td>'
+        f'<td bgcolor="{colour}" width="{width}" height="{height}"></td>'
         for colour, width in zip(colours, widths, strict=True)
     ]
     return _table([cells], f' fixedsize="true" width="{sum(widths)}" height="{height}"')

@@ -1,13 +1,13 @@
 """Planning a tree's figure: what it shows, which way it runs, and where everything stands."""
 
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from mltrees.draw.captions import SMALL_SIZE, Caption, caption_of
 from mltrees.draw.folding import Box, Folder
-from mltrees.draw.layout import Layout, lay_out
+from mltrees.draw.layout import Air, Layout, lay_out
 from mltrees.draw.style import Style
 from mltrees.messages import InputError
 from mltrees.tree.tree import Tree
@@ -23,28 +23,32 @@ MARGIN = 4
 LEGEND_ROOM = 110
 """Left free on the page for the legend, and for the report's own caption."""
 
-TREE_ROOM = (PAGE[0] / LEAST_SCALE - 2 * MARGIN, (PAGE[1] - LEGEND_ROOM) / LEAST_SCALE)
-
 MOST_ON_A_PAGE = 200
 """More boxes than this never fit."""
 
 MOST_BOXES = 20_000
 
-AIRS = (2.6, 2, 1.5)
-"""Wider gaps between boxes, for a figure that has room to spare."""
+AIRS = [Air(across, along) for across in (10, 5, 0) for along in (10, 5, 0)]
 
-WORTH_TURNING = 1.3
-"""A figure runs left to right unasked only if it then shows this many times the boxes."""
+WORTH_TURNING = 1.05
+"""A figure runs left to right unasked only if it then follows the rows this many times as far."""
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """A tree's boxes, breadth first, each with its caption and its place."""
+    """A tree's boxes, breadth first, each with its caption."""
 
     boxes: list[Box]
     captions: list[Caption]
-    layout: Layout
     left_to_right: bool
+    air: Air = AIRS[-1]
+
+    @cached_property
+    def layout(self) -> Layout:
+        parents = [box.parent for box in self.boxes]
+        boxes = np.array([caption.size for caption in self.captions])
+        labels = np.array([caption.edge_size for caption in self.captions])
+        return lay_out(parents, boxes, labels, self.left_to_right, self.air)
 
     @property
     def hidden(self) -> int:
@@ -52,10 +56,15 @@ class Figure:
         return sum(box.hidden for box in self.boxes)
 
     @property
-    def fits(self) -> bool:
-        """Whether it can be read on one page."""
+    def scale(self) -> float:
+        """How far it must shrink to stand on a page."""
         width, height = self.layout.size
-        return width <= TREE_ROOM[0] and height <= TREE_ROOM[1]
+        return min(1, PAGE[0] / (width + 2 * MARGIN), (PAGE[1] - LEGEND_ROOM) / height)
+
+    @property
+    def fits(self) -> bool:
+        """Whether it can still be read there."""
+        return self.scale >= LEAST_SCALE
 
 
 def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
@@ -63,20 +72,18 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
     folder = Folder(tree.root, style.highlight)
     caption = cache(partial(caption_of, tree=tree, style=style))
 
-    def arrange(boxes: list[Box], left_to_right: bool, air: float = 1) -> Figure:
+    def arrange(boxes: list[Box], left_to_right: bool) -> Figure:
         if len(boxes) > most_boxes:
             raise InputError(
                 f"this figure would have {len(boxes):,} boxes, and the limit is {most_boxes:,}; "
                 "draw less with --show-depth, or grow less with --max-depth or --prune"
             )
-        captions = [caption(box) for box in boxes]
-        sizes = np.array([(each.size, each.edge_size) for each in captions])
-        layout = lay_out(
-            [box.parent for box in boxes], sizes[:, 0], sizes[:, 1], left_to_right, air
-        )
-        return Figure(boxes, captions, layout, left_to_right)
+        return Figure(boxes, [caption(box, left_to_right) for box in boxes], left_to_right)
 
-    def fitted(left_to_right: bool) -> Figure:
+    def figure_running(left_to_right: bool) -> Figure:
+        if not style.fits_page:
+            boxes = folder.down_to(style.show_depth, merge=bool(style.merge_leaves))
+            return arrange(boxes, left_to_right)
         if len(tree) <= MOST_ON_A_PAGE and not style.merge_leaves:
             whole = arrange(folder.down_to(None, merge=False), left_to_right)
             if whole.fits:
@@ -86,17 +93,16 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
         return arrange(boxes, left_to_right)
 
     directions = [False, True] if style.left_to_right is None else [style.left_to_right]
-    if style.fits_page:
-        best = max(map(fitted, directions), key=_merit)
-    else:
-        boxes = folder.down_to(style.show_depth, bool(style.merge_leaves))
-        best = max((arrange(boxes, direction) for direction in directions), key=_merit)
-    if best.fits:
-        airier = (arrange(best.boxes, best.left_to_right, air) for air in AIRS)
-        return next((figure for figure in airier if figure.fits), best)
-    return best
+    best = max(map(figure_running, directions), key=_merit)
+    return _aired(best) if best.fits else best
 
 
 def _merit(figure: Figure) -> tuple[bool, bool, float]:
-    boxes = len(figure.boxes) / (WORTH_TURNING if figure.left_to_right else 1)
-    return figure.fits, not figure.hidden, boxes
+    followed = sum(box.weight for box in figure.boxes) or len(figure.boxes)
+    return figure.fits, not figure.hidden, followed / (WORTH_TURNING if figure.left_to_right else 1)
+
+
+def _aired(figure: Figure) -> Figure:
+    """The figure with the widest gaps that cost it no print size."""
+    airier = (replace(figure, air=air) for air in AIRS)
+    return next(each for each in airier if each.scale >= figure.scale)

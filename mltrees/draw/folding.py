@@ -8,12 +8,12 @@ from typing import TypeAlias
 from mltrees.tree.conditions import Equals
 from mltrees.tree.node import Node
 
-FIRST_BRANCHES = 3
+WIDE_SPLIT, FIRST_BRANCHES = 7, 3
 """A wide split opens with its heaviest few branches; the others earn their room one by one."""
 
-MOST_MISFITS = 30
-LIGHTEST_FILLER = 1 / 4
-"""Spare room is not given to a subtree lighter than this part of one that had to be folded."""
+LIGHTEST_FILLER = 1 / 3
+"""Spare room is not given to a subtree lighter than this part of one that had to be folded, nor to
+one that is just as heavy: a figure with some of them open and some shut would look arbitrary."""
 
 Siblings: TypeAlias = tuple[Node, ...]
 
@@ -29,6 +29,10 @@ class Box:
     nodes: Siblings
     hidden: int
     parent: int = field(compare=False)
+
+    @property
+    def weight(self) -> float:
+        return sum(node.weight for node in self.nodes)
 
     @property
     def is_leaf(self) -> bool:
@@ -66,13 +70,14 @@ class Folder:
             return boxes
 
         misfits: dict[Node, float] = {}
-        while len(misfits) < MOST_MISFITS:
-            chances = [_chance(box) for box in boxes if box.hidden]
-            chances = [(weight, node) for weight, node in chances if node not in misfits]
-            if not chances:
-                break
+        while chances := [
+            (box.weight, node)
+            for box in boxes
+            if box.hidden and (node := _gate(box)) not in misfits
+        ]:
             weight, node = max(chances, key=lambda chance: chance[0])
-            if weight < LIGHTEST_FILLER * max(misfits.values(), default=0):
+            refused = misfits.values()
+            if weight in refused or weight < LIGHTEST_FILLER * max(refused, default=0):
                 break
             wider = shown | {node: self._widened(node, shown.get(node, []), merge)}
             if fits(trial := self._boxes(wider)):
@@ -100,7 +105,8 @@ class Folder:
         """The node's branches that are shown once it is opened, or opened a step further."""
         branches = self._branches(node, merge)
         count = max(len(shown) + 1, FIRST_BRANCHES)
-        if count >= len(branches) - 1:  # Folding a single branch away would save no room.
+        # Setting a single branch aside would save no room.
+        if len(branches) < WIDE_SPLIT or count >= len(branches) - 1:
             return branches
         wanted = heapq.nlargest(count, branches, key=self._importance)
         return [b for b in branches if b in wanted or b[0] in self._leading_to_kept]
@@ -127,9 +133,7 @@ class Folder:
         return boxes
 
 
-def _chance(box: Box) -> tuple[float, Node]:
-    """The weight that would come into view if this folded box gave way, and the node to open."""
-    first = box.nodes[0]
-    if len(box.nodes) > 1 and first.parent:
-        return max(node.weight for node in box.nodes), first.parent
-    return first.weight, first
+def _gate(box: Box) -> Node:
+    """The node that must open, or open further, for this folded box to give way."""
+    first, *others = box.nodes
+    return first.parent if others and first.parent else first

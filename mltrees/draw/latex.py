@@ -3,6 +3,8 @@ r"""A tree's figure as a LaTeX document, drawn by the `forest` package.
 An edge's label is a node of its own, between parent and child, so that forest leaves room for it.
 """
 
+import re
+
 import numpy as np
 
 from mltrees.arrays import Floats
@@ -21,12 +23,28 @@ MOST_BOXES = 400
 MOST_LEVELS = 100
 LONGEST_SIDE = 14_000
 
-SETTINGS = r"""for tree={%(direction)s, l=0pt, s sep=5pt},
-box/.style={align=center, font=\sffamily\scriptsize, inner sep=2pt, inner xsep=4pt, l sep=15pt},
-branch/.style={align=center, font=\sffamily\footnotesize, inner sep=1pt, l sep=4pt%(curve)s},"""
+DOCUMENT = r"""\documentclass[border=4pt]{standalone}
+%(preamble)s\usepackage{adjustbox, forest}
+\begin{document}
+\setlength\linewidth{16cm}\setlength\textheight{25cm}%%
+%% Paste from here. The report needs \usepackage[T1]{fontenc} and \usepackage{adjustbox, forest}.
+\begin{adjustbox}{%(limits)s}%%
+%(colours)s%%
+\def\patch#1#2#3{\textcolor{#1}{\rule{#2pt}{#3pt}}}%%
+\begin{tabular}{@{}c@{}}
+%(body)s
+\end{tabular}%%
+\end{adjustbox}%%
+%% Paste up to here.
+\end{document}
+"""
 
-CURVE = r""",
-  edge path'={(!u.parent anchor) .. controls +(%s) and +(%s) .. (.child anchor)}"""
+SETTINGS = r"""for tree={%(direction)s, l=0pt, s sep=5pt},
+box/.style={align=center, font=\sffamily\scriptsize, inner sep=2pt, inner xsep=3pt, l sep=15pt},
+branch/.style={align=center, font=\sffamily\footnotesize, inner sep=1pt, inner xsep=3pt,
+  l sep=4pt%(curve)s},"""
+
+CURVE = r""", edge path'={(!u.parent anchor) .. controls +(%s) and +(%s) .. (.child anchor)}"""
 
 # By whether the figure runs left to right.
 DIRECTIONS = {
@@ -41,35 +59,19 @@ def to_latex(tree: Tree, style: Style) -> str:
     figure = plan(tree, style, MOST_BOXES)
     if max(figure.layout.size) > LONGEST_SIDE:
         raise _too_large()
-    legend = legend_of(tree, figure, style)
-    lines = [
-        r"\begin{adjustbox}{max width=\linewidth, max totalheight=.95\textheight}"
-        if figure.fits
-        else "{%",
-        r"\renewcommand\arraystretch{1}\newcommand\patch[3]{{\color[HTML]{#1}\rule{#2pt}{#3pt}}}%",
-        r"\begin{tabular}{@{}c@{}}",
-        *_forest(figure, tree, style),
-        *_legend(legend),
-        r"\end{tabular}%",
-        r"\end{adjustbox}" if figure.fits else "}",
-    ]
-    body = "\n".join(lines)
+    body = "\n".join([*_forest(figure, tree, style), *_legend(legend_of(tree, figure, style))])
     if foreign := dict.fromkeys(tex.BEYOND_PDFLATEX.findall(body)):
         note(
-            f"pdflatex has no {listing(foreign, 3)}, and will print their codes; "
-            "give a --font that has them and compile with lualatex or xelatex"
+            f"pdflatex cannot set {listing(foreign, 3)}, and will print codes instead; "
+            "give a --font that has these letters and compile with lualatex or xelatex"
         )
-    return (
-        "\\documentclass[border=4pt]{standalone}\n"
-        f"{tex.preamble(body, style.font)}"
-        "\\usepackage{adjustbox, forest}\n"
-        "\\begin{document}\n"
-        "\\setlength\\linewidth{16cm}\\setlength\\textheight{24cm}%\n"
-        "% Paste from here. The report needs \\usepackage[T1]{fontenc}, adjustbox and forest.\n"
-        f"{body}%\n"
-        "% Paste up to here.\n"
-        "\\end{document}\n"
-    )
+    codes = dict.fromkeys(re.findall(r"\bc([0-9A-F]{6})\b", body))
+    return DOCUMENT % {
+        "preamble": tex.preamble(body, style.font),
+        "limits": r"max width=\linewidth, max totalheight=.9\textheight" if figure.fits else "",
+        "colours": "".join(rf"\definecolor{{c{code}}}{{HTML}}{{{code}}}" for code in codes),
+        "body": body,
+    }
 
 
 def _forest(figure: Figure, tree: Tree, style: Style) -> list[str]:
@@ -125,7 +127,7 @@ def _patches(widths: Floats) -> list[str]:
 
 
 def _patch(colour: str, width: float, height: float) -> str:
-    return rf"\patch{{{colour[1:].upper()}}}{{{width:.3g}}}{{{height}}}"
+    return rf"\patch{{{_colour(colour)}}}{{{width:.3g}}}{{{height}}}"
 
 
 def _legend(legend: Legend) -> list[str]:
@@ -142,8 +144,7 @@ def _legend(legend: Legend) -> list[str]:
 
 
 def _colour(code: str) -> str:
-    """Spelled out, so that a pasted figure needs no colours defined."""
-    return "{{rgb,255:red,{};green,{};blue,{}}}".format(*bytes.fromhex(code[1:]))
+    return "c" + code[1:].upper()
 
 
 def _points(length: float) -> str:

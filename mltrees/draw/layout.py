@@ -37,6 +37,13 @@ class Layout:
     size: tuple[float, float]
 
 
+class Air(NamedTuple):
+    """Room added to the least that can be read, between neighbours and between levels."""
+
+    across: float = 0
+    along: float = 0
+
+
 class Outline(NamedTuple):
     """How far a subtree reaches to either side of its top box, level by level."""
 
@@ -45,16 +52,16 @@ class Outline(NamedTuple):
 
 
 def lay_out(
-    parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right: bool, air: float
+    parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right: bool, air: Air
 ) -> Layout:
-    """Place boxes that come breadth first, given their and their labels' widths and heights.
-
-    The gaps between them are `air` times the least that can be read.
-    """
+    """Place boxes that come breadth first, given their and their labels' widths and heights."""
     turn = slice(None, None, -1 if left_to_right else 1)
     (box_across, box_along), (label_across, label_along) = boxes[:, turn].T, labels[:, turn].T
     breadths = np.maximum(box_across, label_across)
-    across, depths = _offsets(parents, breadths + SPACING * air), np.zeros(len(parents), np.intp)
+    across, depths = (
+        _offsets(parents, breadths + SPACING + air.across),
+        np.zeros(len(parents), np.intp),
+    )
     reaches = np.abs(across)
     for box in range(1, len(parents)):
         across[box] += across[parents[box]]
@@ -67,7 +74,7 @@ def lay_out(
         return most
 
     # A level is three bands: the fan of edges, their labels, and the boxes.
-    fan = np.clip(FAN_SLOPE * levels_most(reaches), SHORTEST_FAN + SPACING * (air - 1), LONGEST_FAN)
+    fan = np.clip(FAN_SLOPE * levels_most(reaches), SHORTEST_FAN, LONGEST_FAN) + air.along
     label_band, box_band = levels_most(label_along) + STUB, levels_most(box_along)
     fan[0] = label_band[0] = 0
     ends = (fan + label_band + box_band).cumsum()
@@ -79,7 +86,7 @@ def lay_out(
 
     centres = points(across, box_start + box_along / 2)
     fan_corners = points(across[parents], fan_end - fan[depths]), points(across, fan_end)
-    width, height = (float((across + breadths / 2).max()), float(ends[-1]))[turn]
+    width, height = [float((across + breadths / 2).max()), float(ends[-1])][turn]
     return Layout(
         centres=centres,
         labels=points(across, box_start - STUB - label_along / 2),

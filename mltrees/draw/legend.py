@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mltrees.draw.captions import EDGE_SIZE, LEADING, SMALL_SIZE, shows_counts, stretch_of
-from mltrees.draw.figure import TREE_ROOM, Figure
+from mltrees.draw.figure import Figure
 from mltrees.draw.lettering import ems, shorten, wrap
 from mltrees.draw.palette import COLOURS, colour
 from mltrees.draw.style import Style
@@ -14,7 +14,7 @@ from mltrees.tree.tree import Tree
 SWATCH = 9
 KEY_SPACING = 8
 NAME_ROOM = 14
-NARROWEST = 270
+NARROWEST, WIDEST = 270, 540
 MOST_KEY_ROWS = 4
 
 
@@ -40,7 +40,7 @@ def legend_of(tree: Tree, figure: Figure, style: Style) -> Legend:
     """The legend, wrapped to the tree's width. It is empty if the style wants none."""
     if not style.legend:
         return Legend([], [], (0, 0))
-    width = min(max(figure.layout.size[0], NARROWEST), TREE_ROOM[0])
+    width = min(max(figure.layout.size[0], NARROWEST), WIDEST)
     stretch = stretch_of(style)
     rows = [] if style.plain else _key_rows(tree, figure, width / stretch)
     notes = [
@@ -88,7 +88,9 @@ def row_width(keys: list[Key]) -> float:
 def _notes(tree: Tree, figure: Figure, style: Style) -> list[str]:
     marks = ["#: node number"]
     if tree.weights[0]:
-        marks += ["n: training rows"] if style.plain else ["n: training rows", "bar: their classes"]
+        marks += (
+            ["n: training rows"] if style.plain else ["n: training rows", "bar: their class mix"]
+        )
     if shows_counts(tree, style):
         marks.append("rows of " + " / ".join(shorten(c, NAME_ROOM) for c in tree.schema.classes))
     notes = ["; ".join(marks) + "."]

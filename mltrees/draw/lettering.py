@@ -95,12 +95,18 @@ def wrap_list(items: Sequence[str], room: float) -> list[str]:
     ['low, med,', 'high, vhigh']
     """
     mark = ";" if any("," in item for item in items) else ","
+    marked = [*(item + mark for item in items[:-1]), *items[-1:]]
+    return flow([piece for item in marked for piece in wrap(item, 1.25 * room)], room, " ")
+
+
+def flow(pieces: Sequence[str], room: float, joint: str) -> list[str]:
+    """The pieces, as many to a line as fit."""
     lines: list[str] = []
-    for item in [*(item + mark for item in items[:-1]), *items[-1:]]:
-        if lines and ems(joined := f"{lines[-1]} {printable(item)}") <= room:
+    for piece in pieces:
+        if lines and ems(joined := lines[-1] + joint + piece) <= room:
             lines[-1] = joined
         else:
-            lines += wrap(item, room)
+            lines.append(piece)
     return lines
 
 

@@ -35,7 +35,7 @@ def pens_of(box: Box, caption: Caption, tree: Tree, style: Style) -> Pens:
     if not style.plain:
         edge = palette.FAINT if style.highlight else palette.LINE
         if tree.weights[0]:
-            share = sum(node.weight for node in box.nodes) / tree.weights[0]
+            share = box.weight / tree.weights[0]
             edge_width += (WIDEST_EDGE - THIN) * min(share, 1)
         if box.is_leaf:
             border, border_width = palette.colour(caption.label), LEAF_BORDER

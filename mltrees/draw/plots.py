@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -68,7 +69,7 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
         places.append((column * column_width + label_width, bottoms[column] + ABOVE_BARS, height))
         bottoms[column] += ABOVE_BARS + height + BELOW_BARS
 
-    figure = Figure((width, bottoms.max()), layout="none")
+    figure = Figure((width, bottoms.max()))
     bars_width = column_width - label_width - 0.15
     for tally, values, (left, top, height) in zip(tallies, labels, places, strict=True):
         inches = np.array([left, bottoms.max() - top - height, bars_width, height])
@@ -188,7 +189,7 @@ def _count_along(axes: Axes, ticks: int) -> None:
 
 
 def _add_legend(
-    figure: Figure, handles: Sequence[Artist], names: Sequence[str], **settings: object
+    figure: Figure, handles: Sequence[Artist], names: Sequence[str], **settings: Any
 ) -> None:
     # The names go in afterwards, since matplotlib drops one that starts with an underscore.
     legend = figure.legend(

@@ -48,7 +48,7 @@ def _draw(dot: str, kind: str) -> bytes:
     commands = {"pygraphviz": [sys.executable, "-P", "-c", PYGRAPHVIZ, kind]}
     if program := shutil.which("dot"):
         commands = {program: [program, f"-T{kind}"], **commands}
-    failures = []
+    failures: list[str] = []
     for name, command in commands.items():
         result = subprocess.run(command, input=dot.encode(), capture_output=True)
         if result.returncode == 0:

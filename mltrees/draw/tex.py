@@ -21,6 +21,7 @@ SPELLINGS = {
     "*": "{*}",
     "≤": r"\ensuremath{\leq}",
     "≥": r"\ensuremath{\geq}",
+    "·": r"\ensuremath{\cdot}",
     "≠": r"\ensuremath{\neq}",
     "\N{MINUS SIGN}": r"\ensuremath{-}",
 }

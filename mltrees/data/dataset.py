@@ -1,5 +1,6 @@
 """A table in the form that the learner works on."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -7,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from mltrees.arrays import Bools, Floats, Ints
+from mltrees.data.options import Reading
 from mltrees.data.schema import Schema
 from mltrees.messages import plural
 
@@ -19,12 +21,22 @@ NO_CLASS = -1
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a table came from."""
+    """Where a table came from, and how it was read.
+
+    `parts` gives the sources of its test and validation rows, and `reading` the options for them.
+    `spellings` has the numbers of each numeric column beside the words that the file had for them.
+    """
 
     name: str = "data"
     bundled: bool = False
     files: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
+    details: Mapping[str, str] = field(default_factory=dict, compare=False)
+    parts: Mapping[str, str] = field(default_factory=dict, compare=False)
+    reading: Reading = field(default_factory=Reading, compare=False)
+    spellings: Mapping[str, tuple[Floats, Sequence[str]]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,0 +1,25 @@
+"""Dealing rows into folds, for cross-validation and for holding some out."""
+
+import numpy as np
+
+from mltrees.arrays import Ints
+from mltrees.messages import InputError, plural
+
+
+def stratified_folds(labels: Ints, count: int, seed: int) -> Ints:
+    """Each row's fold, from 0. Folds differ by at most one row, in all and in each class.
+
+    >>> labels = np.array([0, 0, 0, 0, 1, 1])
+    >>> np.bincount(stratified_folds(labels, 2, seed=0)[labels == 0]).tolist()
+    [2, 2]
+    """
+    if not 2 <= count <= len(labels):
+        raise InputError(
+            f"cannot deal {plural(len(labels), 'row')} into {plural(count, 'fold')}; "
+            "there must be at least 2 folds, and a row for each"
+        )
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    by_class = shuffled[labels[shuffled].argsort(kind="stable")]
+    folds = np.empty(len(labels), np.intp)
+    folds[by_class] = np.arange(len(labels)) % count
+    return folds

@@ -1,0 +1,140 @@
+"""Whether a column holds numbers or categories, and its cells as the one or the other."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mltrees.arrays import Floats
+from mltrees.data.numbers import NO_NUMBER, decimal_mark, is_number_or_gap, number_in, numbers_in
+from mltrees.data.options import Reading
+from mltrees.data.table import Column, Table
+from mltrees.data.words import merge_spellings
+from mltrees.messages import InputError
+
+SAMPLE = 1000
+"""This many of a column's different words tell what kind it is."""
+
+SEVERAL, MANY = 5, 10
+"""Counts of different numbers, past which a word among them is suspect, or surely a slip."""
+
+NUMBER_WITH_UNIT = re.compile(r"[-+]?[$€£¥]? ?[-+]?\d[\d.,]* ?(?:[%$€£¥]|°?[^\W\d_]{0,3})")
+
+
+@dataclass
+class Converter:
+    """Reads a table's columns as numbers or as categories."""
+
+    table: Table
+    reading: Reading
+
+    def is_numeric(self, column: Column) -> bool:
+        """Whether the column is to be read as numbers; if so, a stray word is an error later."""
+        if column.kind == "date":
+            raise InputError(
+                f"{self.table.name}: {column.name!r} holds dates, which a tree cannot test; "
+                "leave it out with --ignore, or name it in --categorical"
+            )
+        if column.words is None or column.kind != "open":
+            return column.words is None or column.kind == "numeric"
+        sample = column.words[:SAMPLE]
+        words = [word for word in sample if not is_number_or_gap(word)]
+        numbers = len(sample) - len(words)
+        if words and numbers > max(2 * len(words), SEVERAL - 1):
+            row = column.first_row(words[0])
+            rows = sum(int((column.cells == sample.index(word)).sum()) for word in words[:3])
+            if rows <= 2 or (numbers >= MANY and numbers > 3 * len(words)):
+                return True
+            self.table.notes.append(
+                f"{column.name!r} is categorical because of {words[0]!r} on "
+                f"{self.table.place(row)}; if that marks a gap, name it in --na"
+            )
+        elif words and len(sample) >= MANY and all(map(NUMBER_WITH_UNIT.fullmatch, sample)):
+            self.table.notes.append(
+                f"{column.name!r} is categorical because values such as {words[0]!r} carry a "
+                "unit; take the unit out to have them read as numbers"
+            )
+        return not words
+
+    def numbers(self, column: Column, mend: str = "") -> tuple[Floats, Floats]:
+        """Each row's number and each word's. `mend` is one more way out, for the message."""
+        numbers = self._word_numbers(column, mend)
+        cells = column.cells if column.words is None else column.look_up(numbers, np.nan)
+        if cells.dtype.kind == "f" and (endless := np.isinf(cells)).any():
+            raise self.table.error(
+                int(endless.argmax()),
+                f"the number in {column.name!r} is infinite; mend it, or make it a gap",
+            )
+        return cells, numbers
+
+    def _word_numbers(self, column: Column, mend: str) -> Floats:
+        """The number that each of a column's words spells."""
+        words = column.words or ()
+        numbers = numbers_in(words, self._decimal(column))
+        for word in (words[code] for code in np.flatnonzero(np.isnan(numbers))):
+            if word.lower() in NO_NUMBER:
+                continue
+            place, text = column.first_row(word), f"{word[:60]!r} in {column.name!r}"
+            if number_in(word) is not None:
+                raise self.table.error(
+                    place, f"{text} has the wrong decimal mark; mend it, or give --decimal"
+                )
+            raise self.table.error(
+                place, f"{text} is not a number; mend it, or make it a gap with --na{mend}"
+            )
+        return numbers
+
+    def categories(self, column: Column, is_class: bool = False) -> Column:
+        """The column with its values as words."""
+        if column.words is None:
+            return column.worded()
+        if column.kind == "declared" or not self.table.from_text:
+            return column
+        column = without_number_gaps(column)
+        if self.reading.get("keep_case"):
+            return column
+        return merge_spellings(column, is_class, self.table.notes)
+
+    def _decimal(self, column: Column) -> str:
+        """The column's decimal mark: as told, else by its own numbers, else by the file's."""
+        words = column.words or ()
+        marked = [word for word in words if "," in word or "." in word]
+        mark = self.reading.get("decimal") or decimal_mark(marked)
+        if marked and not mark:
+            mark = self._file_decimal
+            for word in (word for word in marked if number_in(word) is not None):
+                if mark == "," and "." in word:
+                    self.table.notes.append(
+                        f"in {column.name!r}, read the point in {word} as a thousands mark, "
+                        "since the file has decimal commas"
+                    )
+                    break
+                if not mark and "," in word:
+                    raise self.table.error(
+                        column.first_row(word),
+                        f"the comma in {word} ({column.name!r}) may mark decimals or thousands; "
+                        "give --decimal , for decimals or --decimal . for thousands",
+                    )
+        if marked and mark == ",":
+            self.table.details["decimal"] = "comma"
+        return mark or "."
+
+    @cached_property
+    def _file_decimal(self) -> str | None:
+        """The decimal mark of the file's columns of numbers, if they show one and agree."""
+        samples = (column.words[:SAMPLE] for column in self.table.columns if column.words)
+        marks = {decimal_mark(words) for words in samples if all(map(is_number_or_gap, words))}
+        for column in self.table.columns:
+            if column.words is None and (column.cells % 1 > 0).any():
+                marks.add("," if self.table.details.get("decimal") == "comma" else ".")
+        marks.discard(None)
+        return marks.pop() if len(marks) == 1 else None
+
+
+def without_number_gaps(column: Column) -> Column:
+    """With NA and its like as gaps, if all the other words are numbers."""
+    words = column.words or ()
+    if not all(map(is_number_or_gap, words)):
+        return column
+    return column.reworded([None if word.lower() in NO_NUMBER else word for word in words])

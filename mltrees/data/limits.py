@@ -1,0 +1,23 @@
+"""How much mltrees will read. Each limit is checked before the work that it guards."""
+
+from mltrees.messages import InputError
+
+LIMITS = {
+    "bytes": 500_000_000,
+    "lines": 10_000_000,
+    "columns": 50_000,
+    "cells": 50_000_000,
+    "bytes of unpacked workbook": 200_000_000,
+    "workbook cells": 5_000_000,
+}
+
+MOST_CLASSES = 1000
+
+
+def check_size(source: str, count: int, unit: str) -> None:
+    """Refuse a file that has more of this unit than its limit allows."""
+    if count > LIMITS[unit]:
+        raise InputError(
+            f"{source} has more than {LIMITS[unit]:,} {unit}, which is the limit; "
+            "use a part of it, or pass a DataFrame to mltrees.load"
+        )

@@ -1,0 +1,70 @@
+"""The options that say how to read a table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias, TypedDict, cast
+
+from mltrees.messages import InputError, listing
+
+Columns: TypeAlias = str | int | Sequence[str | int]
+"""Names, or positions counted from 1: a list of them, or one string with commas between."""
+
+
+class Reading(TypedDict, total=False):
+    """The keywords of `load`. None means the default, which is to tell from the table."""
+
+    target: str | int | None
+    ignore: Columns | None
+    keep: Columns | None
+    categorical: Columns | None
+    header: bool | None
+    names: str | Sequence[str] | None
+    na: str | float | Sequence[str | float] | None
+    delimiter: str | None
+    decimal: str | None
+    encoding: str | None
+    sheet: str | int | None
+    keep_case: bool | None
+
+
+FORMAT_OPTIONS = ("header", "delimiter", "decimal", "encoding", "sheet", "keep_case")
+"""The options that only some kinds of source have a use for."""
+
+DELIMITER_NAMES = {"tab": "\t", "space": " ", "comma": ",", "semicolon": ";", "\\t": "\t"}
+
+
+def checked(keywords: Mapping[str, Any]) -> Reading:
+    """The options that were given, if they can be used.
+
+    >>> checked({"delimiter": "tab", "target": None})
+    {'delimiter': '\\t'}
+    """
+    for name in keywords.keys() - Reading.__annotations__.keys():
+        known = listing(Reading.__annotations__)
+        raise InputError(f"there is no option {name!r}; the reading options are {known}")
+    given = {name: value for name, value in keywords.items() if value is not None}
+    for name in ("header", "keep_case"):
+        if not isinstance(given.get(name, True), bool):
+            raise InputError(f"{name} is True or False, not {given[name]!r}")
+    if not given.get("keep_case"):
+        given.pop("keep_case", None)
+    if given.get("decimal", ".") not in (".", ","):
+        raise InputError(f"--decimal is '.' or ',', not {given['decimal']!r}")
+    if "delimiter" in given:
+        delimiter = DELIMITER_NAMES.get(str(given["delimiter"]), str(given["delimiter"]))
+        if len(delimiter) != 1 or delimiter in '"\r\n':
+            raise InputError(f"--delimiter is one character, 'tab' or 'space', not {delimiter!r}")
+        given["delimiter"] = delimiter
+    return cast(Reading, given)
+
+
+def items_of(option: Any, whole: Sequence[str] = ()) -> list[Any]:
+    """An option's items. A string is split at its commas unless it is one of `whole`.
+
+    >>> items_of("a, b"), items_of(["a,b", 3], whole=["a,b"]), items_of(None)
+    (['a', 'b'], ['a,b', 3], [])
+    """
+    if isinstance(option, str):
+        return [option] if option in whole else [item.strip() for item in option.split(",")]
+    if hasattr(option, "__iter__"):
+        return [item for part in option for item in items_of(part, whole)]
+    return [] if option is None else [option]

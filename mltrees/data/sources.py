@@ -1,0 +1,147 @@
+"""Finding the reader for whatever a user gives as data."""
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mltrees.data.adapters import ADAPTERS
+from mltrees.data.arff import looks_like_arff, read_arff
+from mltrees.data.bundled import SETS
+from mltrees.data.dataset import Dataset
+from mltrees.data.numbers import number_in
+from mltrees.data.options import FORMAT_OPTIONS, Reading, items_of
+from mltrees.data.schema import Schema
+from mltrees.data.table import GAP_CODE, Column, Table
+from mltrees.data.text import STDIN, decode, name_of, read_bytes
+from mltrees.files import PathLike
+from mltrees.messages import InputError, listing
+
+ZIP_MARK = b"PK\x03\x04"
+OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
+
+OPTIONS_OF_FORMATS: dict[str, Collection[str]] = {
+    "delimited text": ("header", "delimiter", "decimal", "encoding", "keep_case"),
+    "xlsx": ("header", "sheet", "decimal", "keep_case"),
+    "ARFF": ("encoding", "decimal", "keep_case"),
+    "C4.5": ("encoding", "decimal", "keep_case"),
+}
+
+
+def read_table(source: Any, reading: Reading, schema: Schema | None = None) -> Table:
+    """The table in any source. `schema` is that of the tree which the rows are for, if any."""
+    if isinstance(source, Dataset):
+        table = _table_of_dataset(source)
+    elif isinstance(source, str) and source.partition(":")[0] in SETS:
+        table = _read_bundled(source)
+    elif isinstance(source, str | os.PathLike):
+        table = _read_file(source, reading, schema)
+    else:
+        from mltrees.data.frames import read_frame
+
+        table = read_frame(source)
+
+    # Rows for a tree are read with the training table's options, which may not all apply.
+    usable = OPTIONS_OF_FORMATS.get(table.details.get("format", ""), ())
+    for option in FORMAT_OPTIONS if schema is None else ():
+        if option in reading and option not in usable:
+            flag = "--" + option.replace("_", "-")
+            raise InputError(f"{flag} has no meaning for {table.name}; leave it out")
+    if not len(table) and (schema is None or table.from_text):
+        raise InputError(f"{table.name} has no rows of data")
+    if gap_words := _gap_words(reading):
+        table.columns = [_with_gaps(column, gap_words) for column in table.columns]
+    return table
+
+
+def _read_bundled(source: str) -> Table:
+    name, _, part = source.partition(":")
+    parts = SETS[name].rows
+    if part and part not in parts:
+        raise InputError(f"{name} has no part {part!r}; it has {listing(parts)}")
+    table = ADAPTERS[name].read(part or "train")
+    table.name, table.bundled, table.from_text = source, True, False
+    table.details = {"format": "bundled set"}
+    if part in ("", "train"):
+        table.parts = {other: f"{name}:{other}" for other in parts if other != "train"}
+    if Path(source).is_file():
+        table.notes.append(f"{source} is the bundled set; for the file, write ./{source}")
+    return table
+
+
+def _read_file(path: PathLike, reading: Reading, schema: Schema | None) -> Table:
+    from mltrees.data import c45
+
+    source, notes = name_of(path), list[str]()
+    if path != STDIN:
+        if table := c45.read_pair(Path(path), reading, notes):
+            return table
+        _check_exists(path)
+    content = read_bytes(path)
+    if content.startswith(OLD_EXCEL_MARK):
+        raise InputError(f"{source} is an old or locked Excel file; save it as plain xlsx or CSV")
+    if content.startswith(ZIP_MARK):
+        from mltrees.data.xlsx import read_xlsx
+
+        table = read_xlsx(content, source, reading, schema)
+    else:
+        text, encoding = decode(content, source, reading.get("encoding"))
+        del content
+        if looks_like_arff(text) or source.lower().removesuffix(".gz").endswith(".arff"):
+            table = read_arff(text, source, _gap_words(reading))
+        else:
+            from mltrees.data.delimited import read_delimited
+
+            table = read_delimited(text, source, reading, schema)
+        table.details["encoding"] = encoding
+    table.files += [] if path == STDIN else [Path(path)]
+    table.notes[:0] = notes
+    return table
+
+
+def _check_exists(path: PathLike) -> None:
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists fails on a name that is too long)
+        from difflib import get_close_matches
+
+        close = get_close_matches(str(path).lower(), SETS, n=1)
+        mend = f"did you mean {close[0]}?" if close else f"the bundled sets are {listing(SETS)}"
+        raise InputError(f"there is no file or bundled set {str(path)[:200]!r}; {mend}")
+
+
+def _table_of_dataset(data: Dataset) -> Table:
+    schema, origin = data.schema, data.origin
+    columns = [
+        Column(a.name, cells)
+        if a.values is None
+        else Column(a.name, np.nan_to_num(cells, nan=GAP_CODE).astype(int), a.values, "declared")
+        for a, cells in zip(schema.attributes, data.cells, strict=True)
+    ]
+    columns.append(Column(schema.target, data.labels, schema.classes, "declared"))
+    places = {name: place for place, name in enumerate(schema.layout)}
+    columns.sort(key=lambda column: places.get(column.name, len(places)))
+    table = Table(origin.name, columns, from_text=False, bundled=origin.bundled)
+    table.target, table.weights = schema.target, data.weights
+    table.files, table.parts = list(origin.files), dict(origin.parts)
+    return table
+
+
+def _gap_words(reading: Reading) -> list[str]:
+    return [str(word) for word in items_of(reading.get("na"))]
+
+
+def _with_gaps(column: Column, gap_words: list[str]) -> Column:
+    """With these words as gaps; a number among them is a gap however it is spelled."""
+    numbers = [n for word in gap_words if (n := number_in(word)) is not None]
+    if column.words is None:
+        numbers += [np.inf, -np.inf] if "inf" in gap_words else []
+        gaps = np.isin(column.cells, numbers)
+        return replace(column, cells=np.where(gaps, np.nan, column.cells)) if gaps.any() else column
+    return column.reworded(
+        [
+            None if w in gap_words or (numbers and number_in(w) in numbers) else w
+            for w in column.words
+        ]
+    )

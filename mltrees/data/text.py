@@ -1,0 +1,69 @@
+"""From a file's name to its bytes and its text."""
+
+import gzip
+import io
+import sys
+import zlib
+from contextlib import nullcontext
+from pathlib import Path
+from typing import IO
+
+from mltrees.data.limits import check_size
+from mltrees.files import PathLike
+from mltrees.messages import InputError
+
+STDIN = "-"
+GZIP_MARK = b"\x1f\x8b"
+BLOCK = 1 << 22
+
+
+def name_of(path: PathLike) -> str:
+    """What messages call a file."""
+    return "standard input" if path == STDIN else str(path)
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    """The text of a file, or of standard input for "-". Its lines end in a line feed."""
+    return decode(read_bytes(path), name_of(path), encoding)[0]
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """The bytes of a file or of standard input, unpacked if they are gzipped."""
+    source = name_of(path)
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as stream:
+            content = _read_all(stream, source)
+        if content.startswith(GZIP_MARK):
+            content = _read_all(gzip.GzipFile(fileobj=io.BytesIO(content)), source)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{source} is a damaged gzip file; fetch or pack it again") from error
+    except OSError as error:
+        raise InputError(f"cannot read {source}: {error.strerror}") from error
+    return content
+
+
+def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that it was in."""
+    if encoding is None:
+        import chardet
+
+        guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)
+        encoding = guess["encoding"]
+    if encoding is None:
+        raise InputError(f"{source} does not look like text; if it is, give its --encoding")
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
+    except LookupError as error:
+        raise InputError(f"there is no encoding {encoding!r}; try utf-8 or cp1252") from error
+    except UnicodeError as error:
+        raise InputError(f"{source} is not {encoding} text; give its --encoding") from error
+    check_size(source, text.count("\n"), "lines")
+    return text.removeprefix("\ufeff"), encoding.lower()
+
+
+def _read_all(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytes:
+    content = io.BytesIO()
+    while block := stream.read(BLOCK):
+        content.write(block)
+        check_size(source, content.tell(), "bytes")
+    return content.getvalue()

@@ -4,11 +4,15 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.learn.options import Options
+from mltrees.learn.pruning.draft import Draft
+from mltrees.learn.pruning.raising import Raising
 from mltrees.learn.pruning.record import Pruning, leaf_steps
 from mltrees.learn.pruning.sweep import sweep
+from mltrees.learn.search.runs import Runs
+from mltrees.learn.stopping import in_rows
 from mltrees.tree.tree import Tree
 
 NEGLIGIBLE = 1e-6
@@ -19,10 +23,28 @@ SLACK = 0.1 + NEGLIGIBLE
 
 
 def prune_pessimistic(tree: Tree, data: Dataset, options: Options) -> Pruning:
-    """Prune, children first, wherever a leaf is estimated to err no more than the subtree."""
-    as_leaf = estimated_errors(tree.counts, options.confidence)
+    """Prune, children first, wherever a leaf is estimated to err no more than the subtree.
+
+    With `options.raise_`, each node's heaviest child is also tried in its place.
+    """
+    if options.raise_:
+        return Raising(
+            Draft(tree, data, options),
+            lambda wave: estimated_errors(wave.counts, options.confidence),
+            _heaviest_children,
+            SLACK,
+        ).prune()
+    _, row_weight = in_rows(data)
+    as_leaf = estimated_errors(tree.counts / row_weight, options.confidence)
     nodes, as_subtree = sweep(tree, as_leaf, SLACK)
     return Pruning.of_leaves(tree, leaf_steps(nodes, as_subtree, as_leaf))
+
+
+def _heaviest_children(draft: Draft, nodes: Ints) -> Ints:
+    """Each node's heaviest child; as in J48, a tie goes to the last."""
+    children = draft.children(nodes)[::-1]
+    families = Runs.of_lengths(draft.splits.branch_count[nodes][::-1])
+    return children[families.first_largest(draft.counts[children].sum(axis=1), NEGLIGIBLE)]
 
 
 def estimated_errors(counts: Floats, confidence: float = 0.25) -> Floats:

@@ -1,0 +1,116 @@
+"""Weakest-link pruning (Breiman, Friedman, Olshen and Stone 1984, chapter 3).
+
+A tree costs its leaves' impurity, each weighted by its share of the rows, plus alpha for each
+leaf. As in scikit-learn, an alpha of 0 prunes nothing.
+"""
+
+import heapq
+from bisect import bisect_right
+from itertools import pairwise
+
+import numpy as np
+
+from mltrees.arrays import TOLERANCE, Floats, first_largest
+from mltrees.data.dataset import Dataset
+from mltrees.data.folds import stratified_folds
+from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.grow import grow
+from mltrees.learn.options import Options
+from mltrees.learn.pruning.record import Pruning, Step
+from mltrees.learn.pruning.replay import Replay, total_over_time
+from mltrees.learn.pruning.sweep import weight_right
+from mltrees.learn.stopping import in_rows
+from mltrees.messages import note
+from mltrees.progress import progress
+from mltrees.spelling import spell_number
+from mltrees.tree.tree import Tree
+
+FOLDS = 10
+
+CLOSE = 1e-14
+"""Alphas this close are tied. On a large table they are themselves small."""
+
+
+def prune_cost_complexity(tree: Tree, data: Dataset, options: Options) -> Pruning:
+    """Cut the weakest links up to `options.alpha`, or to an alpha chosen by cross-validation."""
+    path = weakest_links(tree, options)
+    alpha = options.alpha
+    if alpha is None:
+        alpha = _cross_validated_alpha(path, data, options) if path else 0.0
+    return Pruning.of_leaves(tree, path[: _steps_taken(path, alpha)], alpha)
+
+
+def weakest_links(tree: Tree, options: Options) -> list[Step]:
+    """The steps that prune the tree to its root as alpha rises.
+
+    A node goes at alpha = (impurity added) / (leaves saved), reckoned on its subtree as pruned by
+    then. Links below it that would outlast it never get a step: they go with it. So each node,
+    children first, absorbs the strongest links below it until those left are all weaker.
+    """
+    impurities = CRITERIA[options.criterion].impurity(tree.counts)
+    as_leaf = impurities * tree.weights / tree.weights[0]
+    as_stump = np.bincount(tree.parents[1:], as_leaf[1:], len(tree)).tolist()
+    costs, parents = as_leaf.tolist(), tree.parents.tolist()
+    branch_counts = tree.splits.branch_count.tolist()
+
+    # For each node, a heap of the links below it: (-alpha, node, impurity added, leaves saved).
+    heaps: dict[int, list[tuple[float, int, float, int]]] = {}
+    for node in reversed(np.flatnonzero(~tree.is_leaf).tolist()):
+        links = heaps.pop(node, [])
+        added, saved = max(costs[node] - as_stump[node], 0.0), branch_counts[node] - 1
+        while links and -links[0][0] >= added / saved - CLOSE:
+            _, _, more_added, more_saved = heapq.heappop(links)
+            added, saved = added + more_added, saved + more_saved
+        heapq.heappush(links, (-added / saved, node, added, saved))
+        fewer, more = sorted((links, heaps.get(parents[node], [])), key=len)
+        for link in fewer:
+            heapq.heappush(more, link)
+        heaps[parents[node]] = more
+
+    return [
+        Step(node + 1, max(costs[node] - added, 0.0), costs[node], alpha=added / saved)
+        for _, node, added, saved in sorted(heaps.get(0, []), key=lambda link: (-link[0], link[1]))
+    ]
+
+
+def _steps_taken(path: list[Step], alpha: float) -> int:
+    return bisect_right(path, alpha + CLOSE, key=lambda step: step.alpha or 0.0) if alpha else 0
+
+
+def _cross_validated_alpha(path: list[Step], data: Dataset, options: Options) -> float:
+    """The alpha that gets most held-out weight right; of those that tie, the largest."""
+    alphas = _typical_alphas(path)[::-1]
+    data, _ = in_rows(data)
+    count = min(FOLDS, len(data))
+    folds = stratified_folds(data.labels, count, options.seed)
+    right = np.zeros(len(alphas))
+    with progress("Choosing alpha", count) as advance:
+        for fold in range(count):
+            right += _right_at(alphas, data.take(folds != fold), data.take(folds == fold), options)
+            advance(1)
+    alpha = alphas[first_largest(right, TOLERANCE)]
+    note(
+        f"Chose --alpha {spell_number(alpha)} by {count}-fold cross-validation (seed {options.seed})."
+    )
+    return alpha
+
+
+def _right_at(alphas: list[float], data: Dataset, held_out: Dataset, options: Options) -> Floats:
+    """The held-out weight that a tree grown on `data` gets right when pruned at each alpha."""
+    tree = grow(data, options)
+    path = weakest_links(tree, options)
+    replay = Replay(tree, path, data, options)
+    right = weight_right(tree, held_out)
+    right = total_over_time(right, replay.leaf_from, replay.gone_from, replay.never)
+    return right[[_steps_taken(path, alpha) for alpha in alphas]]
+
+
+def _typical_alphas(path: list[Step]) -> list[float]:
+    """An alpha for each tree on the path: the geometric middle of its range, in few digits."""
+    ends = [max(step.alpha or 0.0, CLOSE) for step in path]
+    alphas = [0.0]
+    for low, high in pairwise([*ends, 4 * ends[-1]]):
+        if high - low > 2 * CLOSE:
+            roundings = (float(f"{(low * high) ** 0.5:.{digits}g}") for digits in range(2, 18))
+            alphas.append(next(alpha for alpha in roundings if low < alpha < high))
+    return alphas

@@ -1,0 +1,145 @@
+"""Going through a pruning again, step by step."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Floats, Ints
+from mltrees.data.dataset import Dataset
+from mltrees.learn.options import Options
+from mltrees.learn.pruning.draft import Draft
+from mltrees.learn.pruning.record import Step
+from mltrees.tree.tree import Tree
+
+
+class Leaves(NamedTuple):
+    """When each node of a tree is a leaf of a changing one: from `since` until before `until`."""
+
+    tree: Tree
+    since: Ints
+    until: Ints
+
+
+class Stage(NamedTuple):
+    """The leaves of a changing tree at the times `start` to `stop - 1`."""
+
+    start: int
+    stop: int
+    leaves: list[Leaves]
+
+
+def total_over_time(amounts: Floats, since: Ints, until: Ints, stop: int) -> Floats:
+    """The sum at each time before `stop` of amounts that each count from `since` until `until`.
+
+    >>> total_over_time(np.array([1.0, 10.0]), np.array([0, 1]), np.array([2, 3]), 3).tolist()
+    [1.0, 11.0, 10.0]
+    """
+    counted = np.where(since < until, amounts, 0)
+    changes = np.bincount(since, counted, stop)[:stop] - np.bincount(until, counted, stop)[:stop]
+    return changes.cumsum(dtype=float)
+
+
+class Replay:
+    """The tree after any number of a pruning's steps. Time 0 is before the first step.
+
+    `data` and `options` are those that the tree was grown with. The two arrays go by index in
+    the grown tree, and hold `len(steps) + 1` for never. While a node is there, it hangs from its
+    nearest ancestor that is too.
+
+    Attributes:
+        leaf_from: The time from which each node is a leaf.
+        gone_from: The time from which each node is no longer in the tree.
+    """
+
+    def __init__(self, grown: Tree, steps: Sequence[Step], data: Dataset, options: Options) -> None:
+        self.grown, self.steps, self.data, self.options = grown, steps, data, options
+        self.never = len(steps) + 1
+        self._first, self._end = _subtree_spans(grown)
+
+        self.leaf_from = np.where(grown.is_leaf, 0, self.never)
+        gone = np.full(len(grown), self.never)  # In depth-first order
+        first, end = self._first.tolist(), self._end.tolist()
+        for time in range(len(steps), 0, -1):  # Backwards, so that the earliest time stands.
+            node, raised = steps[time - 1].node - 1, steps[time - 1].raised
+            if raised is None:
+                self.leaf_from[node] = time
+                gone[first[node] + 1 : end[node]] = time
+            else:
+                gone[first[node] : first[raised - 1]] = gone[end[raised - 1] : end[node]] = time
+        self.gone_from = gone[self._first]
+
+    @property
+    def sizes(self) -> Ints:
+        """The number of nodes at each time."""
+        return (
+            len(self.grown)
+            - np.bincount(self.gone_from, minlength=self.never).cumsum()[: self.never]
+        )
+
+    def tree_at(self, time: int) -> tuple[Tree, Ints]:
+        """The tree after so many steps, and its nodes' origins as in `Pruning`."""
+        raises = [(step.node - 1, step.raised - 1) for step in self.steps[:time] if step.raised]
+        if not raises:
+            return self.grown.pruned(self.leaf_from <= time)
+        heirs: dict[int, int] = {}
+        for node, child in reversed(raises):
+            heirs[node] = heirs.get(child, child)
+        draft = Draft(self.grown, self.data, self.options)
+        draft.make_leaves(np.flatnonzero(self.leaf_from <= time))
+        draft.replace(np.array(list(heirs)), np.array(list(heirs.values())))
+        for wave in draft.send(np.zeros(1, np.intp), draft.all_rows()):
+            draft.record(wave)
+        return draft.finished()
+
+    def stages(self) -> Iterator[Stage]:
+        """All the trees in turn, as a few trees whose nodes take turns as leaves.
+
+        Making a leaf changes no node's counts, so without raising the grown tree serves throughout.
+        """
+        start, tree, origin = 0, self.grown, np.arange(len(self.grown))
+        for raises in self._runs_of_raises():
+            changed = np.full(len(self.grown), self.never)
+            for time in raises:
+                node = self.steps[time - 1].node - 1
+                changed[self._first[node] : self._end[node]] = time
+            changed, stop = changed[self._first], raises[-1] + 1
+            old = self._leaves(tree, origin, start, np.minimum(changed, stop))
+            tree, origin = self.tree_at(raises[-1])
+            yield Stage(start, stop, [old, self._leaves(tree, origin, changed, stop)])
+            start = stop
+        if start < self.never:
+            yield Stage(start, self.never, [self._leaves(tree, origin, start, self.never)])
+
+    def _leaves(self, tree: Tree, origin: Ints, since: Ints | int, until: Ints | int) -> Leaves:
+        """The tree's turns as leaves, within limits that go by index in the grown tree."""
+        since, until = np.maximum(self.leaf_from, since), np.minimum(self.gone_from, until)
+        return Leaves(tree, since[origin], until[origin])
+
+    def _runs_of_raises(self) -> Iterator[list[int]]:
+        """The times of raises that follow one another and lie in separate subtrees."""
+        run: list[int] = []
+        touched = np.zeros(len(self.grown), bool)
+        for time, step in enumerate(self.steps, 1):
+            span = slice(self._first[step.node - 1], self._end[step.node - 1])
+            if run and (step.raised is None or touched[span].any()):
+                yield run
+                run, touched = [], np.zeros_like(touched)
+            if step.raised is not None:
+                run.append(time)
+                touched[span] = True
+        if run:
+            yield run
+
+
+def _subtree_spans(tree: Tree) -> tuple[Ints, Ints]:
+    """Where each node's subtree begins and ends, when the nodes stand in depth-first order."""
+    sizes = np.ones(len(tree), np.intp)
+    for level in reversed(tree.levels[1:]):
+        np.add.at(sizes, tree.parents[level], sizes[level].copy())
+    before = sizes.cumsum() - sizes
+    first = 1 + before - before[np.minimum(tree.first_child[tree.parents], len(tree) - 1)]
+    first[0] = 0
+    for level in tree.levels[1:]:
+        first[level] += first[tree.parents[level]]
+    return first, first + sizes

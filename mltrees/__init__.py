@@ -1,1 +1,70 @@
-"""Decision trees for learning and teaching."""
+"""Decision trees for learning and teaching.
+
+>>> import mltrees
+>>> tree = mltrees.build("golf", criterion="gini")
+>>> print(tree.root.children[0])
+<Node 2 outlook=Sunny: windy?>
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mltrees.api import build, load_tree
+    from mltrees.data.dataset import Dataset
+    from mltrees.data.loading import load
+    from mltrees.messages import InputError
+    from mltrees.model import DecisionTree
+    from mltrees.scores import (
+        entropy,
+        gain_ratio,
+        gini,
+        gini_gain,
+        information_gain,
+        split_information,
+    )
+    from mltrees.tree.node import Node
+
+# Each name is imported on first use, so that `mltrees --help` need not wait for pandas.
+_HOMES = {
+    "Dataset": "data.dataset",
+    "DecisionTree": "model",
+    "InputError": "messages",
+    "Node": "tree.node",
+    "build": "api",
+    "entropy": "scores",
+    "gain_ratio": "scores",
+    "gini": "scores",
+    "gini_gain": "scores",
+    "information_gain": "scores",
+    "load": "data.loading",
+    "load_tree": "api",
+    "split_information": "scores",
+}
+
+__all__ = [
+    "Dataset",
+    "DecisionTree",
+    "InputError",
+    "Node",
+    "build",
+    "entropy",
+    "gain_ratio",
+    "gini",
+    "gini_gain",
+    "information_gain",
+    "load",
+    "load_tree",
+    "split_information",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'mltrees' has no attribute {name!r}")
+        return getattr(import_module(f"mltrees.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

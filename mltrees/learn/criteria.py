@@ -1,7 +1,7 @@
 """How mixed a set of rows is: entropy and the Gini index.
 
-Both add up one term for each class, so each is defined here by that term and by what is done with
-the sum. Every score in mltrees, in the learner and in `explain` alike, comes from these.
+Both add up one term for each class, its count times a factor: `c * c`, or `c * log2(c)`. So each is
+defined here by that factor and by what is done with the sum. Every score in mltrees, in the learner and in `explain` alike, comes from these.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ import numpy as np
 
 from mltrees.arrays import Floats
 
-# Stands in for zero under a logarithm or a division, where the result is then multiplied away.
+# Keeps a zero out of a logarithm or a division, and is too small to change any other weight.
 TINY = 1e-300
 
 
@@ -24,14 +24,14 @@ class Impurity:
     """
 
     name: str
-    term: Callable[[Floats], Floats]
+    factor: Callable[[Floats], Floats]
     combine: Callable[[Floats, Floats], Floats]
 
     def mass(self, counts: Floats, weight: Floats | None = None) -> Floats:
         """Weight times impurity. Classes run along the first axis; `weight` is their sum."""
         if weight is None:
             weight = counts.sum(axis=0)
-        return self.combine(weight, self.term(counts).sum(axis=0))
+        return self.combine(weight, np.einsum("c...,c...->...", counts, self.factor(counts)))
 
     def impurity(self, counts: Floats) -> Floats:
         """The impurity of class counts that run along the last axis; 0 where there are no rows.
@@ -41,20 +41,25 @@ class Impurity:
         """
         by_class = np.moveaxis(np.asarray(counts, float), -1, 0)
         weight = by_class.sum(axis=0)
-        return np.maximum(self.mass(by_class, weight), 0) / np.maximum(weight, TINY)
+        impurity: Floats = np.maximum(self.mass(by_class, weight), 0) / (weight + TINY)
+        return impurity
+
+
+def _log2(weight: Floats) -> Floats:
+    logarithm: Floats = np.log2(weight + TINY)
+    return logarithm
 
 
 def bits(weight: Floats) -> Floats:
     """`w log2 w`, taken as 0 at 0."""
-    product: Floats = weight * np.log2(np.maximum(weight, TINY))
-    return product
+    return weight * _log2(weight)
 
 
-# n * -sum(c/n log2 c/n) = n log2 n - sum(c log2 c)
-ENTROPY = Impurity("entropy", bits, lambda weight, terms: bits(weight) - terms)
+# n * -sum(c/n * log2(c/n)) = n * log2(n) - sum(c * log2(c))
+ENTROPY = Impurity("entropy", _log2, lambda n, terms: bits(n) - terms)
 
-# n * (1 - sum((c/n)^2)) = n - sum(c^2) / n
-GINI = Impurity("Gini", np.square, lambda weight, terms: weight - terms / np.maximum(weight, TINY))
+# n * (1 - sum((c/n)^2)) = n - sum(c * c) / n
+GINI = Impurity("Gini", lambda c: c, lambda n, terms: n - terms / (n + TINY))
 
 CRITERIA = {"entropy": ENTROPY, "gini": GINI, "gain-ratio": ENTROPY}
 """The impurity behind each criterion."""

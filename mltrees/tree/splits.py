@@ -92,7 +92,7 @@ class Splits:
         """The branch that each row takes at the node beside it, or EVERY_BRANCH."""
         values = cells.take(self.attribute[nodes] * cells.shape[1] + rows)
         cuts = self.cut[nodes]
-        outcomes = np.where(np.isnan(cuts), values, values > cuts)
-        outcomes[np.isnan(values)] = GAP_OUTCOME
+        # A category is its own outcome. A gap stays NaN through the sum, until fmax replaces it.
+        outcomes = np.fmax(values * np.isnan(cuts) + (values > cuts), GAP_OUTCOME)
         branches: Ints = self.routes[self.origin[nodes] + outcomes.astype(np.intp)]
         return branches

@@ -7,6 +7,7 @@ import numpy as np
 
 from mltrees.arrays import Bools, Floats, Ints
 from mltrees.learn.options import Options
+from mltrees.learn.search.columns import Columns
 from mltrees.learn.search.scoring import (
     NO_SPLIT,
     Found,
@@ -26,58 +27,60 @@ C45_LARGEST_SIDE = 25
 RELIABLE_DIGITS = 15
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Cuts(Found):
-    numbers: list[Floats]  # each column's distinct numbers
+    block: Columns
     below: Ints  # [table]: the code of the last number on the left
     above: Ints  # [table]: that of the first on the right, or `below` to cut at the number itself
-    has_gap_branch: Bools
-    at_data_values: bool
+    has_gap_branch: Bools | None
+    options: Options
 
-    def write(self, tables: Ints, splits: Splits, nodes: Ints) -> None:
-        columns = tables // (len(self.gain) // len(self.numbers))
-        splits.cut[nodes] = [
-            place_cut(self.numbers[column], below, above, self.at_data_values)
-            for column, below, above in zip(
-                columns.tolist(),
-                self.below[tables].tolist(),
-                self.above[tables].tolist(),
-                strict=True,
-            )
-        ]
-        origins, three_way = splits.origin[nodes], self.has_gap_branch[tables]
-        splits.branch_count[nodes] = 2 + three_way
+    def write(self, tables: Ints, splits: Splits) -> None:
+        nodes, columns = self.nodes[tables], self.columns[tables]
+        below, above = self.below[tables], self.above[tables]
+        splits.cut[nodes] = place_cuts(self.block, columns, below, above, self.options)
+        splits.branch_count[nodes] = 2
+        origins = splits.origin[nodes]
         splits.routes[origins], splits.routes[origins + 1] = 0, 1
-        splits.routes[origins[three_way] + GAP_OUTCOME] = 2
+        if self.has_gap_branch is not None:
+            three_way = self.has_gap_branch[tables]
+            splits.branch_count[nodes[three_way]] = 3
+            splits.routes[origins[three_way] + GAP_OUTCOME] = 2
 
 
-def search_cuts(tally: Tally, numbers: list[Floats], options: Options) -> Cuts:
+def search_cuts(tally: Tally, block: Columns, options: Options) -> Cuts:
     """The best cut in each table, or the one at its median."""
-    tables, candidates = tally.tables, prefixes(tally, options)
-    gap_branch = np.zeros(len(tables))
-    if options.missing == "value" and tally.gaps is not None:
-        gap_branch = tally.gaps.sum(axis=0)
-    forbidden = forbidden_cuts(tally, candidates, gap_branch, options)
+    tables, lasts, candidates = tally.tables, tally.tables.lasts, prefixes(tally, options)
+    forbidden = forbidden_cuts(tally, candidates, options)
     merit = -candidates.mass
-    merit[forbidden] = NO_SPLIT
+    np.putmask(merit, forbidden, NO_SPLIT)
 
     if options.numeric == "median":
         below, above = _medians(tally, candidates.left_known, options.tolerance)
     else:
         below = tables.first_largest(merit, options.tolerance * tally.node_weights)
-        above = np.minimum(below + 1, tables.lasts)
+        above = np.minimum(below + 1, lasts)
 
-    gain = gains(tally, -merit[below], options)
+    gain = gains(tally, candidates.mass[lasts], -merit[below], options)
     if options.cut_penalty:
-        gain -= cut_penalty(tables.lengths - tables.sums(forbidden), tally.node_weights)
+        gain -= cut_penalty(tables.sums(~forbidden), tally.node_weights)
         gain[gain < options.tolerance] = NO_SPLIT
-    information = two_way_information(tally, candidates.left_weight[below])
-    codes = tally.values[below], tally.values[above]
-    at_data_values = options.c45_rules and options.numeric == "threshold"
-    return Cuts(gain, information, numbers, *codes, gap_branch > 0, at_data_values)
+    information = None
+    if options.criterion == "gain-ratio":
+        information = two_way_information(tally, candidates.left_weight[below])
+    codes = (tally.values if tally.highest is None else tally.highest)[below], tally.values[above]
+    gap_branches = _gap_branches(tally, options)
+    three_way = None if gap_branches is None else gap_branches > 0
+    return Cuts(tally.nodes, tally.columns, gain, information, block, *codes, three_way, options)
 
 
-def forbidden_cuts(tally: Tally, candidates: TwoWay, gap_branch: Floats, options: Options) -> Bools:
+def tries_every_cut_freely(options: Options) -> bool:
+    """Whether any cut between whole rows is allowed, and only the best one matters."""
+    limited = options.min_leaf > 1 or options.c45_rules
+    return options.numeric == "threshold" and not (limited or options.cut_penalty)
+
+
+def forbidden_cuts(tally: Tally, candidates: TwoWay, options: Options) -> Bools:
     """For each value, whether a cut after it leaves fewer than two branches of enough rows."""
     tables = tally.tables
     least: Floats | float = least_branch(options)
@@ -87,10 +90,9 @@ def forbidden_cuts(tally: Tally, candidates: TwoWay, gap_branch: Floats, options
             np.maximum(least, np.minimum(share, C45_LARGEST_SIDE) - options.tolerance)
         )
     left_light, right_light = candidates.left_known < least, candidates.right_known < least
-    right_light[tables.lasts] = True
-    if not gap_branch.any():
+    if (gap_branches := _gap_branches(tally, options)) is None:
         return left_light | right_light
-    gaps_light = tables.spread(gap_branch) < least
+    gaps_light = tables.spread(gap_branches) < least
     return (left_light & right_light) | (gaps_light & (left_light | right_light))
 
 
@@ -100,10 +102,20 @@ def cut_penalty(cuts_tried: Ints, node_weight: Floats) -> Floats:
     return penalty
 
 
-def place_cut(numbers: Floats, below: int, above: int, at_data_values: bool) -> float:
-    """The cut between two of a column's numbers; C4.5 moves it down to the nearest of them all."""
-    cut = midpoint(numbers.item(below), numbers.item(above))
-    return numbers.item(numbers.searchsorted(cut, "right") - 1) if at_data_values else cut
+def place_cuts(block: Columns, columns: Ints, below: Ints, above: Ints, options: Options) -> Floats:
+    """The cuts between these codes. C4.5 moves each down to the nearest number in its column."""
+    firsts = block.first_number[columns]
+    lows, highs = block.numbers[firsts + below], block.numbers[firsts + above]
+    cuts: Floats = lows / 2 + highs / 2
+    exact = (lows == np.rint(lows)) & (highs == np.rint(highs)) & (abs(cuts) < 10**RELIABLE_DIGITS)
+    if not exact.all():
+        cuts[~exact] = list(map(midpoint, lows[~exact].tolist(), highs[~exact].tolist()))
+    if options.c45_rules and options.numeric == "threshold":
+        for column in np.unique(columns):
+            numbers = block.numbers[block.first_number[column] :][: block.gap_codes[column]]
+            its_cuts = columns == column
+            cuts[its_cuts] = numbers[numbers.searchsorted(cuts[its_cuts], "right") - 1]
+    return cuts
 
 
 def midpoint(low: float, high: float) -> float:
@@ -115,10 +127,13 @@ def midpoint(low: float, high: float) -> float:
     middle = low / 2 + high / 2
     if not low < middle < high:
         return low
-    if low.is_integer() and high.is_integer() and abs(middle) < 10**RELIABLE_DIGITS:
-        return middle
     tidy = round(middle, RELIABLE_DIGITS - 1 - math.floor(math.log10(max(-low, high))))
     return tidy if low < tidy < high else middle
+
+
+def _gap_branches(tally: Tally, options: Options) -> Floats | None:
+    """Where a gap is a category, the weight of each table's third branch."""
+    return tally.gaps.sum(axis=0) if options.missing == "value" and tally.gaps is not None else None
 
 
 def _medians(tally: Tally, left_weights: Floats, tolerance: float) -> tuple[Ints, Ints]:

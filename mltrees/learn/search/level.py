@@ -1,39 +1,34 @@
 """The nodes that are being split together."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints
+from mltrees.arrays import Array, Bools, Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.tree.routing import Entries
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Level:
-    """Some nodes, counted from 0, with the training rows at each.
-
-    `labels` holds each entry's class, `counts[class, node]` each node's class weights, and
-    `used[node, attribute]` whether the attribute is tested on the way to the node.
-    """
+    """Some nodes, counted from 0, with the training rows at each."""
 
     entries: Entries
-    labels: Ints
-    counts: Floats
-    used: Bools
+    labels: Ints  # [entry]: its class
+    counts: Floats  # [class, node]
+    used: Bools  # [node, attribute]: whether it is tested on the way to the node
 
     def __len__(self) -> int:
         return len(self.used)
 
     @classmethod
     def of(cls, data: Dataset, entries: Entries, used: Bools) -> Self:
-        labels = data.labels[entries.rows]
-        shape = (len(data.schema.classes), len(used))
-        counts = np.bincount(
-            labels * len(used) + entries.nodes, entries.weights, shape[0] * shape[1]
-        )
-        return cls(entries, labels, counts.reshape(shape), used)
+        labels = data.labels.take(entries.rows).astype(np.intp, copy=False)
+        counts = np.zeros((len(data.schema.classes), len(used)))
+        np.add.at(counts.reshape(-1), labels * len(used) + entries.nodes, entries.weights)
+        return cls(entries, labels, counts, used)
 
     @classmethod
     def root(cls, data: Dataset) -> Self:
@@ -41,10 +36,26 @@ class Level:
         entries = Entries(np.arange(len(data)), np.zeros(len(data), np.intp), data.row_weights)
         return cls.of(data, entries, np.zeros((1, len(data.schema.attributes)), bool))
 
+    @cached_property
+    def weights(self) -> Floats:
+        """The weight of each node."""
+        weights: Floats = self.counts.sum(axis=0)
+        return weights
+
+    @cached_property
+    def has_whole_rows(self) -> bool:
+        return bool((self.entries.weights == 1).all())
+
+    @property
+    def count_type(self) -> type:
+        """What its rows are counted in."""
+        return np.int32 if self.has_whole_rows else float
+
     def only(self, wanted: Bools) -> Self:
         """The level of just these nodes, counted afresh."""
         nodes = wanted.nonzero()[0]
-        kept = wanted[self.entries.nodes].nonzero()[0]
+        kept = wanted.take(self.entries.nodes).nonzero()[0]
         rows, old_nodes, weights = self.entries.take(kept)
-        entries = Entries(rows, (wanted.cumsum() - 1)[old_nodes], weights)
-        return type(self)(entries, self.labels[kept], self.counts.take(nodes, 1), self.used[nodes])
+        entries = Entries(rows, (wanted.cumsum() - 1).take(old_nodes), weights)
+        labels = self.labels.take(kept)
+        return type(self)(entries, labels, self.counts.take(nodes, 1), self.used.take(nodes, 0))

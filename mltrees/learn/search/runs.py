@@ -1,14 +1,12 @@
 """Sums and maxima within runs: how one numpy call serves thousands of nodes."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from mltrees.arrays import Array, Floats, Ints, ranges, starts_of
+from mltrees.arrays import Array, Bools, Floats, Ints, ranges
 
 
-@dataclass(frozen=True, eq=False)
 class Runs:
     """An array's last axis, divided into consecutive runs. None is empty.
 
@@ -16,31 +14,49 @@ class Runs:
     >>> values = np.array([1, 2, 5, 7, 7])
     >>> runs.sums(values).tolist(), runs.first_largest(values, 0).tolist()
     ([3, 19], [1, 3])
+    >>> [side.tolist() for side in runs.sides(values)]
+    [[1.0, 3.0, 5.0, 12.0, 19.0], [2.0, 0.0, 14.0, 7.0, 0.0]]
     """
 
-    starts: Ints
-    lengths: Ints
+    def __init__(self, bounds: Ints) -> None:
+        """`bounds` holds each run's first position, and then the length of the whole."""
+        self.bounds = bounds
+        self.starts = bounds[:-1]
+        self.lengths: Ints = bounds[1:] - self.starts
 
     def __len__(self) -> int:
         return len(self.starts)
 
     @classmethod
     def of_lengths(cls, lengths: Ints) -> Self:
-        return cls(starts_of(lengths), lengths)
+        return cls(np.concatenate([[0], lengths.cumsum()]))
+
+    @classmethod
+    def of_starts(cls, starts: Ints, total: int) -> Self:
+        return cls(np.concatenate([starts, [total]]))
+
+    @classmethod
+    def of_edges(cls, is_edge: Bools) -> Self:
+        """Given, for each pair of neighbours, whether a run ends between them."""
+        return cls(np.concatenate([[True], is_edge, [True]]).nonzero()[0])
 
     @classmethod
     def of_equal(cls, keys: Ints) -> Self:
         """The runs of equal neighbours."""
-        is_edge = np.ones(len(keys) + 1, bool)
-        np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
-        edges = is_edge.nonzero()[0]
-        return cls(edges[:-1], edges[1:] - edges[:-1])
+        return cls.of_edges(keys[1:] != keys[:-1])
 
     @property
     def lasts(self) -> Ints:
         """The last position of each run."""
-        lasts: Ints = self.starts + self.lengths - 1
-        return lasts
+        return self.bounds[1:] - 1
+
+    def numbers(self) -> Ints:
+        """For each position, which run it is in."""
+        if len(self) == self.bounds[-1]:
+            return self.starts
+        steps = np.zeros(self.bounds[-1], np.intp)
+        steps[self.starts[1:]] = 1
+        return steps.cumsum(out=steps)
 
     def positions(self, runs: Ints) -> Ints:
         """Every position in these runs."""
@@ -61,13 +77,19 @@ class Runs:
         tied = (values >= self.spread(self.maxima(values) - tolerance)).nonzero()[0]
         return tied[tied.searchsorted(self.starts)]
 
-    def running_sums(self, values: Array, sums: Floats) -> Floats:
-        """Sums from the start of each run up to each position, given the runs' whole `sums`."""
-        running = values.copy()
-        running[..., self.starts[1:]] -= sums[..., :-1].astype(values.dtype)
-        running.cumsum(axis=-1, out=running)
-        if values.dtype.kind != "f":
-            return running.astype(float)
-        # Rounding left over from a heavy run would be enough to break a tie in a light one.
-        running -= self.spread(running[..., self.starts] - values[..., self.starts])
-        return running
+    def sides(self, values: Array) -> tuple[Floats, Floats]:
+        """For each position, the sum of its run up to and including it, and that of the rest."""
+        # One running sum serves all the runs. In floats, a heavy run's rounding could break a
+        # tie in a light one; in fixed point it is exact, even where it wraps round, and faster.
+        scale = None
+        if values.dtype.kind == "f":
+            scale = 2.0 ** (62 - int(values.max() * self.lengths.max() + 1).bit_length())
+            values = (values * scale).astype(np.int64)
+        running = np.zeros((*values.shape[:-1], values.shape[-1] + 1), values.dtype)
+        values.cumsum(axis=-1, out=running[..., 1:], dtype=values.dtype)
+        at_bounds = running.take(self.bounds, axis=-1)
+        before = running[..., 1:] - self.spread(at_bounds[..., :-1])
+        after = self.spread(at_bounds[..., 1:]) - running[..., 1:]
+        if scale is None:
+            return before.astype(float), after.astype(float)
+        return before * (1 / scale), after * (1 / scale)

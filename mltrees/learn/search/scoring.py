@@ -1,12 +1,13 @@
 """From branch-by-class tables to gain and split information."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from mltrees.arrays import Floats, Ints
-from mltrees.learn.criteria import CRITERIA, bits
+from mltrees.learn.criteria import CRITERIA, ENTROPY, bits
 from mltrees.learn.options import Options
 from mltrees.learn.search.tally import Tally
 from mltrees.tree.splits import Splits
@@ -15,16 +16,18 @@ NO_SPLIT = -np.inf
 """The gain of an attribute that cannot divide a node."""
 
 
-@dataclass(frozen=True, eq=False)
-class Found:
+@dataclass(eq=False)
+class Found(ABC):
     """The best split that a search found in each table."""
 
+    nodes: Ints
+    columns: Ints
     gain: Floats
-    split_information: Floats
+    split_information: Floats | None  # worked out only for gain ratio
 
-    def write(self, tables: Ints, splits: Splits, nodes: Ints) -> None:
-        """Make these tables' splits the tests of these nodes."""
-        raise NotImplementedError
+    @abstractmethod
+    def write(self, tables: Ints, splits: Splits) -> None:
+        """Make these tables' splits the tests of their nodes."""
 
 
 class TwoWay(NamedTuple):
@@ -40,20 +43,20 @@ def two_way(left: Floats, right: Floats, options: Options) -> TwoWay:
     """Measure candidates from their sides' class counts, with classes along the first axis."""
     impurity = CRITERIA[options.criterion]
     left_weight, right_weight = left.sum(axis=0), right.sum(axis=0)
-    mass = impurity.mass(left, left_weight) + impurity.mass(right, right_weight)
+    mass = impurity.mass(left, left_weight)
+    mass += impurity.mass(right, right_weight)
     return TwoWay(mass, left_weight, left_weight, right_weight)
 
 
 def prefixes(tally: Tally, options: Options) -> TwoWay:
-    """For each value, the split that sends it and all before it to the left."""
-    tables = tally.tables
-    left = tables.running_sums(tally.counts, tally.totals)
-    candidates = two_way(left, tables.spread(tally.totals) - left, options)
+    """For each value, the split that sends it and all before it to the left.
+
+    The last in a table sends everything left, so its mass is that of the undivided rows.
+    """
+    candidates = two_way(*tally.tables.sides(tally.counts), options)
     if tally.known is None:
         return candidates
-    known = tables.sums(tally.known)
-    left_known = tables.running_sums(tally.known, known)
-    return candidates._replace(left_known=left_known, right_known=tables.spread(known) - left_known)
+    return TwoWay(candidates.mass, candidates.left_weight, *tally.tables.sides(tally.known))
 
 
 def least_branch(options: Options) -> float:
@@ -61,27 +64,29 @@ def least_branch(options: Options) -> float:
     return max(options.min_leaf - options.tolerance, options.tolerance)
 
 
-def gains(tally: Tally, branch_mass: Floats, options: Options) -> Floats:
-    """The fall in impurity, for each table, given the added masses of its split's branches.
+def gains(tally: Tally, undivided_mass: Floats, branch_mass: Floats, options: Options) -> Floats:
+    """The fall in impurity, for each table, from its mass and the added masses of its branches.
 
     Dividing by the whole node's weight scales the known rows' gain by their share of the node,
     which is C4.5's discount for gaps.
     """
-    impurity = CRITERIA[options.criterion]
-    before = impurity.mass(tally.totals)
     if options.missing == "value" and tally.gaps is not None:  # The gaps are one more branch.
-        before = impurity.mass(tally.totals + tally.gaps) - impurity.mass(tally.gaps)
-    gain: Floats = (before - branch_mass) / tally.node_weights
+        mass = CRITERIA[options.criterion].mass
+        undivided_mass, branch_mass = (
+            mass(tally.totals + tally.gaps),
+            branch_mass + mass(tally.gaps),
+        )
+    gain: Floats = (undivided_mass - branch_mass) / tally.node_weights
     return gain
 
 
 def split_information(tally: Tally, branch_bits: Floats) -> Floats:
     """The entropy of the branches' weights, given their added `bits`. Gaps are one more part."""
     parts = branch_bits if tally.gaps is None else branch_bits + bits(tally.gaps.sum(axis=0))
-    return CRITERIA["entropy"].combine(tally.node_weights, parts) / tally.node_weights
+    return ENTROPY.combine(tally.node_weights, parts) / tally.node_weights
 
 
 def two_way_information(tally: Tally, left_weight: Floats) -> Floats:
     """The split information of a split in two."""
-    right_weight = tally.totals.sum(axis=0) - left_weight
+    right_weight = np.maximum(tally.tables.sums(tally.weights) - left_weight, 0)
     return split_information(tally, bits(left_weight) + bits(right_weight))

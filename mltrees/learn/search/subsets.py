@@ -18,6 +18,7 @@ import numpy as np
 from mltrees.arrays import Bools, Floats, Ints, first_largest, ranges
 from mltrees.learn.criteria import TINY
 from mltrees.learn.options import Options
+from mltrees.learn.search.runs import Runs
 from mltrees.learn.search.scoring import (
     Found,
     gains,
@@ -42,39 +43,45 @@ class Halves(NamedTuple):
     chosen: Bools  # [value]: which of the two sides it is on
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Subsets(Found):
     tally: Tally
     chosen: Bools
-    value_counts: Ints
+    value_counts: Ints  # [column]
     tolerance: float
 
-    def write(self, tables: Ints, splits: Splits, nodes: Ints) -> None:
+    def write(self, tables: Ints, splits: Splits) -> None:
         """The lighter side goes left, or else the one with the first value. All else goes right."""
-        tally, chosen = self.tally.take(tables), self.chosen[self.tally.tables.positions(tables)]
-        runs, origins = tally.tables, splits.origin[nodes]
+        positions = self.tally.tables.positions(tables)
+        runs, chosen = Runs.of_lengths(self.tally.tables.lengths[tables]), self.chosen[positions]
         with_first = chosen == runs.spread(chosen[runs.starts])
-        surplus = runs.sums(np.where(with_first, 1, -1) * tally.known_weights)
-        left = with_first == runs.spread(surplus <= self.tolerance)
+        surplus = runs.sums((with_first - 0.5) * self.tally.known_weights[positions]) * 2
+        goes_right = with_first != runs.spread(surplus <= self.tolerance)
+
+        nodes = self.nodes[tables]
+        origins = splits.origin[nodes]
         splits.is_subset[nodes] = True
         splits.branch_count[nodes] = 2
-        splits.routes[ranges(origins, self.value_counts[tables])] = 1
-        splits.routes[runs.spread(origins) + tally.values] = ~left
+        splits.routes[ranges(origins, self.value_counts[self.columns[tables]])] = 1
+        splits.routes[runs.spread(origins) + self.tally.values[positions]] = goes_right
 
 
 def search_subsets(tally: Tally, value_counts: Ints, options: Options) -> Subsets:
     """The best two subsets for each table."""
-    best, is_exact = _best_prefix(tally, _heaviest_class(tally.totals, options), options)
+    best, undivided, in_doubt = _best_prefix(tally, _heaviest_class(tally.totals, options), options)
     lengths = tally.tables.lengths
-    in_doubt = (~is_exact & (lengths > 2)).nonzero()[0]
-    if len(in_doubt):
-        few = lengths[in_doubt] <= MOST_VALUES_TO_ENUMERATE
-        _try_every_subset(tally, in_doubt[few], best, options)
-        _try_other_orders(tally, in_doubt[~few], best, options)
+    if len(tally.counts) > 2:
+        in_doubt |= np.count_nonzero(tally.totals, axis=0) > 2
+    if len(doubtful := (in_doubt & (lengths > 2)).nonzero()[0]):
+        few = lengths[doubtful] <= MOST_VALUES_TO_ENUMERATE
+        _try_every_subset(tally, doubtful[few], best, options)
+        _try_other_orders(tally, doubtful[~few], best, options)
 
-    information = two_way_information(tally, tally.tables.sums(tally.counts.sum(0) * best.chosen))
-    gain = gains(tally, best.mass, options)
-    return Subsets(gain, information, tally, best.chosen, value_counts, options.tolerance)
+    gain, information = gains(tally, undivided, best.mass, options), None
+    if options.criterion == "gain-ratio":
+        information = two_way_information(tally, tally.tables.sums(tally.weights * best.chosen))
+    scores = tally.nodes, tally.columns, gain, information
+    return Subsets(*scores, tally, best.chosen, value_counts, options.tolerance)
 
 
 def subset_masks(value_count: int) -> Bools:
@@ -87,27 +94,28 @@ def _heaviest_class(totals: Floats, options: Options) -> Ints:
     return first_largest(totals.T, options.tolerance)
 
 
-def _best_prefix(tally: Tally, classes: Ints, options: Options) -> tuple[Halves, Bools]:
-    """The best prefix in order of each table's given class, and whether no subset can beat it."""
-    tables, positions = tally.tables, np.arange(len(tally.values))
-    shares = tally.counts[tables.spread(classes), positions] / np.maximum(tally.counts.sum(0), TINY)
-    keys = tables.spread(np.arange(len(tables)) << (SHARE_BITS + 1))
-    order = (keys + np.rint(shares * (1 << SHARE_BITS)).astype(np.int64)).argsort(kind="stable")
+def _best_prefix(tally: Tally, classes: Ints, options: Options) -> tuple[Halves, Floats, Bools]:
+    """The best prefix in order of each table's given class.
 
-    candidates = prefixes(tally.reordered(order), options)
-    merit = -candidates.mass
-    merit[tables.lasts] = -np.inf
-    unlimited = tables.maxima(merit)
-    merit[
-        np.minimum(candidates.left_known, candidates.right_known) < least_branch(options)
-    ] = -np.inf
-    slack = options.tolerance * tally.node_weights
+    With it come the mass of the undivided table, and whether `min_leaf` forbade a better prefix.
+    """
+    tables, positions = tally.tables, np.arange(len(tally.values))
+    shares = tally.counts.take(tables.spread(classes * len(positions)) + positions)
+    shares = np.rint(shares / (tally.weights + TINY) * (1 << SHARE_BITS)).astype(np.int64)
+    keys = tables.spread(np.arange(len(tables)) << (SHARE_BITS + 1)) + shares
+    order = keys.argsort(kind="stable")
+
+    candidates = prefixes(tally.rearranged(order, tables), options)
+    lighter_side = np.minimum(candidates.left_known, candidates.right_known)
+    merit, slack = -candidates.mass, options.tolerance * tally.node_weights
+    np.putmask(merit, lighter_side < least_branch(options), -np.inf)
     ends = tables.first_largest(merit, slack)
+    best_mass = -merit[ends]
+    held_back = best_mass > np.minimum.reduceat(candidates.mass, tables.starts) + slack
 
     chosen = np.empty(len(order), bool)
     chosen[order] = positions <= tables.spread(ends)
-    is_exact = (merit[ends] >= unlimited - slack) & (np.count_nonzero(tally.totals, axis=0) <= 2)
-    return Halves(-merit[ends], chosen), is_exact
+    return Halves(best_mass, chosen), candidates.mass[tables.lasts], held_back
 
 
 def _try_every_subset(tally: Tally, tables: Ints, best: Halves, options: Options) -> None:
@@ -138,7 +146,7 @@ def _try_other_orders(tally: Tally, tables: Ints, best: Halves, options: Options
     untried = part.totals.copy()
     for _ in range(min(MOST_ORDERS, len(untried)) - 1):
         untried[_heaviest_class(untried, options), np.arange(len(tables))] = -1
-        found, _ = _best_prefix(part, _heaviest_class(untried, options), options)
+        found, _, _ = _best_prefix(part, _heaviest_class(untried, options), options)
         _keep_better(tally, tables, found, best, options)
 
 

@@ -1,0 +1,79 @@
+"""Making a DecisionTree: growing one, or reading one."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mltrees.data.dataset import Dataset
+from mltrees.data.loading import Source, load, load_rows
+from mltrees.data.options import Reading
+from mltrees.data.text import read_text
+from mltrees.files import PathLike
+from mltrees.formats.registry import read_tree
+from mltrees.learn.fit import NEED_VALIDATION, fit
+from mltrees.learn.options import Growing, Options
+from mltrees.messages import InputError
+from mltrees.model import DecisionTree
+
+
+class Building(Reading, Growing, total=False):
+    """The keywords of `build`: those for reading a table, and those for growing a tree."""
+
+
+def build(
+    data: Source,
+    *,
+    valid: "Source | None" = None,
+    sample_weight: ArrayLike | None = None,
+    **keywords: Unpack[Building],
+) -> DecisionTree:
+    """Grow a decision tree, and prune it if asked.
+
+    Args:
+        data: A Dataset, or whatever `load` takes: a bundled set's name, a path or a DataFrame.
+        valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
+        sample_weight: How much each row counts.
+        keywords: The command line's reading and growing options, such as `target="play"`,
+            `criterion="gain-ratio"` or `max_depth=3`. `--raise` is spelled `raise_`.
+
+    >>> print(build("iris", preset="cart", max_depth=1).root.children[0].counts)
+    {'Iris-setosa': 50.0}
+    """
+    reading: Any = {key: keywords[key] for key in keywords if key in Reading.__annotations__}
+    options = Options.of(**{key: keywords[key] for key in keywords if key not in reading})
+    if valid is not None and options.prune not in NEED_VALIDATION:
+        raise InputError("--valid needs --prune greedy or bottom-up")
+    if options.all_categorical and not isinstance(data, Dataset):
+        reading["categorical"] = "all"  # While reading, so that numbers keep their spelling.
+    table = load(data, **reading)
+    if sample_weight is not None:
+        table = _weighted(table, sample_weight)
+    rows = None if valid is None else load_rows(valid, table.schema, labelled=True, **reading)
+    fitted = fit(table, options, rows)
+    sources = table.origin.files + (rows.origin.files if rows else ())
+    return DecisionTree(fitted.tree, options, fitted, sources)
+
+
+def load_tree(path: PathLike) -> DecisionTree:
+    """Read a saved or hand-written tree. Its form is told from its content, and is never run."""
+    tree, keywords = read_tree(read_text(path), str(path))
+    options = None if keywords is None else Options.of(**keywords)
+    return DecisionTree(tree, options, sources=(Path(path),))
+
+
+def _weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:
+    try:
+        weights = np.array(sample_weight, float)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must be numbers") from None
+    if weights.shape != (len(data),):
+        raise InputError(
+            f"sample_weight needs one number for each of the {len(data):,} rows that have a class, "
+            f"but has the shape {weights.shape}"
+        )
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("every sample_weight must be a finite number, 0 or more")
+    return replace(data, weights=weights)

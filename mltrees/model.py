@@ -1,0 +1,170 @@
+"""The tree as its users hold it: a thin front over the rest of the package."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mltrees import outputs
+from mltrees.arrays import Floats
+from mltrees.data.loading import Source, load_rows
+from mltrees.data.options import Reading
+from mltrees.draw.style import Drawing, Style
+from mltrees.files import PathLike, write_files
+from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.fit import Fit
+from mltrees.learn.importance import importances
+from mltrees.learn.options import Options
+from mltrees.messages import InputError, plural
+from mltrees.tree import routing
+from mltrees.tree.paths import describe_paths
+from mltrees.tree.tree import Tree
+
+if TYPE_CHECKING:
+    from mltrees.tree.node import Node
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DecisionTree:
+    """A decision tree, as `mltrees.build` and `mltrees.load_tree` give it.
+
+    >>> import mltrees
+    >>> tree = mltrees.build("golf", criterion="gini")
+    >>> tree
+    <DecisionTree: 8 nodes, 5 leaves, depth 2>
+    >>> tree.root.attribute, tree.root.counts
+    ('outlook', {'Yes': 9.0, 'No': 5.0})
+
+    Attributes:
+        flat: The tree as arrays.
+        options: How it was grown; None if it was read from a form that does not say.
+        fit: Its training rows and the record of its pruning. A loaded or unpickled tree has none.
+        sources: The files that it came from, which `save` will not write over.
+    """
+
+    flat: Tree
+    options: Options | None = None
+    fit: Fit | None = None
+    sources: tuple[Path, ...] = field(default=())
+
+    def __len__(self) -> int:
+        """The number of nodes."""
+        return len(self.flat)
+
+    def __str__(self) -> str:
+        return self.format().rstrip("\n")
+
+    def __repr__(self) -> str:
+        return f"<DecisionTree: {self.summary}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # People share pickles, so the training rows stay behind.
+        return type(self), (self.flat, self.options)
+
+    def _repr_svg_(self) -> str:
+        """The picture that Jupyter shows."""
+        return self.picture().decode()
+
+    @property
+    def root(self) -> "Node":
+        """The root, as an anytree node."""
+        return self.flat.root
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.flat.schema.classes
+
+    @property
+    def depth(self) -> int:
+        """The number of tests on the longest path."""
+        return self.flat.depth
+
+    @property
+    def summary(self) -> str:
+        """Its size, in words."""
+        leaves = plural(int(self.flat.is_leaf.sum()), "leaf", "leaves")
+        return f"{plural(len(self), 'node')}, {leaves}, depth {self.depth:,}"
+
+    @property
+    def feature_importances(self) -> "pd.Series[float]":
+        """Each attribute's share of the impurity that the splits remove, by the tree's criterion.
+
+        >>> import mltrees
+        >>> mltrees.build("golf").feature_importances.round(2).to_dict()
+        {'outlook': 0.26, 'temperature': 0.0, 'humidity': 0.37, 'windy': 0.37}
+        """
+        if not self.flat.counts.any():
+            raise InputError("importances need the nodes' counts, which this tree's form left out")
+        shares = importances(self.flat, CRITERIA[self._criterion])
+        return pd.Series(shares, index=self.flat.schema.names, name="importance")
+
+    def predict(self, rows: Source, **reading: Unpack[Reading]) -> NDArray[Any]:
+        """The class of each row, in order. Columns are matched by name.
+
+        A row with a gap or an unseen value goes down every branch, and the leaves vote.
+
+        >>> import mltrees
+        >>> day = {"outlook": "Rainy", "humidity": "High", "windy": None, "temperature": "Hot"}
+        >>> mltrees.build("golf").predict([day]).tolist()
+        ['No']
+        """
+        labels = routing.predict(self.flat, self._cells(rows, reading))
+        return np.array(self.classes, object)[labels]
+
+    def predict_proba(self, rows: Source, **reading: Unpack[Reading]) -> pd.DataFrame:
+        """Each row's share of votes for each class; a column a class."""
+        shares = routing.predict_proba(self.flat, self._cells(rows, reading))
+        index = rows.index if isinstance(rows, pd.DataFrame) else None
+        return pd.DataFrame(shares, index=index, columns=list(self.classes), copy=False)
+
+    def why(self, rows: Source, **reading: Unpack[Reading]) -> list[str]:
+        """Each row's path to its leaf, in words.
+
+        >>> import mltrees
+        >>> mltrees.build("golf").why("golf")[0]
+        'outlook=Rainy and humidity=High: node 8 says No'
+        """
+        return describe_paths(self.flat, self._cells(rows, reading))
+
+    def format(self, form: str = "text", **drawing: Unpack[Drawing]) -> str:
+        """The tree as text, tree, rules, dict, json, adult, mermaid, python, dot or latex."""
+        return outputs.as_text(self.flat, form, self._keywords, self._style(drawing))
+
+    def picture(self, kind: str = "svg", **drawing: Unpack[Drawing]) -> bytes:
+        """The tree drawn as svg, png or pdf."""
+        return outputs.as_bytes(self.flat, kind, self._keywords, self._style(drawing))
+
+    def save(self, *paths: PathLike, form: str | None = None, **drawing: Unpack[Drawing]) -> None:
+        """Write the tree to each file, in the form that its extension names.
+
+        `.json` is the saved model. `form` decides for `.txt` and for extensions that name none.
+        """
+        forms = {Path(path): outputs.form_of(Path(path), form) for path in paths}
+        style = self._style(drawing)
+        contents = {
+            path: outputs.as_bytes(self.flat, kind, self._keywords, style)
+            for path, kind in forms.items()
+        }
+        write_files(contents, self.sources)
+
+    @property
+    def _criterion(self) -> str:
+        return (self.options or Options).criterion
+
+    @property
+    def _keywords(self) -> dict[str, Any] | None:
+        return self.options.keywords() if self.options else None
+
+    def _cells(self, rows: Source, reading: Reading) -> Floats:
+        return load_rows(rows, self.flat.schema, **reading).cells
+
+    def _style(self, drawing: Drawing) -> Style:
+        from mltrees.draw.highlight import nodes_visited
+
+        settings: dict[str, Any] = dict(drawing)
+        if (row := settings.pop("highlight", None)) is not None:
+            settings["highlight"] = nodes_visited(self.flat, row, self.fit and self.fit.data)
+        return Style(**settings, criterion=self._criterion)

@@ -15,6 +15,7 @@ NAMES = (
     *("relationship", "race", "sex", "capital-gain", "capital-loss", "hours-per-week"),
     *("native-country", "income"),
 )
+NUMERIC = ("age", "fnlwgt", "education-num", "capital-gain", "capital-loss", "hours-per-week")
 SPLIT_NAMES = (
     *("Age", "Work Class", "Fnlwgt", "Education", "Education Number", "Marital Status"),
     *("Occupation", "Relationship", "Race", "Sex", "Capital Gain", "Capital Loss"),
@@ -117,7 +118,10 @@ def read_adult(text: str, source: str) -> Table:
     """The table in a UCI Adult file, training or test, or in any sample of one."""
     table = table_of(source, _records(text, source), len(NAMES))
     columns = zip(table.columns, NAMES, strict=True)
-    *attributes, income = (replace(tidied(column), name=name) for column, name in columns)
+    *attributes, income = (
+        replace(tidied(column), name=name, kind="numeric" if name in NUMERIC else "categorical")
+        for column, name in columns
+    )
     labels = income.reworded([word.removesuffix(".") for word in income.words or ()])
     table.columns = [*attributes, labels]
     return table
@@ -128,7 +132,8 @@ def prepare(table: Table) -> Table:
     _drop_incomplete(table)
     columns = {column.name: column for column in table.columns}
     table.columns = [
-        replace(_regrouped(table, columns[old], rule), name=new) for new, old, rule in PREPARATION
+        replace(_regrouped(table, columns[old], rule), name=new, kind="categorical")
+        for new, old, rule in PREPARATION
     ]
     return table
 

@@ -72,7 +72,7 @@ class Converter:
         """The number that each of a column's words spells."""
         words = column.words or ()
         numbers = numbers_in(words, self._decimal(column))
-        for word in (words[code] for code in np.flatnonzero(np.isnan(numbers))):
+        for word in (words[code] for code in np.flatnonzero(np.isnan(numbers)).tolist()):
             if word.lower() in NO_NUMBER:
                 continue
             place, text = column.first_row(word), f"{word[:60]!r} in {column.name!r}"
@@ -87,8 +87,10 @@ class Converter:
 
     def categories(self, column: Column, is_class: bool = False) -> Column:
         """The column with its values as words."""
+        if self.table.bundled and column.kind == "numeric":
+            column = Column(column.name, self.numbers(column)[0])
         if column.words is None:
-            return column.worded()
+            return column.worded(ascending=self.table.bundled)
         if column.kind == "declared" or not self.table.from_text:
             return column
         column = without_number_gaps(column)

@@ -78,7 +78,7 @@ def as_categorical(data: Dataset) -> Dataset:
     >>> as_categorical(load("weather")).schema.attributes[1].values[:3]
     ('64', '65', '68')
     """
-    return numbers_as_categories(data, set(data.schema.names))
+    return numbers_as_categories(data)
 
 
 def _announced(data: Dataset) -> Dataset:

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from mltrees.arrays import Floats, Ints
-from mltrees.data import roles
-from mltrees.data.coding import drop_unlabelled, origin_of
+from mltrees.data import naming
+from mltrees.data.classes import drop_unlabelled
+from mltrees.data.coding import origin_of
 from mltrees.data.dataset import NO_CLASS, UNSEEN, Dataset
 from mltrees.data.kinds import Converter, without_number_gaps
 from mltrees.data.limits import MOST_CLASSES
@@ -49,13 +50,13 @@ def to_rows(table: Table, schema: Schema, labelled: bool, reading: Reading) -> D
 
 
 def _name_columns(table: Table, schema: Schema, reading: Reading) -> None:
-    given = roles.given_names(reading)
+    given = naming.given_names(reading)
     names = None if given or table.named else _names_by_position(table, schema)
     if names is None:
-        roles.drop_blank_columns(table)
+        naming.drop_blank_columns(table)
     if len(given) == len(table.columns) + 1:  # The training file's names, and no class here.
         given.pop(given.index(schema.target) if schema.target in given else -1)
-    had_no_names = list(schema.layout) == roles.default_names(len(schema.layout))
+    had_no_names = list(schema.layout) == naming.default_names(len(schema.layout))
     if names is None and not given and (had_no_names or not table.named):
         lacking = not table.named or None in find_names(schema.names, table.names)
         names = _names_by_position(table, schema) if lacking else None
@@ -67,10 +68,10 @@ def _name_columns(table: Table, schema: Schema, reading: Reading) -> None:
             f"was grown on {len(schema.layout)}: {listing(schema.layout)}; "
             "add a header, or give --names"
         )
-    names = given or names or roles.header_names(table)
+    names = given or names or naming.header_names(table)
     if not table.named and not given and not schema.layout and f"a{len(names)}" in schema.names:
         names[-1] = f"a{len(names)}"
-    roles.rename(table, names)
+    naming.rename(table, names)
 
 
 def _names_by_position(table: Table, schema: Schema) -> list[str] | None:
@@ -119,13 +120,13 @@ def _target(
     """The class column, if there is one."""
     choices: list[int | None] = []
     if "target" in reading and labelled and not schema.layout:
-        choices += roles.positions_of(table, "target", reading["target"])
+        choices += naming.positions_of(table, reading, "target")
     elif "target" in reading:
-        choices.append(roles.position_of(reading["target"], table.names))
+        choices.append(naming.position_of(reading["target"], table.names))
     if schema.layout:
         choices.insert(0, find_names([schema.target], table.names)[0])
     elif labelled and not choices:
-        choices.append(roles.position_of(table.target or -1, table.names))
+        choices.append(naming.position_of(table.target or -1, table.names))
     target = next((choice for choice in choices if choice not in (None, *taken)), None)
     if target is None and labelled:
         raise InputError(

@@ -68,3 +68,8 @@ def items_of(option: Any, whole: Sequence[str] = ()) -> list[Any]:
     if hasattr(option, "__iter__"):
         return [item for part in option for item in items_of(part, whole)]
     return [] if option is None else [option]
+
+
+def gap_words(reading: Reading) -> list[str]:
+    """The words in --na."""
+    return [str(word) for word in items_of(reading.get("na"))]

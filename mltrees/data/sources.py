@@ -13,7 +13,7 @@ from mltrees.data.arff import looks_like_arff, read_arff
 from mltrees.data.bundled import SETS
 from mltrees.data.dataset import Dataset
 from mltrees.data.numbers import number_in
-from mltrees.data.options import FORMAT_OPTIONS, Reading, items_of
+from mltrees.data.options import FORMAT_OPTIONS, Reading, gap_words
 from mltrees.data.schema import Schema
 from mltrees.data.table import GAP_CODE, Column, Table
 from mltrees.data.text import STDIN, decode, name_of, read_bytes
@@ -52,8 +52,8 @@ def read_table(source: Any, reading: Reading, schema: Schema | None = None) -> T
             raise InputError(f"{flag} has no meaning for {table.name}; leave it out")
     if not len(table) and (schema is None or table.from_text):
         raise InputError(f"{table.name} has no rows of data")
-    if gap_words := _gap_words(reading):
-        table.columns = [_with_gaps(column, gap_words) for column in table.columns]
+    if gaps := gap_words(reading):
+        table.columns = [_with_gaps(column, gaps) for column in table.columns]
     return table
 
 
@@ -91,12 +91,14 @@ def _read_file(path: PathLike, reading: Reading, schema: Schema | None) -> Table
         text, encoding = decode(content, source, reading.get("encoding"))
         del content
         if looks_like_arff(text) or source.lower().removesuffix(".gz").endswith(".arff"):
-            table = read_arff(text, source, _gap_words(reading))
+            table = read_arff(text, source, gap_words(reading))
         else:
             from mltrees.data.delimited import read_delimited
 
             table = read_delimited(text, source, reading, schema)
         table.details["encoding"] = encoding
+        if "encoding" not in reading and not encoding.startswith(("ascii", "utf")):
+            notes.append(f"read {source} as {encoding}; if letters look wrong, give --encoding")
     table.files += [] if path == STDIN else [Path(path)]
     table.notes[:0] = notes
     return table
@@ -128,20 +130,13 @@ def _table_of_dataset(data: Dataset) -> Table:
     return table
 
 
-def _gap_words(reading: Reading) -> list[str]:
-    return [str(word) for word in items_of(reading.get("na"))]
-
-
-def _with_gaps(column: Column, gap_words: list[str]) -> Column:
+def _with_gaps(column: Column, words: list[str]) -> Column:
     """With these words as gaps; a number among them is a gap however it is spelled."""
-    numbers = [n for word in gap_words if (n := number_in(word)) is not None]
+    numbers = [n for word in words if (n := number_in(word)) is not None]
     if column.words is None:
-        numbers += [np.inf, -np.inf] if "inf" in gap_words else []
+        numbers += [np.inf, -np.inf] if "inf" in words else []
         gaps = np.isin(column.cells, numbers)
         return replace(column, cells=np.where(gaps, np.nan, column.cells)) if gaps.any() else column
     return column.reworded(
-        [
-            None if w in gap_words or (numbers and number_in(w) in numbers) else w
-            for w in column.words
-        ]
+        [None if w in words or (numbers and number_in(w) in numbers) else w for w in column.words]
     )

@@ -17,7 +17,7 @@ from mltrees.spelling import spell_number
 GAP_CODE = -1
 BLOCK_CELLS = 1 << 16
 
-Kind: TypeAlias = Literal["open", "numeric", "categorical", "declared", "date"]
+Kind: TypeAlias = Literal["open", "numeric", "categorical", "declared", "date", "ignored"]
 """What the source says of a column: "open" is nothing, and "declared" lists its values."""
 
 
@@ -119,7 +119,7 @@ class Table:
         """An error that points at a row."""
         return InputError(f"{self.name}, {self.place(row)}: {text}")
 
-    def keep_rows(self, rows: Ints | Bools) -> None:
+    def keep_rows(self, rows: Ints | Bools | slice) -> None:
         """Leave out the other rows, and the words that only they had."""
         kept, place = np.arange(len(self))[rows], self.place
         self.columns = [
@@ -130,7 +130,7 @@ class Table:
         self.weights = None if self.weights is None else self.weights[kept]
 
 
-def table_of(name: str, records: Iterable[Record], width: int) -> Table:
+def table_of(name: str, records: Iterable[Record], width: int, unit: str = "line") -> Table:
     """The unnamed columns of records that all have this many cells."""
     codes: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
     blocks = [[np.empty(0, np.int32)] for _ in range(width)]
@@ -149,4 +149,4 @@ def table_of(name: str, records: Iterable[Record], width: int) -> Table:
         Column("", np.concatenate(block), list(known))
         for known, block in zip(codes, blocks, strict=True)
     ]
-    return Table(name, columns, lambda row: f"line {lines[row]}")
+    return Table(name, columns, lambda row: f"{unit} {lines[row]}")

@@ -47,7 +47,7 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
     if encoding is None:
         import chardet
 
-        guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)
+        guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=False)
         encoding = guess["encoding"]
     if encoding is None:
         raise InputError(f"{source} does not look like text; if it is, give its --encoding")

@@ -1,23 +1,38 @@
-"""What each column is called and what it is for: the class, an attribute or a row label."""
+"""What the columns are called, and which of them an option means."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
-import numpy as np
-
 from mltrees.data.options import Reading, items_of
-from mltrees.data.table import Column, Table
-from mltrees.data.words import bare, find_names
+from mltrees.data.table import Table
+from mltrees.data.words import find_names
 from mltrees.messages import InputError, listing, plural
 
-LABEL_HEADINGS = {"", "unnamed0", "rid", "no", "sno", "slno", "srno", "day", "name", "编号", "序号"}
-SERIAL = re.compile(r"(\D*)(\d{1,18})")
-FEW_ROWS = 5
-"""In a table this short, a column may well never repeat by chance."""
+
+def name_columns(table: Table, reading: Reading) -> list[str]:
+    """Name every column of a table to learn from, and return the names as the user wrote them."""
+    drop_blank_columns(table)
+    if len(table.columns) < 2:
+        mend = "; if it has more, give --delimiter" if "delimiter" in table.details else ""
+        raise InputError(
+            f"{table.name} has {plural(len(table.columns), 'column')}, "
+            f"but a tree needs an attribute and a class{mend}"
+        )
+    given = given_names(reading)
+    headings = given or table.names
+    rename(table, given or header_names(table))
+    if not table.named and not given and table.from_text:
+        names = table.names if len(table.names) < 5 else ["a1", "a2", "...", "class"]
+        is_guess = table.details.get("header") == "none" and "header" not in reading
+        table.notes.append(
+            f"{table.name} has no header, so its columns are {listing(names)}; give --names"
+            + (", or --header if the first row has names" if is_guess else " to name them")
+        )
+    table.named = table.named or bool(given)
+    return headings
 
 
 def default_names(count: int) -> list[str]:
@@ -77,16 +92,16 @@ def position_of(wanted: Any, names: Sequence[str]) -> int | None:
     text = str(wanted)
     if text in names:
         return names.index(text)
-    if isinstance(wanted, Integral) or re.fullmatch(r"-?[0-9]{1,9}", text):
-        position = int(text) if text.lstrip("-").isdigit() else 0
+    if re.fullmatch(r"-?[0-9]{1,9}", text):
+        position = int(text)
         return (position - (position > 0)) % len(names) if 0 < abs(position) <= len(names) else None
     return find_names([text], names)[0]
 
 
-def positions_of(table: Table, option: str, wanted: Any) -> list[int]:
+def positions_of(table: Table, reading: Reading, option: str) -> list[int]:
     """The indexes of the columns that an option names."""
     names, positions = table.names, []
-    for item in items_of(wanted, whole=names):
+    for item in items_of(reading.get(option), whole=names):
         if (position := position_of(item, names)) is None:
             raise InputError(
                 f"--{option}: {table.name} has no column {item!r}; give a position from 1 to "
@@ -94,31 +109,3 @@ def positions_of(table: Table, option: str, wanted: Any) -> list[int]:
             )
         positions.append(position)
     return positions
-
-
-def row_labels(table: Table, headings: Sequence[str]) -> list[int]:
-    """The columns that only name the rows. `headings` are the names as the source had them."""
-    labels = [position for position, name in enumerate(headings) if bare(name) == "id"]
-    first = table.columns[0]
-    headed_so = table.named and bare(headings[0]) in LABEL_HEADINGS
-    if 0 not in labels and (headed_so or serial_prefix(first)) and never_repeats(first):
-        labels.insert(0, 0)
-    return labels
-
-
-def never_repeats(column: Column) -> bool:
-    different = np.unique(column.cells) if column.words is None else column.words
-    return len(different) == len(column.cells) > 1 and not column.gaps.any()
-
-
-def serial_prefix(column: Column) -> str | None:
-    """What stands before the numbers, if the column counts its rows: "D" for D1, D2, D3."""
-    rows, prefixes = len(column.cells), {""}
-    numbers = column.cells
-    if column.words is not None:
-        serials = [SERIAL.fullmatch(word) for word in column.words if len(column.words) == rows]
-        prefixes = {serial[1] for serial in serials if serial}
-        numbers = np.array([int(serial[2]) for serial in serials if serial])
-    if not len(numbers) == rows > 2 or len(prefixes) != 1 or np.ptp(numbers) != rows - 1:
-        return None
-    return prefixes.pop() if (np.diff(np.sort(numbers)) == 1).all() else None

@@ -1,0 +1,221 @@
+"""Finding the table in a grid of cells: past titles, a header, and rows that are not data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from mltrees.data.header import fits_data, is_header, is_surely_no_data, kinds_in
+from mltrees.data.limits import check_size
+from mltrees.data.options import Reading
+from mltrees.data.schema import Schema
+from mltrees.data.table import Kind, Record, Table
+from mltrees.data.words import BLANKS, find_names, tidied, trimmed
+from mltrees.messages import InputError, plural
+
+HEAD_ROWS, HEAD_CELLS = 1000, 50_000
+"""The layout is told from this much of the top of a file."""
+
+MOST_TITLES = 30
+RULE = re.compile(r"(?:\s*+[:+]?[-=]{3,}+[:+]?)++")
+TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
+
+
+@dataclass
+class Layout:
+    """Where a grid's rows of data are. `unit` is what the grid calls a row: "line" or "row".
+
+    A row has `width` cells, of which those past the first `needed` may be missing.
+    """
+
+    source: str
+    unit: str
+    sample: list[Record]
+    width: int
+    needed: int
+    names: list[str] | None = None
+    kinds: list[Kind] | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def rows(self, records: Iterable[Record]) -> Iterator[Record]:
+        """The rows of data among all the records, each as wide as the table."""
+        start = self.sample[0].line if self.sample else float("inf")
+        first_name = self.names[0] if self.names and self.width > 1 else None
+        held: list[Record] = []  # Footnotes, unless more rows follow.
+        for record in records:
+            line, cells = record
+            if line < start:
+                continue
+            if len(cells) != self.width or not cells[-1] or len(held) > 0:
+                if self._may_be_footnote(cells) and len(held) < MOST_TITLES:
+                    held.append(record)
+                    continue
+                yield from map(self._fitted, held)
+                record, held = self._fitted(record), []
+            if cells[0] == first_name and [*map(trimmed, record.cells)] == self.names:
+                self.skip(record, "repeats the header")
+            else:
+                yield record
+        for record in held:
+            self.skip(record, "stands below the table")
+
+    def finish(self, table: Table) -> Table:
+        """The table of those rows, with its names, types and gaps."""
+        names, kinds = self.names or [""] * self.width, self.kinds or ["open"] * self.width
+        table.columns = [
+            replace(tidied(column), name=name, kind=kind)
+            for column, name, kind in zip(table.columns, names, kinds, strict=True)
+        ]
+        table.named, table.notes = self.names is not None, self.notes
+        table.details["header"] = "names" if self.names else "types" if self.kinds else "none"
+        _drop_totals(table)
+        return table
+
+    def skip(self, record: Record, reason: str) -> None:
+        start = next(filter(None, map(trimmed, record.cells)), "")[:40]
+        if len(self.notes) < 2 * MOST_TITLES:
+            self.notes.append(f"skipped {self.unit} {record.line} ({start!r}), which {reason}")
+
+    def _may_be_footnote(self, cells: Sequence[str]) -> bool:
+        if reach(cells) != 1 or self.needed < 2:
+            return False
+        rows = [row.cells for row in self.sample if reach(row.cells) > 1]
+        is_whole = len(cells) >= self.needed
+        return not is_whole or (self.needed > 2 and not fits_data([trimmed(cells[0])], rows))
+
+    def _fitted(self, record: Record) -> Record:
+        line, cells = record
+        if len(cells) < self.needed or reach(cells) > self.width:
+            raise InputError(
+                f"{self.source}, {self.unit} {line} has {plural(len(cells), 'value')}, but the "
+                f"other rows have {self.width}; write ? for a gap, and put quotes around a value "
+                "that holds the delimiter"
+            )
+        return Record(line, [*cells, *[""] * self.width][: self.width])
+
+
+def find_layout(
+    records: Iterable[Record], source: str, unit: str, reading: Reading, schema: Schema | None
+) -> Layout:
+    """The layout of a grid, told from its first records. None of them may be empty."""
+    head = _head(records, source)
+    titles = _count_titles([record.cells for record in head])
+    first, *rest = head[titles:]
+    rest = [record for record in rest if not _is_rule(record.cells)]
+    kinds = kinds_in(first.cells[: reach(first.cells)]) if reading.get("header", True) else None
+    below = [record.cells for record in rest]
+    headed = reading.get("header")
+    if headed is None:
+        headed = kinds is not None or is_header(first.cells, below, schema)
+    if not headed:  # What seemed a title is a row with gaps, if it has all its delimiters.
+        while titles and len(head[titles - 1].cells) == len(first.cells) and schema:
+            titles -= 1
+        rest = head[titles:]
+
+    width = _commonest(len(record.cells) for record in rest or [first])
+    needed = max((reach(r.cells) for r in rest if len(r.cells) == width), default=width)
+    layout = Layout(source, unit, rest, width, needed)
+    for record in head[:titles]:
+        layout.skip(record, "stands above the table")
+    if headed:
+        _take_header(layout, first, kinds, schema)
+    return layout
+
+
+def reach(cells: Sequence[str]) -> int:
+    """How many cells there are, up to the last one that is not empty."""
+    count = len(cells)
+    while count and not cells[count - 1].strip(BLANKS):
+        count -= 1
+    return count
+
+
+def _head(records: Iterable[Record], source: str) -> list[Record]:
+    head, size = [], 0
+    for line, cells in records:
+        check_size(source, len(cells), "columns")
+        head.append(Record(line, [trimmed(cell) for cell in cells]))
+        size += len(cells)
+        if len(head) >= HEAD_ROWS or (size > HEAD_CELLS and len(head) > MOST_TITLES):
+            break
+    if not head:
+        raise InputError(f"{source} is empty")
+    return head
+
+
+def _commonest(sizes: Iterable[int]) -> int:
+    """The size that accounts for the most cells, so that titles cannot outvote a short table."""
+    counts = Counter(sizes)
+    return max(counts, key=lambda size: size * counts[size] * (counts[size] + 1))
+
+
+def _is_rule(cells: Sequence[str]) -> bool:
+    """Whether this is the line that Markdown and the like draw under a header."""
+    return all(RULE.fullmatch(cell) for cell in cells if cell)
+
+
+def _count_titles(rows: Sequence[Sequence[str]]) -> int:
+    """How many rows stand above the table: titles, export details, names of column groups."""
+    full = _commonest(map(reach, rows))
+    filled = [sum(map(bool, cells)) for cells in rows]
+    for index, cells in enumerate(rows[: min(MOST_TITLES, len(rows) - 1)]):
+        is_comment = cells[0].startswith(("# ", "%", "//")) and len(cells) != len(rows[-1])
+        if is_comment or _is_rule(cells):
+            continue
+        if filled[index] >= full:
+            return index
+        below = [row for row in rows[index + 1 :] if reach(row) >= full]
+        is_sparse = 2 * filled[index] <= full and (full > 2 or reach(cells) < full)
+        above_names = bool(below) and is_surely_no_data(below[0], below[1:])
+        if not (is_sparse or above_names) or (len(cells) >= full and fits_data(cells, below)):
+            return index
+    return min(MOST_TITLES, len(rows) - 1)
+
+
+def _take_header(
+    layout: Layout, first: Record, kinds: list[Kind] | None, schema: Schema | None
+) -> None:
+    """Take the first row as names or types, and the second too if it has types or units."""
+    if kinds is None:
+        layout.names = _fitted_names(layout, first, schema)
+        layout.needed = max(layout.needed, reach(layout.names))
+        second, *below = [record.cells for record in layout.sample] or [[]]
+        kinds = kinds_in(second[: reach(second)])
+        if kinds is None and layout.width > 2 and is_surely_no_data(second, below):
+            layout.skip(layout.sample[0], "looks like a second row of headings")
+            del layout.sample[0]
+        elif kinds is not None:
+            del layout.sample[0]
+    if kinds is not None:
+        padding: list[Kind] = ["open"] * layout.width
+        layout.kinds = [*kinds, *padding][: layout.width]
+
+
+def _fitted_names(layout: Layout, header: Record, schema: Schema | None) -> list[str]:
+    """A name for each column, where the header has one too many or too few for a reason."""
+    names = [" ".join(name.split()) if "\n" in name else name for name in header.cells]
+    count, firsts = reach(names), [record.cells[0] for record in layout.sample]
+    if count == layout.width + 1 and schema is not None:
+        position = find_names([schema.target], names)[0] if schema.layout else None
+        del names[count - 1 if position is None else position]
+    elif len(names) == layout.needed - 1 and len(set(firsts)) == len(firsts):
+        names.insert(0, "")  # R writes no heading over its row names.
+    elif count > layout.width or len(names) < layout.needed:
+        mend = "rows with no class can be predicted but not learned from"
+        mend = mend if count == layout.width + 1 else "mend it, or check --delimiter"
+        raise InputError(
+            f"{layout.source}, {layout.unit} {header.line} has {plural(count, 'name')}, but the "
+            f"rows have {plural(layout.width, 'value')}; {mend}"
+        )
+    return [*names, *[""] * layout.width][: layout.width]
+
+
+def _drop_totals(table: Table) -> None:
+    """Leave out a last row of totals."""
+    last, first = len(table) - 1, table.columns[0]
+    word = first.words[first.cells[last]] if first.words and first.cells[last] >= 0 else ""
+    if last > 1 and TOTAL.fullmatch(word) and first.first_row(word) == last:
+        is_summed = word.lower() not in ("average", "mean") or table.columns[-1].gaps[last]
+        if is_summed:
+            table.notes.append(f"skipped {table.place(last)} ({word!r}), which holds totals")
+            table.keep_rows(slice(last))

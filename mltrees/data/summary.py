@@ -1,0 +1,156 @@
+"""How a table was read and what is in it."""
+
+import textwrap
+from dataclasses import asdict, dataclass
+from typing import Any
+from unicodedata import east_asian_width
+
+import numpy as np
+
+from mltrees.arrays import Floats
+from mltrees.data.dataset import Dataset
+from mltrees.data.schema import Attribute
+from mltrees.messages import listing, plural
+from mltrees.spelling import spell_number, spell_word
+
+WIDTH = 100
+MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class AttributeSummary:
+    """A categorical attribute has each value's number of rows, and a numeric one its range."""
+
+    name: str
+    type: str
+    gaps: int
+    distinct: int
+    values: dict[str, int] | None = None
+    low: float | None = None
+    median: float | None = None
+    high: float | None = None
+
+    @property
+    def contents(self) -> str:
+        """The values or the range, in words."""
+        if self.values is not None:
+            return _counted(self.values)
+        if self.low is None or self.median is None or self.high is None:
+            return "no values"
+        low, high = spell_number(self.low), spell_number(self.high)
+        return f"{low} to {high}, median {self.median:.12g}, {self.distinct:,} different"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What `describe` finds. `read_as` has the format, encoding, delimiter and so on."""
+
+    name: str
+    read_as: dict[str, str]
+    rows: int
+    target: str
+    classes: dict[str, int]
+    attributes: list[AttributeSummary]
+    left_out: list[str]
+    parts: dict[str, str]
+    notes: list[str]
+
+    @property
+    def gaps(self) -> int:
+        return sum(attribute.gaps for attribute in self.attributes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As plain data, for JSON."""
+        return asdict(self) | {"gaps": self.gaps}
+
+    def __str__(self) -> str:
+        sizes = (
+            plural(self.rows, "row"),
+            plural(len(self.attributes), "attribute"),
+            plural(len(self.classes), "class", "classes"),
+            plural(self.gaps, "gap"),
+        )
+        facts = {
+            **self.read_as,
+            "class": f"{spell_word(self.target)}: {_counted(self.classes)}",
+            "left out": listing(map(spell_word, self.left_out)),
+            **{f"{part} part": source for part, source in self.parts.items()},
+        }
+        attributes = [
+            (spell_word(a.name), a.type, f"{a.gaps:,}", a.contents) for a in self.attributes
+        ]
+        return "\n".join(
+            [
+                f"{self.name}: {listing(sizes)}",
+                *_aligned([(name, fact) for name, fact in facts.items() if fact]),
+                "",
+                *_aligned([("attribute", "type", "gaps", "values (rows)"), *attributes]),
+            ]
+        )
+
+
+def describe(data: Dataset) -> Summary:
+    """How a table was read: its types, values, gaps and classes. Print the result to see it.
+
+    >>> from mltrees.data.loading import load
+    >>> summary = describe(load("weather"))
+    >>> summary.classes, summary.attributes[1].contents
+    ({'yes': 9, 'no': 5}, '64 to 85, median 72, 12 different')
+    """
+    schema, origin = data.schema, data.origin
+    used = {*schema.names, schema.target}
+    order = ("format", "sheet", "encoding", "delimiter", "decimal", "header")
+    return Summary(
+        name=origin.name,
+        read_as={key: origin.details[key] for key in order if key in origin.details},
+        rows=len(data),
+        target=schema.target,
+        classes=_counts(data.labels.astype(float), schema.classes),
+        attributes=list(map(_summarised, schema.attributes, data.cells)),
+        left_out=[name for name in schema.layout if name not in used],
+        parts=dict(origin.parts),
+        notes=list(origin.notes),
+    )
+
+
+def _summarised(attribute: Attribute, cells: Floats) -> AttributeSummary:
+    known = np.sort(cells[~np.isnan(cells)])
+    gaps, distinct = len(cells) - len(known), len(np.unique(known))
+    if attribute.values is not None:
+        counts = _counts(known, attribute.values)
+        return AttributeSummary(attribute.name, "categorical", gaps, distinct, counts)
+    if not len(known):
+        return AttributeSummary(attribute.name, "numeric", gaps, distinct)
+    median = known[(len(known) - 1) // 2] / 2 + known[len(known) // 2] / 2
+    span = float(known[0]), float(median), float(known[-1])
+    return AttributeSummary(attribute.name, "numeric", gaps, distinct, None, *span)
+
+
+def _counts(codes: Floats, values: tuple[str, ...]) -> dict[str, int]:
+    counts = np.bincount(codes[codes >= 0].astype(np.intp), minlength=len(values))
+    return dict(zip(values, counts.tolist(), strict=True))
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return listing((f"{spell_word(value)} ({n:,})" for value, n in counts.items()), MOST_LISTED)
+
+
+def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
+    """Rows as lines, with the last column wrapped between its items."""
+    widths = [max(map(display_width, column)) + 2 for column in zip(*rows, strict=True)][:-1]
+    lines = []
+    for *cells, last in rows:
+        start = "".join(
+            c + " " * (w - display_width(c)) for c, w in zip(cells, widths, strict=True)
+        )
+        room = max(WIDTH - sum(widths), WIDTH // 3)
+        wrapped = textwrap.wrap(
+            last.replace(" (", "\0("), room, break_long_words=False, break_on_hyphens=False
+        )
+        lines.append(start + ("\n" + " " * sum(widths)).join(wrapped).replace("\0", " "))
+    return lines
+
+
+def display_width(text: str) -> int:
+    """How many columns of a terminal the text takes: a Chinese character takes two."""
+    return len(text) + sum(east_asian_width(letter) in "WF" for letter in text)

@@ -23,7 +23,7 @@ from mltrees.tree.tree import Tree
 
 FORMAT = "mltrees-model"
 VERSION = 1
-SIGNATURE = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
+SIGNATURE = re.compile(rf'[{{,]\s*"format"\s*:\s*"{FORMAT}"')
 
 HEAVIEST = 1e300
 """The largest weight; sums of such weights are still finite."""

@@ -62,7 +62,7 @@ def read_nodes(text: str, source: str, schema: "Schema | None" = None) -> "Node"
 
 
 def read_tree(text: str, source: str) -> tuple["Tree", dict[str, Any] | None]:
-    """A written tree, ready to predict, and the keywords of its options if it was saved with any."""
+    """A written tree, ready to predict, and its options' keywords if it was saved with any."""
     from mltrees.formats.reading import read_any, usable_tree
 
     with _naming(source):

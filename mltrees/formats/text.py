@@ -11,13 +11,12 @@ from collections.abc import Iterator, Sequence
 from mltrees.data.schema import Schema
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.linking import NODE_NUMBER, Draft, link
-from mltrees.formats.phrases import ELSE, masked, read_conditions, read_value
+from mltrees.formats.phrases import CLASS_IS, ELSE, masked, read_conditions, read_value
 from mltrees.spelling import spell_word
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
 NUMBERED = re.compile(rf"(?i)\s*(?:node\s*)?({NODE_NUMBER})\s*+[.:)]?\s*")
-LEAF = re.compile(r"(?i)class\s*(?:==|[=:])")
 IF = re.compile(r"(?i)(?:else\s*if|elif|if)(?:\s+|(?=\())")
 TARGET = rf"\s*+(?:go\s*to\s*)?(?:node\s*)?({NODE_NUMBER})\b[\s,;.]*"
 THEN = re.compile(rf"(?i)[\s,]then{TARGET}")
@@ -66,7 +65,7 @@ def _read_node(line: Line, schema: Schema | None) -> Draft:
             "add one, or put # before a comment"
         )
     number, statement, place = int(start[1]), line.text[start.end() :], f"line {line.number}"
-    if leaf := LEAF.match(statement):
+    if leaf := CLASS_IS.match(statement):
         return Draft(Node(number, label=read_value(statement[leaf.end() :], line)), (), place)
     texts, children = zip(*_branches(statement, line), strict=True)
     conditions = read_conditions([(text, line) for text in texts], schema)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mltrees.arrays import first_largest
+from mltrees.arrays import Floats, Ints, first_largest
 from mltrees.data.schema import Attribute, Schema
 from mltrees.messages import InputError
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
@@ -14,16 +14,31 @@ from mltrees.tree.splits import EVERY_BRANCH, GAP_OUTCOME, LEAF, ROUTE_TYPE, Spl
 from mltrees.tree.tree import Tree
 
 MOST_BRANCHES = np.iinfo(ROUTE_TYPE).max
+# Both tables grow with the product of two sizes, so a small file could otherwise fill the memory.
+MOST_CLASS_COUNTS = 50_000_000
+MOST_ROUTES = 200_000_000
 
 
 def from_nodes(root: Node, schema: Schema | None = None, unknown_goes_right: bool = False) -> Tree:
     """The tree under `root`, numbered afresh. Without a schema, it has just what the nodes name."""
-    nodes = [root]
+    nodes, tests = [root], []
     for node in nodes:
-        nodes += sorted(node.children, key=_place_among_siblings)
+        children = sorted(node.children, key=_place_among_siblings)
+        nodes += children
+        tests.append((node.number, [_condition_of(child) for child in children]))
     schema = schema or infer_schema(nodes)
-    class_codes = {name: code for code, name in enumerate(schema.classes)}
+    counts, labels = _counts_and_labels(nodes, schema.classes)
+    return Tree(schema, splits_from(schema, tests), counts, labels, unknown_goes_right)
 
+
+def _counts_and_labels(nodes: Sequence[Node], classes: Sequence[str]) -> tuple[Floats, Ints]:
+    """An inner node with no counts gets its children's; with no label, its majority class."""
+    if len(nodes) * len(classes) > MOST_CLASS_COUNTS:
+        raise InputError(
+            f"a tree of {len(nodes):,} nodes and {len(classes):,} classes is too large; "
+            f"nodes times classes may be at most {MOST_CLASS_COUNTS:,}"
+        )
+    class_codes = {name: code for code, name in enumerate(classes)}
     counts = np.zeros((len(nodes), len(class_codes)))
     for index, node in enumerate(nodes):
         if node.is_leaf and node.label is None:
@@ -33,13 +48,22 @@ def from_nodes(root: Node, schema: Schema | None = None, unknown_goes_right: boo
                 raise InputError(f"node {node.number} names the unknown class {name!r}")
         for name, weight in node.counts.items():
             counts[index, class_codes[name]] = weight
+    if counts.any():
+        _add_up_uncounted(nodes, counts)
     labels = first_largest(counts)
     for index, node in enumerate(nodes):
         if node.label is not None:
             labels[index] = class_codes[node.label]
+    return counts, labels
 
-    tests = [(node.number, _sorted_conditions(node)) for node in nodes]
-    return Tree(schema, splits_from(schema, tests), counts, labels, unknown_goes_right)
+
+def _add_up_uncounted(nodes: Sequence[Node], counts: Floats) -> None:
+    end = len(nodes)  # Going backwards, each node's children lie just before the last one's.
+    for index, node in reversed(list(enumerate(nodes))):
+        start = end - len(node.children)
+        if start < end and not node.counts:
+            counts[index] = counts[start:end].sum(axis=0)
+        end = start
 
 
 def infer_schema(nodes: Sequence[Node]) -> Schema:
@@ -72,6 +96,11 @@ def splits_from(schema: Schema, tests: Sequence[tuple[int, Sequence[Condition]]]
     ]
     tested = [_tested_attribute(number, branches, positions) for number, branches in tests]
     room = [0 if a == LEAF else max(len(outcomes[a]) - 1, 2) for a in tested]
+    if sum(room) > MOST_ROUTES:
+        raise InputError(
+            "the tree is too large: summed over its nodes, the attributes that they test "
+            f"may have at most {MOST_ROUTES:,} values"
+        )
     splits = Splits.unrouted(np.array(tested, np.intp), np.array(room, np.intp))
     for node, ((number, branches), attribute) in enumerate(zip(tests, tested, strict=True)):
         splits.branch_count[node] = len(branches)
@@ -87,12 +116,10 @@ def _place_among_siblings(node: Node) -> int:
     return {AtMost: 0, Above: 1}.get(type(node.condition), 2)
 
 
-def _sorted_conditions(node: Node) -> list[Condition]:
-    children = sorted(node.children, key=_place_among_siblings)
-    for child in children:
-        if child.condition is None:
-            raise InputError(f"node {child.number} has no condition that leads to it")
-    return [child.condition for child in children if child.condition]
+def _condition_of(child: Node) -> Condition:
+    if child.condition is None:
+        raise InputError(f"node {child.number} has no condition that leads to it")
+    return child.condition
 
 
 def _tested_attribute(number: int, branches: Sequence[Condition], positions: dict[str, int]) -> int:

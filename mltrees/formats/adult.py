@@ -1,0 +1,128 @@
+"""The `adult` form: the model file of the Adult income assignment, for two-way splits.
+
+n1:NULL:marital:Married:n2:Never-married,Not-married:n3:00010000000
+n2:n1:leaf:>50K
+n3:n1:leaf:<=50K
+"""
+
+import re
+from collections.abc import Sequence
+
+from mltrees.formats.lines import Line, quotation
+from mltrees.formats.linking import NODE_NUMBER, Draft, link
+from mltrees.messages import InputError
+from mltrees.spelling import GAP, spell_word
+from mltrees.tree.conditions import Equals, OneOf
+from mltrees.tree.node import Node
+from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.tree import Tree
+
+ID = rf"\s*(?:n|node)?({NODE_NUMBER})\s*"
+# The assignment's own example has `Line1:` before each line.
+START = re.compile(rf"(?i)(?:\s*line\s*[0-9]+\s*:)?{ID}:(?:\s*(?:null|none)\s*|{ID}):")
+USED = r"(?::[01\s]*)?"
+LEAF = re.compile(rf"(?i)\s*leaf(?:\s*:|\s)([^:]+){USED}")
+TEST = re.compile(rf"(?i)([^:]+):([^:]*):{ID}:([^:]*):{ID}{USED}")
+
+
+def write(tree: Tree) -> str:
+    lines = []
+    used = {0: "0" * len(tree.schema.attributes)}  # By node number; 0 stands above the root.
+    for node in tree.root.breadth_first():
+        parent = node.parent.number if node.parent else 0
+        start = f"n{node.number}:{f'n{parent}' if parent else 'NULL'}"
+        if node.is_leaf:
+            lines.append(f"{start}:leaf:{_field(node.label)}\n")
+            continue
+        position = tree.splits.attribute[node.number - 1]
+        used[node.number] = used[parent][:position] + "1" + used[parent][position + 1 :]
+        branches = ":".join(
+            f"{','.join(map(_field, side))}:n{child.number}"
+            for side, child in zip(_sides(tree, node), node.children, strict=True)
+        )
+        lines.append(f"{start}:{_field(node.attribute)}:{branches}:{used[node.number]}\n")
+    return "".join(lines)
+
+
+def _sides(tree: Tree, node: Node) -> tuple[Sequence[str | None], Sequence[str | None]]:
+    """Every value of the attribute, on the left or the right."""
+    index = node.number - 1
+    attribute = tree.schema.attributes[tree.splits.attribute[index]]
+    match conditions_of(tree.schema, tree.splits, index):
+        case [Equals() | OneOf() as left, Equals() | OneOf() as right]:
+            placed = {*left.values, *right.values}
+            return left.values, [
+                *right.values,
+                *(v for v in attribute.values or () if v not in placed),
+            ]
+    name = spell_word(attribute.name)
+    if attribute.is_numeric:
+        fault, mend = f"cuts the numeric attribute {name}", "add --categorical all --splits binary"
+    else:
+        fault, mend = f"splits {name} {len(node.children)} ways", "add --splits binary"
+    raise InputError(
+        f"the adult form holds only splits into two sets of values, and node {node.number} "
+        f"{fault}; {mend} when you build the tree, or use the text or json form"
+    )
+
+
+def _field(word: str | None) -> str:
+    if word is None:
+        return GAP
+    if (
+        word in ("", GAP)
+        or word != word.strip()
+        or re.search("[:,]", word)
+        or not word.isprintable()
+    ):
+        raise InputError(
+            f"the adult form cannot hold {spell_word(word)}: it has no quoting, so a word cannot "
+            "be empty or ?, have blanks around it, or hold a colon, comma or control character; "
+            "use the text or json form"
+        )
+    return word
+
+
+def recognises(lines: Sequence[Line]) -> bool:
+    return bool(START.match(lines[0].text))
+
+
+def read(lines: Sequence[Line]) -> Node:
+    """`attr_used` follows from the splits, so it is passed over."""
+    drafts, parents = zip(*map(_read_node, lines), strict=True)
+    root = link(drafts)
+    for draft, stated in zip(drafts, parents, strict=True):
+        parent = draft.node.parent.number if draft.node.parent else None
+        if stated != parent:
+            truth = (
+                "NULL, since it is the root" if parent is None else f"n{parent}, which leads to it"
+            )
+            raise draft.error(f"names the wrong parent; write {truth}")
+    return root
+
+
+def _read_node(line: Line) -> tuple[Draft, int | None]:
+    """The node, and the parent that it names."""
+    if start := START.match(line.text):
+        number, parent = int(start[1]), int(start[2]) if start[2] else None
+        place = f"line {line.number}"
+        if leaf := LEAF.fullmatch(line.text, start.end()):
+            return Draft(Node(number, label=_value(leaf[1])), (), place), parent
+        if test := TEST.fullmatch(line.text, start.end()):
+            branches = [
+                (OneOf(test[1].strip(), _values(values)), int(child))
+                for values, child in (test.group(2, 3), test.group(4, 5))
+            ]
+            return Draft(Node(number), branches, place), parent
+    raise line.error(
+        f"cannot read {quotation(line.text)}; write a node like "
+        "'n1:NULL:age:young:n2:adult,old:n3' or 'n2:n1:leaf:>50K'"
+    )
+
+
+def _values(field: str) -> tuple[str | None, ...]:
+    return tuple(_value(item) for item in field.split(",") if item.strip())
+
+
+def _value(field: str) -> str | None:
+    return None if field.strip() == GAP else field.strip()

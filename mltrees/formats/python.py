@@ -1,0 +1,91 @@
+"""The `python` form: a module with a `predict` function, which needs nothing installed.
+
+The tree is written as tables and not as nested `if`s, which Python allows only 100 deep.
+"""
+
+from mltrees.arrays import TOLERANCE
+from mltrees.tree.conditions import AtMost, Equals, OneOf
+from mltrees.tree.node import Node
+from mltrees.tree.tree import Tree
+
+MODULE = '''\
+"""A decision tree exported by mltrees. Call predict(row)."""
+
+CLASSES = {classes!r}
+
+# node: (attribute, cut, the child for each outcome, each child's share of any other row)
+TESTS = {{{tests}
+}}
+
+# node: (class, the share of each class among its training rows)
+LEAVES = {{{leaves}
+}}
+
+
+def predict(row):
+    """The class of one row, given as a mapping from attribute names to values.
+
+    A gap, or a value that has no branch, is shared among the branches, and their leaves vote.
+    """
+    votes = dict.fromkeys(CLASSES, 0.0)
+    waiting = [(1, 1.0)]
+    while waiting:
+        node, weight = waiting.pop()
+        if node in TESTS:
+            attribute, cut, children, shares = TESTS[node]
+            child = children.get(outcome(row[attribute], cut, children))
+            if child:
+                waiting.append((child, weight))
+            else:
+                waiting += [(child, weight * share) for child, share in shares.items()]
+        elif weight == 1:
+            return LEAVES[node][0]
+        else:
+            for name, share in LEAVES[node][1].items():
+                votes[name] += weight * share
+    return next(name for name in CLASSES if votes[name] >= max(votes.values()) - {tolerance})
+
+
+def outcome(value, cut, children):
+    """The value as text, or its side of the cut, or None for a gap."""
+    text = "" if value is None else str(value)
+    if cut is None and value is not None and text in children:
+        return text
+    if text in ("", "?", "nan", "<NA>"):
+        return None
+    if cut is None:
+        return text.removesuffix(".0")  # Tables often turn the category 2 into 2.0.
+    return "<=" if float(value) <= cut else ">"
+'''
+
+
+def write(tree: Tree) -> str:
+    classes, shares = tree.schema.classes, tree.shares.tolist()
+    tests, leaves = [], []
+    for node in tree.root.breadth_first():
+        if node.is_leaf:
+            votes = zip(classes, tree.votes[node.number - 1].tolist(), strict=True)
+            leaf = node.label, {name: vote for name, vote in votes if vote}
+            leaves.append(f"\n    {node.number}: {leaf!r},")
+            continue
+        numbers = [child.number for child in node.children]
+        sharing = {number: shares[number - 1] for number in numbers if shares[number - 1]}
+        test = *_test(node), {numbers[-1]: 1.0} if tree.unknown_goes_right else sharing
+        tests.append(f"\n    {node.number}: {test!r},")
+    return MODULE.format(
+        classes=classes, tests="".join(tests), leaves="".join(leaves), tolerance=TOLERANCE
+    )
+
+
+def _test(node: Node) -> tuple[str | None, float | None, dict[str | None, int]]:
+    cut = None
+    children: dict[str | None, int] = {}
+    for child in node.children:
+        match child.condition:
+            case Equals() | OneOf():
+                children |= dict.fromkeys(child.condition.values, child.number)
+            case AtMost(_, cut):
+                children["<="] = child.number
+            case _:
+                children[">"] = child.number
+    return node.attribute, cut, children

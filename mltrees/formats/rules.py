@@ -1,0 +1,31 @@
+"""The `rules` form: one line a leaf.
+
+if outlook=Sunny and 70<humidity<=85 then class=No  (node 7, support 3, accuracy 100.0%)
+"""
+
+from mltrees.spelling import spell_weight, spell_word
+from mltrees.tree.merging import Merged, merge_conditions
+from mltrees.tree.node import Node
+from mltrees.tree.tree import Tree
+
+
+def write(tree: Tree) -> str:
+    counted = bool(tree.counts.any())
+    rules = []
+    paths: list[list[Merged]] = [[]]  # The merged conditions at each depth down to this node.
+    for node, depth in tree.root.depth_first():
+        if node.condition:
+            paths[depth:] = [merge_conditions([*paths[depth - 1], node.condition])]
+        if node.is_leaf:
+            premise = " and ".join(map(str, paths[depth])) or "true"
+            remark = f"node {node.number}{_evidence(node) if counted else ''}"
+            rules.append(f"if {premise} then class={spell_word(node.label)}  ({remark})\n")
+    return "".join(rules)
+
+
+def _evidence(leaf: Node) -> str:
+    """How many training rows the rule covers, and the share of them that it gets right."""
+    if not leaf.weight:
+        return ", support 0"
+    accuracy = leaf.counts.get(leaf.label or "", 0) / leaf.weight
+    return f", support {spell_weight(leaf.weight)}, accuracy {accuracy:.1%}"

@@ -1,0 +1,86 @@
+import pickle
+
+import anytree
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+import mltrees
+from mltrees.data.frames import to_frame
+from mltrees.learn.options import Options
+
+
+@pytest.fixture(scope="module")
+def golf():
+    return mltrees.build("golf", criterion="gini")
+
+
+def test_every_public_name_is_there_and_documented():
+    assert sorted(mltrees._HOMES) == sorted(mltrees.__all__) == dir(mltrees)
+    assert all(getattr(mltrees, name).__doc__ for name in mltrees.__all__)
+
+
+def test_anytree_works_on_the_root(golf):
+    assert [node.number for node in anytree.LevelOrderIter(golf.root)] == list(range(1, 9))
+    assert len(anytree.findall(golf.root, lambda node: node.is_leaf and node.label == "No")) == 2
+    assert "── 5 windy=True: class=No" in anytree.RenderTree(golf.root).by_attr()
+
+
+def test_a_pickle_holds_the_tree_and_none_of_the_rows():
+    rows = pd.DataFrame({"salary": [1.0, 2.0, 987654.25], "y": list("abb")})
+    tree = mltrees.build(rows, criterion="gini")
+    assert tree.root
+    pickled = pickle.dumps(tree)
+    assert np.float64(987654.25).tobytes() not in pickled
+    assert pickle.loads(pickled).format("json") == tree.format("json")
+
+
+def test_jupyter_gets_a_picture(golf):
+    assert "<svg" in golf._repr_svg_()
+    assert "Overcast" in golf._repr_svg_()
+
+
+def test_shares_keep_the_frames_index(golf):
+    rows = to_frame(mltrees.load("golf")).iloc[[5, 2]]
+    assert golf.predict_proba(rows).to_dict("index") == {
+        5: {"Yes": 0, "No": 1},
+        2: {"Yes": 1, "No": 0},
+    }
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_importances_agree_with_scikit_learn(criterion):
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.normal(size=(2000, 4)).astype(np.float32), columns=list("abcd"))
+    labels = rows.a + rows.b * rows.c + random.normal(size=2000) > 0
+    ours = mltrees.build(rows.assign(y=labels), criterion=criterion, max_depth=3)
+    theirs = DecisionTreeClassifier(criterion=criterion, max_depth=3).fit(rows, labels)
+    np.testing.assert_allclose(ours.feature_importances, theirs.feature_importances_)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"depth": 2}, "no option 'depth'"),
+        ({"max_depth": 2.5}, "whole number"),
+        ({"criterion": "best"}, "choose entropy"),
+        ({"collapse": "yes"}, "True or False"),
+        ({"prune": "pessimistic", "confidence": 0.9}, "at most 0.5"),
+        ({"sample_weight": [1, 2]}, "each of the 14 rows"),
+        ({"sample_weight": [-1] * 14}, "0 or more"),
+        ({"sample_weight": [0] * 14}, "weights are zero"),
+    ],
+)
+def test_bad_keywords_are_named(keywords, message):
+    with pytest.raises(mltrees.InputError, match=message):
+        mltrees.build("golf", **keywords)
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [{}, {"preset": "c45", "prune": "none"}, {"preset": "c45", "raise_": False, "min_leaf": 1}],
+)
+def test_options_survive_being_saved(keywords, tmp_path):
+    mltrees.build("golf", **keywords).save(tmp_path / "tree.json")
+    assert mltrees.load_tree(tmp_path / "tree.json").options == Options.of(**keywords)

@@ -89,9 +89,8 @@ def _cross_validated_alpha(path: list[Step], data: Dataset, options: Options) ->
             right += _right_at(alphas, data.take(folds != fold), data.take(folds == fold), options)
             advance(1)
     alpha = alphas[first_largest(right, TOLERANCE)]
-    note(
-        f"Chose --alpha {spell_number(alpha)} by {count}-fold cross-validation (seed {options.seed})."
-    )
+    how = f"{count}-fold cross-validation (seed {options.seed})"
+    note(f"Chose --alpha {spell_number(alpha)} by {how}.")
     return alpha
 
 

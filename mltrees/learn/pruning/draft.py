@@ -68,7 +68,7 @@ class Draft:
         self.splits = self.splits.without(nodes)
 
     def replace(self, nodes: Ints, descendants: Ints) -> None:
-        """Give each node the test and children of a node below it. Its rows must then be re-sent."""
+        """Give each node the test and children of a node below it. Then re-send its rows."""
         sources = np.arange(len(self.origin))
         sources[nodes] = descendants
         self.origin, self.first_child = self.origin[sources], self.first_child[sources]
@@ -92,14 +92,15 @@ class Draft:
             places[nodes] = np.arange(len(nodes))
             at = places[entries.nodes]
             cells = at * self.column_count + self.columns[entries.rows]
-            table = np.bincount(cells, entries.weights, len(nodes) * self.column_count)
-            table = table.reshape(len(nodes), self.column_count).astype(float, copy=False)
+            sums = np.bincount(cells, entries.weights, len(nodes) * self.column_count)
+            table = np.asarray(sums, float).reshape(len(nodes), self.column_count)
             counts, checks = table[:, : self.class_count], table[:, self.class_count :]
             filled = counts.any(axis=1)
             labels = np.where(filled, first_largest(counts, self.options.tolerance), inherited)
             right = checks[np.arange(len(nodes)), labels] if checks.size else np.zeros(len(nodes))
 
-            prints = np.bincount(at, entries.weights * self.marks[entries.rows], len(nodes))
+            marks = entries.weights * self.marks[entries.rows]
+            prints = np.asarray(np.bincount(at, marks, len(nodes)), float)
             unchanged = filled & (np.abs(prints - self.fingerprints[nodes]) <= 1e-13 * prints)
             branch_count = np.where(unchanged, 0, self.splits.branch_count[nodes])
             goes_on = branch_count > 0

@@ -128,5 +128,5 @@ class Raising:
         parts, row_count = entries.take(np.flatnonzero(is_part)), len(self.draft.row_weights)
         keys, joins = np.unique(parts.nodes * row_count + parts.rows, return_inverse=True)
         nodes, rows = np.divmod(keys, row_count)
-        joined = Entries(rows, nodes, np.bincount(joins, parts.weights))
+        joined = Entries(rows, nodes, np.asarray(np.bincount(joins, parts.weights), float))
         return Entries.joined([entries.take(np.flatnonzero(~is_part)), joined])

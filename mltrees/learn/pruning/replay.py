@@ -72,10 +72,9 @@ class Replay:
     @property
     def sizes(self) -> Ints:
         """The number of nodes at each time."""
-        return (
-            len(self.grown)
-            - np.bincount(self.gone_from, minlength=self.never).cumsum()[: self.never]
-        )
+        gone = np.bincount(self.gone_from, minlength=self.never)[: self.never]
+        sizes: Ints = len(self.grown) - gone.cumsum()
+        return sizes
 
     def tree_at(self, time: int) -> tuple[Tree, Ints]:
         """The tree after so many steps, and its nodes' origins as in `Pruning`."""
@@ -97,9 +96,10 @@ class Replay:
 
         Making a leaf changes no node's counts, so without raising the grown tree serves throughout.
         """
-        start, tree, origin = 0, self.grown, np.arange(len(self.grown))
+        start, tree = 0, self.grown
+        origin: Ints = np.arange(len(tree))
         for raises in self._runs_of_raises():
-            changed = np.full(len(self.grown), self.never)
+            changed: Ints = np.full(len(self.grown), self.never)
             for time in raises:
                 node = self.steps[time - 1].node - 1
                 changed[self._first[node] : self._end[node]] = time

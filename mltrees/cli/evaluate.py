@@ -1,0 +1,65 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mltrees.cli.growing import growing_options, valid_option
+from mltrees.cli.options import json_option
+from mltrees.cli.reading import reading_options
+from mltrees.measure.outputs import PLOT_SUFFIXES, check_destinations
+
+
+@click.command()
+@click.argument("data")
+@click.option("--test", metavar="DATA", help="Grow on DATA, and score on these rows.")
+@click.option("--cv", type=int, metavar="K", help="Stratified K-fold cross-validation.")
+@click.option("--model", metavar="MODEL", help="Score this saved tree on DATA; grow nothing.")
+@click.option("--positive", metavar="CLASS", help="Also give TP, FN, FP and TN for this class.")
+@json_option
+@click.option(
+    "-o",
+    "--output",
+    "files",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    metavar="FILE",
+    help="Also plot the confusion matrix: .png, .svg or .pdf. Can be repeated.",
+)
+@growing_options
+@valid_option
+@reading_options
+def evaluate(
+    data: str,
+    test: str | None,
+    cv: int | None,
+    model: str | None,
+    positive: str | None,
+    as_json: bool,
+    files: tuple[Path, ...],
+    valid: str | None,
+    growing: dict[str, Any],
+    reading: dict[str, Any],
+) -> None:
+    """Give the confusion matrix, accuracy, precision, recall and F1.
+
+    Without --test, --cv or --model, a bundled set's own test part is scored, or else --cv is 10.
+
+    \b
+    Examples:
+      mltrees evaluate adult --preset c45 --positive '>50K'
+      mltrees evaluate my.csv --cv 5 -o confusion.png
+      mltrees evaluate test.csv --model tree.json
+    """
+    import json
+
+    from mltrees.measure import evaluation
+
+    check_destinations(files, PLOT_SUFFIXES, data, test, model, valid)
+    result = evaluation.evaluate(
+        data, test=test, cv=cv, model=model, valid=valid, positive=positive, **reading, **growing
+    )
+    if files:
+        result.save(*files)
+    click.echo(json.dumps(result.to_dict(), ensure_ascii=False) if as_json else result)
+    if files:
+        click.echo(f"Wrote {', '.join(map(str, files))}.", err=True)

@@ -1,0 +1,179 @@
+"""The confusion matrix, and the ratios that are read from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from mltrees.arrays import Floats, Ints
+from mltrees.messages import InputError, listing
+
+
+class Scores(NamedTuple):
+    """How well a class is told from the rest. A ratio with nothing below the line is None."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Outcomes(NamedTuple):
+    """True and false positives and negatives, with one class taken as the positive one."""
+
+    tp: float
+    fn: float
+    fp: float
+    tn: float
+
+    @property
+    def scores(self) -> Scores:
+        """Precision TP/(TP+FP), recall TP/(TP+FN) and F1 2TP/(2TP+FP+FN)."""
+        tp, fn, fp, _ = self
+        return Scores(_ratio(tp, tp + fp), _ratio(tp, tp + fn), _ratio(2 * tp, 2 * tp + fp + fn))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Confusion:
+    """How much of each class was taken for each class. `print` shows it with all its figures.
+
+    >>> confusion = Confusion.of_labels("aabb", "abbb", positive="a")
+    >>> confusion.accuracy, confusion.precision, confusion.recall
+    (0.75, 1.0, 0.5)
+    >>> confusion.by_class["b"].f1
+    0.8
+
+    Attributes:
+        classes: The order of the rows and of the columns.
+        matrix: `matrix[actual, predicted]` is a number of rows, or their weight.
+        positive: The class that `precision`, `recall` and `f1` speak of.
+            Without one they are macro averages.
+    """
+
+    classes: tuple[str, ...]
+    matrix: Floats
+    positive: str | None = None
+
+    def __post_init__(self) -> None:
+        check_positive(self.positive, self.classes)
+
+    @classmethod
+    def of_labels(
+        cls,
+        actual: Sequence[str],
+        predicted: Sequence[str],
+        classes: Sequence[str] = (),
+        positive: str | None = None,
+    ) -> Self:
+        """Count pairs of labels. The `classes` come first, then any others as they appear."""
+        if len(actual) != len(predicted):
+            raise InputError(f"there are {len(actual):,} labels but {len(predicted):,} predictions")
+        names = tuple(dict.fromkeys([*classes, *actual, *predicted]))
+        codes = {name: code for code, name in enumerate(names)}
+        rows, columns = (np.array([codes[x] for x in side], int) for side in (actual, predicted))
+        return cls(names, tally(rows, columns, len(names)), positive)
+
+    def __str__(self) -> str:
+        from mltrees.measure.tables import confusion_text
+
+        return confusion_text(self)
+
+    def __repr__(self) -> str:
+        accuracy = "undefined" if self.accuracy is None else f"{self.accuracy:.4f}"
+        return f"<{type(self).__name__}: N {self.total:g}, accuracy {accuracy}>"
+
+    @property
+    def total(self) -> float:
+        """N: the number of rows, or their weight."""
+        return float(self.matrix.sum())
+
+    @property
+    def right(self) -> float:
+        """The part of `total` that was classified right."""
+        return float(self.matrix.trace())
+
+    @property
+    def accuracy(self) -> float | None:
+        return _ratio(self.right, self.total)
+
+    @property
+    def error(self) -> float | None:
+        return _ratio(max(self.total - self.right, 0), self.total)
+
+    @cached_property
+    def outcomes(self) -> dict[str, Outcomes]:
+        """Each class against the rest."""
+        tp = self.matrix.diagonal()
+        fn, fp = self.matrix.sum(axis=1) - tp, self.matrix.sum(axis=0) - tp
+        table = np.column_stack([tp, fn, fp, np.maximum(self.total - tp - fn - fp, 0)])
+        return dict(zip(self.classes, map(Outcomes._make, table.tolist()), strict=True))
+
+    @property
+    def by_class(self) -> dict[str, Scores]:
+        return {name: outcomes.scores for name, outcomes in self.outcomes.items()}
+
+    @property
+    def macro(self) -> Scores:
+        """Plain means over the classes that occur or are predicted; None if any term is."""
+        rows = [scores for scores in self.by_class.values() if scores.f1 is not None]
+        return Scores(*(_mean([row[column] for row in rows]) for column in range(3)))
+
+    @property
+    def precision(self) -> float | None:
+        return self._headline.precision
+
+    @property
+    def recall(self) -> float | None:
+        return self._headline.recall
+
+    @property
+    def f1(self) -> float | None:
+        return self._headline.f1
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every figure, as plain data for JSON."""
+        return {
+            "classes": list(self.classes),
+            "matrix": [list(map(_plain, row)) for row in self.matrix.tolist()],
+            "total": _plain(self.total),
+            "accuracy": self.accuracy,
+            "error": self.error,
+            "positive": self.positive,
+            **self._headline._asdict(),
+            "macro": self.macro._asdict(),
+            "by_class": {
+                name: dict(zip(counts._fields, map(_plain, counts), strict=True))
+                | counts.scores._asdict()
+                for name, counts in self.outcomes.items()
+            },
+        }
+
+    @property
+    def _headline(self) -> Scores:
+        return self.macro if self.positive is None else self.by_class[self.positive]
+
+
+def tally(actual: Ints, predicted: Ints, class_count: int, weights: Floats | None = None) -> Floats:
+    """The matrix for rows with these class codes."""
+    cells = np.bincount(actual.astype(np.intp) * class_count + predicted, weights, class_count**2)
+    return cells.reshape(class_count, class_count).astype(float)
+
+
+def check_positive(positive: str | None, classes: Sequence[str]) -> None:
+    if positive is not None and positive not in classes:
+        raise InputError(f"--positive {positive!r} is not a class; choose from {listing(classes)}")
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def _mean(terms: list[float | None]) -> float | None:
+    known = [term for term in terms if term is not None]
+    return fmean(known) if terms and len(known) == len(terms) else None
+
+
+def _plain(weight: float) -> float:
+    return int(weight) if weight.is_integer() else weight

@@ -1,0 +1,136 @@
+"""Accuracy against the number of nodes, as a tree is grown and then pruned."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
+
+import numpy as np
+
+from mltrees.api import Building
+from mltrees.arrays import Floats, Ints
+from mltrees.data.dataset import Dataset
+from mltrees.data.loading import Source
+from mltrees.files import PathLike, write_files
+from mltrees.learn.fit import Fit, fit
+from mltrees.learn.pruning.replay import Leaves, Replay, Stage
+from mltrees.measure.accuracy import accuracy_over_time
+from mltrees.measure.inputs import Inputs
+from mltrees.measure.outputs import CURVE_SUFFIXES, check_destinations
+from mltrees.progress import progress
+from mltrees.spreadsheet import to_csv
+from mltrees.tree.tree import Tree
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Curve(NamedTuple):
+    """A tree's size at each moment, and its accuracy then on each table of rows."""
+
+    nodes: Ints
+    accuracies: dict[str, Floats]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Curves:
+    """Accuracy on the `train`, `validation` and `test` rows, so far as there are any.
+
+    Attributes:
+        growth: A point for the root alone, and one after each split, in node-number order.
+        pruning: A point for the grown tree, and one after each step; None if it was not pruned.
+        sources: The files that the rows came from, which `save` will not write over.
+    """
+
+    growth: Curve
+    pruning: Curve | None = None
+    sources: tuple[Path, ...] = ()
+
+    @classmethod
+    def of(cls, fitted: Fit, test: Dataset | None = None) -> Self:
+        """The curves of a fitted tree. `test` holds labelled rows, coded by the tree's schema."""
+        given = {"train": fitted.data, "validation": fitted.valid, "test": test}
+        tables = {name: rows for name, rows in given.items() if rows}
+        sources = tuple(file for rows in tables.values() for file in rows.origin.files)
+        growth = growth_curve(fitted.grown, tables)
+        if fitted.options.prune == "none":
+            return cls(growth, None, sources)
+        replay = Replay(fitted.grown, fitted.pruning.steps, fitted.data, fitted.options)
+        return cls(growth, _curve(replay.sizes, replay.stages(), tables), sources)
+
+    def __repr__(self) -> str:
+        ends = [f"{phase} to {curve.nodes[-1]:,}" for phase, curve in self.phases.items()]
+        return f"<Curves: {', '.join(ends)} nodes>"
+
+    @property
+    def phases(self) -> dict[str, Curve]:
+        return {"growing": self.growth} | ({"pruning": self.pruning} if self.pruning else {})
+
+    def to_csv(self) -> str:
+        """A line for each point: the phase, the number of nodes and the accuracies."""
+        lines: list[Iterable[object]] = [("phase", "nodes", *self.growth.accuracies)]
+        for phase, (nodes, accuracies) in self.phases.items():
+            columns = [[f"{share:.6f}" for share in line.tolist()] for line in accuracies.values()]
+            lines += [(phase, *point) for point in zip(nodes.tolist(), *columns, strict=True)]
+        return to_csv(lines)
+
+    def plot(self) -> "Figure":
+        """A matplotlib figure with a panel for each phase."""
+        from mltrees.draw.plots import accuracy_curves
+
+        return accuracy_curves({phase.capitalize(): curve for phase, curve in self.phases.items()})
+
+    def save(self, *paths: PathLike) -> None:
+        """Write each file as its extension says: `.csv`, or a plot."""
+        check_destinations(paths, CURVE_SUFFIXES)
+        write_files({Path(path): self._content(Path(path)) for path in paths}, self.sources)
+
+    def _content(self, path: Path) -> str | bytes:
+        if path.suffix.lower() == ".csv":
+            return self.to_csv()
+        from mltrees.draw.plots import figure_bytes
+
+        return figure_bytes(self.plot(), path)
+
+
+def curve(
+    data: Source,
+    *,
+    valid: "Source | None" = None,
+    test: "Source | None" = None,
+    **keywords: Unpack[Building],
+) -> Curves:
+    """Grow a tree, prune it if asked, and follow its accuracy all the way.
+
+    Args:
+        data: The training rows: whatever `load` takes.
+        valid: Validation rows; by default a bundled set's own, or those that pruning holds out.
+        test: Test rows; by default a bundled set's own.
+        keywords: The reading and growing options of `build`.
+
+    >>> nodes, accuracies = curve("golf").growth
+    >>> nodes.tolist(), accuracies["train"].round(2).tolist()
+    ([1, 4, 6, 8], [0.64, 0.71, 0.86, 1.0])
+    """
+    inputs = Inputs.read(data, keywords)
+    valid_rows, test_rows = inputs.rows(valid, "valid"), inputs.rows(test, "test")
+    return Curves.of(fit(inputs.data, inputs.options, valid_rows), test_rows)
+
+
+def growth_curve(tree: Tree, tables: Mapping[str, Dataset]) -> Curve:
+    """The accuracy on each table as the tree's nodes are split, in the order of their numbers."""
+    inner = ~tree.is_leaf
+    sizes = np.append(1, tree.splits.branch_count[inner]).cumsum()
+    until = np.where(inner, inner.cumsum(), len(sizes))
+    since = np.append(0, until[tree.parents[1:]])
+    return _curve(sizes, [Stage(0, len(sizes), [Leaves(tree, since, until)])], tables)
+
+
+def _curve(sizes: Ints, stages: Iterable[Stage], tables: Mapping[str, Dataset]) -> Curve:
+    accuracies: dict[str, Floats] = {name: np.empty(len(sizes)) for name in tables}
+    with progress("Scoring", len(sizes) * len(tables)) as advance:
+        for stage in stages:
+            for name, rows in tables.items():
+                accuracies[name][stage.start : stage.stop] = accuracy_over_time(stage, rows)
+                advance(stage.stop - stage.start)
+    return Curve(sizes, accuracies)

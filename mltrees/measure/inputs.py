@@ -1,0 +1,40 @@
+"""The tables and options behind a measurement."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from mltrees.data.dataset import Dataset
+from mltrees.data.loading import Source, as_categorical, load, load_part, load_rows
+from mltrees.data.options import Reading
+from mltrees.learn.options import Options
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """A training table, how it was read, and how trees are to be grown on it."""
+
+    data: Dataset
+    options: Options
+    reading: dict[str, Any]
+
+    @classmethod
+    def read(cls, data: Source, keywords: Mapping[str, Any]) -> Self:
+        reading, growing = sort_keywords(keywords)
+        options = Options.of(**growing)
+        if options.all_categorical and not isinstance(data, Dataset):
+            reading["categorical"] = "all"  # While reading, so that numbers keep their spelling.
+        table = load(data, **reading)
+        return cls(as_categorical(table) if options.all_categorical else table, options, reading)
+
+    def rows(self, source: "Source | None", part: Literal["valid", "test"]) -> Dataset | None:
+        """Labelled rows coded like the training table: those given, else a bundled set's own."""
+        if source is None:
+            return load_part(self.data, part)
+        return load_rows(source, self.data.schema, labelled=True, **self.reading)
+
+
+def sort_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keywords for reading a table, and the rest."""
+    reading = {key: value for key, value in keywords.items() if key in Reading.__annotations__}
+    return reading, {key: value for key, value in keywords.items() if key not in reading}

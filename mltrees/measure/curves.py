@@ -1,7 +1,8 @@
 """Accuracy against the number of nodes, as a tree is grown and then pruned."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
 
@@ -13,9 +14,10 @@ from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
 from mltrees.files import PathLike, write_files
 from mltrees.learn.fit import Fit, fit
-from mltrees.learn.pruning.replay import Leaves, Replay, Stage
+from mltrees.learn.pruning.replay import Replay
 from mltrees.measure.accuracy import accuracy_over_time
 from mltrees.measure.inputs import Inputs
+from mltrees.measure.leaves import Leaves, leaves_of_pruning, leaves_of_tree
 from mltrees.measure.outputs import CURVE_SUFFIXES, check_destinations
 from mltrees.progress import progress
 from mltrees.spreadsheet import to_csv
@@ -56,7 +58,9 @@ class Curves:
         if fitted.options.prune == "none":
             return cls(growth, None, sources)
         replay = Replay(fitted.grown, fitted.pruning.steps, fitted.data, fitted.options)
-        return cls(growth, _curve(replay.sizes, replay.stages(), tables), sources)
+        return cls(
+            growth, _curve(replay.sizes, partial(leaves_of_pruning, replay), tables), sources
+        )
 
     def __repr__(self) -> str:
         ends = [f"{phase} to {curve.nodes[-1]:,}" for phase, curve in self.phases.items()]
@@ -123,14 +127,15 @@ def growth_curve(tree: Tree, tables: Mapping[str, Dataset]) -> Curve:
     sizes = np.append(1, tree.splits.branch_count[inner]).cumsum()
     until = np.where(inner, inner.cumsum(), len(sizes))
     since = np.append(0, until[tree.parents[1:]])
-    return _curve(sizes, [Stage(0, len(sizes), [Leaves(tree, since, until)])], tables)
+    return _curve(sizes, partial(leaves_of_tree, tree, since, until), tables)
 
 
-def _curve(sizes: Ints, stages: Iterable[Stage], tables: Mapping[str, Dataset]) -> Curve:
-    accuracies: dict[str, Floats] = {name: np.empty(len(sizes)) for name in tables}
-    with progress("Scoring", len(sizes) * len(tables)) as advance:
-        for stage in stages:
-            for name, rows in tables.items():
-                accuracies[name][stage.start : stage.stop] = accuracy_over_time(stage, rows)
-                advance(stage.stop - stage.start)
+def _curve(
+    sizes: Ints, leaves: Callable[[Dataset], Leaves], tables: Mapping[str, Dataset]
+) -> Curve:
+    accuracies = {}
+    with progress("Scoring", sum(map(len, tables.values()))) as advance:
+        for name, rows in tables.items():
+            accuracies[name] = accuracy_over_time(leaves(rows), rows, len(sizes))
+            advance(len(rows))
     return Curve(sizes, accuracies)

@@ -17,7 +17,7 @@ from mltrees.tree.tree import Tree, breadth_first
 
 
 class Wave(NamedTuple):
-    """What rows on their way down find at one level. All but `resting` go by `nodes`."""
+    """What rows on their way down find at one level. The first arrays go by `nodes`."""
 
     nodes: Ints
     starts: Ints  # Which of the starting nodes each lies under
@@ -26,7 +26,13 @@ class Wave(NamedTuple):
     right: Floats  # Validation weight of the label's class
     fingerprints: Floats
     goes_on: Bools
-    resting: Entries  # The entries at the nodes where the rows go no further
+    entries: Entries
+    places: Ints  # For each entry, the position of its node among `nodes`
+
+    @property
+    def resting(self) -> Entries:
+        """The entries that go no further."""
+        return self.entries.take(np.flatnonzero(~self.goes_on[self.places]))
 
 
 class Draft:
@@ -104,13 +110,11 @@ class Draft:
             unchanged = filled & (np.abs(prints - self.fingerprints[nodes]) <= 1e-13 * prints)
             branch_count = np.where(unchanged, 0, self.splits.branch_count[nodes])
             goes_on = branch_count > 0
-            moving = goes_on[at]
-            resting = entries.take(np.flatnonzero(~moving))
-            yield Wave(nodes, starts, counts, labels, right, prints, goes_on, resting)
+            yield Wave(nodes, starts, counts, labels, right, prints, goes_on, entries, at)
 
             if not goes_on.any():
                 return
-            entries = self._move(entries.take(np.flatnonzero(moving)), nodes[goes_on])
+            entries = self._move(entries.take(np.flatnonzero(goes_on[at])), nodes[goes_on])
             nodes = ranges(self.first_child[nodes], branch_count)
             starts, inherited = starts.repeat(branch_count), labels.repeat(branch_count)
 

@@ -1,7 +1,6 @@
 """Going through a pruning again, step by step."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,22 +10,6 @@ from mltrees.learn.options import Options
 from mltrees.learn.pruning.draft import Draft
 from mltrees.learn.pruning.record import Step
 from mltrees.tree.tree import Tree
-
-
-class Leaves(NamedTuple):
-    """When each node of a tree is a leaf of a changing one: from `since` until before `until`."""
-
-    tree: Tree
-    since: Ints
-    until: Ints
-
-
-class Stage(NamedTuple):
-    """The leaves of a changing tree at the times `start` to `stop - 1`."""
-
-    start: int
-    stop: int
-    leaves: list[Leaves]
 
 
 def total_over_time(amounts: Floats, since: Ints, until: Ints, stop: int) -> Floats:
@@ -91,45 +74,23 @@ class Replay:
             draft.record(wave)
         return draft.finished()
 
-    def stages(self) -> Iterator[Stage]:
-        """All the trees in turn, as a few trees whose nodes take turns as leaves.
+    def rounds_of_raises(self) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """Runs of raises in separate subtrees, which can be done at once.
 
-        Making a leaf changes no node's counts, so without raising the grown tree serves throughout.
+        Each is given as its times, and the indices of the nodes that go and of their heirs.
         """
-        start, tree = 0, self.grown
-        origin: Ints = np.arange(len(tree))
-        for raises in self._runs_of_raises():
-            changed: Ints = np.full(len(self.grown), self.never)
-            for time in raises:
-                node = self.steps[time - 1].node - 1
-                changed[self._first[node] : self._end[node]] = time
-            changed, stop = changed[self._first], raises[-1] + 1
-            old = self._leaves(tree, origin, start, np.minimum(changed, stop))
-            tree, origin = self.tree_at(raises[-1])
-            yield Stage(start, stop, [old, self._leaves(tree, origin, changed, stop)])
-            start = stop
-        if start < self.never:
-            yield Stage(start, self.never, [self._leaves(tree, origin, start, self.never)])
-
-    def _leaves(self, tree: Tree, origin: Ints, since: Ints | int, until: Ints | int) -> Leaves:
-        """The tree's turns as leaves, within limits that go by index in the grown tree."""
-        since, until = np.maximum(self.leaf_from, since), np.minimum(self.gone_from, until)
-        return Leaves(tree, since[origin], until[origin])
-
-    def _runs_of_raises(self) -> Iterator[list[int]]:
-        """The times of raises that follow one another and lie in separate subtrees."""
-        run: list[int] = []
+        run: list[tuple[int, int, int]] = []
         touched = np.zeros(len(self.grown), bool)
         for time, step in enumerate(self.steps, 1):
             span = slice(self._first[step.node - 1], self._end[step.node - 1])
             if run and (step.raised is None or touched[span].any()):
-                yield run
+                yield tuple(np.transpose(run))
                 run, touched = [], np.zeros_like(touched)
             if step.raised is not None:
-                run.append(time)
+                run.append((time, step.node - 1, step.raised - 1))
                 touched[span] = True
         if run:
-            yield run
+            yield tuple(np.transpose(run))
 
 
 def _subtree_spans(tree: Tree) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mltrees import outputs
 from mltrees.arrays import Floats
@@ -24,6 +24,7 @@ from mltrees.tree.paths import describe_paths
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:
+    from mltrees.teach.explain.explanation import Explanation, Nodes
     from mltrees.tree.node import Node
 
 
@@ -128,6 +129,35 @@ class DecisionTree:
         'outlook=Rainy and humidity=High: node 8 says No'
         """
         return describe_paths(self.flat, self._cells(rows, reading))
+
+    def explain(
+        self,
+        node: "Nodes" = None,
+        *,
+        data: "Source | None" = None,
+        valid: "Source | None" = None,
+        sample_weight: ArrayLike | None = None,
+        **reading: Unpack[Reading],
+    ) -> "Explanation":
+        """The worked arithmetic at a node, at several, or at "all"; by default, the top levels.
+
+        A loaded or unpickled tree holds no rows, so give it the `data` that it was grown on,
+        and its `valid` and `sample_weight` if it had any.
+
+        >>> import mltrees
+        >>> print(mltrees.build("tennis").explain(node=1))  # doctest: +ELLIPSIS
+        The working for tennis
+        ...
+        Entropy = -9/14 log2(9/14) - 5/14 log2(5/14) = 0.9403
+        ...
+        """
+        from mltrees.teach.explain.explanation import Explanation
+        from mltrees.teach.explain.regrow import regrow
+
+        fitted = self.fit
+        if fitted is None or data is not None:
+            fitted = regrow(self.flat, self.options, data, valid, sample_weight, reading)
+        return Explanation(fitted, node, self.sources)
 
     def format(self, form: str = "text", **drawing: Unpack[Drawing]) -> str:
         """The tree as text, tree, rules, dict, json, adult, mermaid, python, dot or latex."""

@@ -1,0 +1,79 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import mltrees
+from mltrees.cli.growing import growing_options, valid_option
+from mltrees.cli.options import json_option
+from mltrees.cli.reading import reading_options
+from mltrees.files import check_outputs
+from mltrees.messages import InputError
+from mltrees.teach.explain.formats import EXTENSIONS, FORMATS, format_of
+
+
+@click.command()
+@click.argument("data")
+@click.option(
+    "--node",
+    "nodes",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="A node, by the number that `build` prints. Can be repeated.",
+)
+@click.option("--all", "every", is_flag=True, help="Every node in full, however large the tree.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="The format to print, or to write to a .txt file.  [default: text]",
+)
+@json_option
+@click.option(
+    "-o",
+    "--output",
+    "files",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    metavar="FILE",
+    help=f"Write to this file, by its extension: {', '.join(EXTENSIONS)}. Can be repeated.",
+)
+@growing_options
+@valid_option
+@reading_options
+def explain(
+    data: str,
+    nodes: tuple[int, ...],
+    every: bool,
+    form: str | None,
+    as_json: bool,
+    files: tuple[Path, ...],
+    valid: str | None,
+    growing: dict[str, Any],
+    reading: dict[str, Any],
+) -> None:
+    """Show the worked arithmetic behind a tree.
+
+    A small tree is explained in full, and a large one by its top levels.
+
+    \b
+    Examples:
+      mltrees explain tennis --node 1
+      mltrees explain golf --criterion gini -o working.tex
+    """
+    if every and nodes:
+        raise InputError("give --node or --all, not both")
+    if as_json and form not in (None, "json"):
+        raise InputError(f"give --json or --format {form}, not both")
+    form = "json" if as_json else form
+    check_outputs(files, filter(None, (data, valid)))
+    written = [format_of(path, form) for path in files]
+
+    tree = mltrees.build(data, valid=valid, **reading, **growing)
+    explanation = tree.explain("all" if every else nodes or None)
+    explanation.save(*files, form=form)
+    if not files or form not in (None, *written):
+        click.echo(explanation.format(form or "text"), nl=False)
+    if files:
+        click.echo(f"Wrote {', '.join(map(str, files))}.", err=True)

@@ -1,0 +1,194 @@
+"""Every attribute's best split at the nodes of a level, with the tables behind its score."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, starts_of
+from mltrees.data.dataset import Dataset
+from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.grow import children_of
+from mltrees.learn.options import Options
+from mltrees.learn.search.candidates import Search
+from mltrees.learn.search.columns import Columns
+from mltrees.learn.search.cuts import cut_penalty
+from mltrees.learn.search.level import Level
+from mltrees.learn.search.scoring import NO_SPLIT
+from mltrees.learn.search.tally import Tally
+from mltrees.teach.explain.facts import Bar, Branch, Candidate, Counts, Mix, Split, Trials
+from mltrees.teach.explain.trials import Trying
+from mltrees.tree.conditions import OneOf
+from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
+from mltrees.tree.to_nodes import conditions_of
+
+MOST_ROWS_EXACT = 100_000
+"""Up to here, a float holds a Gini index closely enough to tell which fraction it is."""
+
+Table = tuple[tuple[Branch, ...], Counts, Mix]
+"""A split's branches, its gaps, and the rows that are scored."""
+
+
+def mixes(counts: Floats, options: Options, unit: float) -> list[Mix]:
+    """A Mix for each line of `counts[line, class]`, which count rows that weigh `unit`."""
+    impurities, weights = CRITERIA[options.criterion].impurity(counts), counts.sum(axis=1)
+    is_whole = (counts == counts.round()).all(axis=1) & (weights <= MOST_ROWS_EXACT)
+    # The Gini index of n whole rows is some number of n-squared parts.
+    parts = (weights * (is_whole & (options.criterion == "gini"))).astype(np.int64) ** 2
+    columns = (column.tolist() for column in (counts * unit, weights * unit, impurities, parts))
+    return [
+        Mix(tuple(line), weight, impurity, Fraction(round(impurity * n), n) if n else None)
+        for line, weight, impurity, n in zip(*columns, strict=True)
+    ]
+
+
+class Contest:
+    """One search of a level. The scores are the search's own; the tables are counted again."""
+
+    def __init__(self, search: Search, data: Dataset, unit: float, level: Level) -> None:
+        self.search, self.data, self.unit, self.level = search, data, unit, level
+        self.options = search.options
+        self.found = search.candidates(level)
+        self.scores = search.scores(self.found)
+        self.trying = Trying(data.schema, self.options, unit)
+
+    def candidates(self) -> list[tuple[Candidate, ...]]:
+        """For each node, every attribute in column order."""
+        by_attribute = {}
+        for block, _ in self.found.blocks:
+            tally = self.search.tally(block, self.level)
+            for column, attribute in enumerate(block.attributes.tolist()):
+                tables = (tally.columns == column).nonzero()[0]  # They are in order of node.
+                tallies = [tally.take(table) for table in tables[:, None]]
+                by_attribute[attribute] = self._of_attribute(attribute, block, tallies)
+        return list(zip(*(by_attribute[a] for a in sorted(by_attribute)), strict=True))
+
+    def _of_attribute(
+        self, attribute: int, block: Columns, tallies: Sequence[Tally]
+    ) -> list[Candidate]:
+        used = self.level.used[:, attribute] & self.options.no_reuse
+        tried = ~used & np.array([self._has_two_values(tally) for tally in tallies])
+        trials: dict[int, Trials] = {}
+        if block.is_numeric and self.options.numeric == "threshold":
+            trials = {node: self.trying.cuts(tallies[node], block) for node in tried.nonzero()[0]}
+
+        has_split = self.found.gain[:, attribute] > NO_SPLIT
+        for node, cuts in trials.items():  # The best cut is shown even if the penalty undoes it.
+            has_split[node] = cuts.allowed > 0
+        tables = self._tables(attribute, has_split, tallies)
+        if not block.is_numeric and self.options.splits == "binary":
+            for node in tried.nonzero()[0]:
+                left = tables[node][0][0].condition if node in tables else None
+                values = left.values if isinstance(left, OneOf) else None
+                trials[node] = self.trying.subsets(tallies[node], attribute, values)
+
+        candidates = []
+        for node, score in enumerate(self.scores[:, attribute].tolist()):
+            split = None
+            barred: Bar | None = "min-leaf" if tried[node] else "one-value"
+            if node in tables:
+                split = self._split(node, attribute, tables[node], trials.get(node))
+                barred = None if score > NO_SPLIT else self._bar(node, attribute)
+            candidates.append(
+                Candidate(
+                    self.data.schema.attributes[attribute].name,
+                    score=None if barred else score,
+                    barred="no-reuse" if used[node] else barred,
+                    split=split,
+                    trials=trials.get(node),
+                    in_average=bool(
+                        self.search.in_average[attribute]
+                        and self.found.gain[node, attribute] > NO_SPLIT
+                    ),
+                )
+            )
+        return candidates
+
+    def _has_two_values(self, tally: Tally) -> bool:
+        gap_is_one = self.options.missing == "value" and tally.gaps is not None and tally.gaps.any()
+        return bool(np.count_nonzero(tally.weights) + gap_is_one > 1)
+
+    def _bar(self, node: int, attribute: int) -> Bar:
+        """What keeps out an attribute that has a split."""
+        gain, least = self.found.gain[node, attribute], self.options.min_gain
+        if gain == NO_SPLIT:
+            return "cut-penalty"
+        too_small = least is not None and gain <= least + self.options.tolerance
+        return "min-gain" if too_small else "gain-guard"
+
+    def _tables(self, attribute: int, wanted: Bools, tallies: Sequence[Tally]) -> dict[int, Table]:
+        """The table of the attribute's best split at each wanted node."""
+        if not wanted.any():
+            return {}
+        splits = self.search.splits(self.found, np.where(wanted, attribute, LEAF))
+        known, gaps = self._count(splits)
+        arrived = known
+        if gaps.any():
+            arrived = children_of(self.level, splits, self.data, self.options).counts.T
+        scored = known if self.options.missing == "fractional" else arrived
+        branch_mixes = mixes(scored, self.options, self.unit)
+        parts = [(part * self.unit).tolist() for part in (known, np.maximum(arrived - known, 0))]
+
+        nodes, starts = wanted.nonzero()[0], starts_of(splits.branch_count)
+        undivided = mixes(np.add.reduceat(scored, starts[nodes]), self.options, self.unit)
+        values = (*(self.data.schema.attributes[attribute].values or ()), None)
+        tables = {}
+        for node, before in zip(nodes.tolist(), undivided, strict=True):
+            absent: set[str | None] = set()
+            if splits.is_subset[node]:
+                absent = set(values) - {values[code] for code in tallies[node].values}
+            conditions = conditions_of(self.data.schema, splits, node, absent)
+            branches = tuple(
+                Branch(condition, tuple(parts[0][at]), tuple(parts[1][at]), branch_mixes[at])
+                for at, condition in enumerate(conditions, int(starts[node]))
+            )
+            tables[node] = branches, tuple((gaps[node] * self.unit).tolist()), before
+        return tables
+
+    def _count(self, splits: Splits) -> tuple[Floats, Floats]:
+        """`[branch, class]` for rows with a branch of their own; `[node, class]` for the rest."""
+        entries = self.level.entries
+        rows, nodes, weights = entries.take(splits.attribute[entries.nodes] != LEAF)
+        branches = splits.branches(self.data.cells, rows, nodes)
+        count = int(splits.branch_count.sum())
+        own = starts_of(splits.branch_count)[nodes] + branches
+        lines = np.where(branches == EVERY_BRANCH, count + nodes, own)
+        counts = np.zeros((count + len(splits), len(self.level.counts)))
+        np.add.at(counts, (lines, self.data.labels[rows]), weights)
+        return counts[:count], counts[count:]
+
+    def _split(self, node: int, attribute: int, table: Table, trials: Trials | None) -> Split:
+        branches, gaps, before = table
+        gain, penalty = float(self.found.gain[node, attribute]), None
+        if (
+            self.options.cut_penalty
+            and trials
+            and self.data.schema.attributes[attribute].is_numeric
+        ):
+            penalty = float(cut_penalty(np.array(trials.allowed), self.level.weights[node]))
+            gain = next(trial.gain for trial in trials.shown if trial.chosen) - penalty
+        information = ratio = None
+        if self.options.criterion == "gain-ratio":
+            information = float(self.found.split_information[node, attribute])
+            ratio = gain / max(information, self.options.tolerance)
+
+        weight = self.level.weights[node] * self.unit
+        discounted = self.options.missing == "fractional" and any(gaps)
+        known_share = float(before.weight / weight) if discounted else 1.0
+        after = sum(branch.mix.weight * branch.mix.impurity for branch in branches) / before.weight
+        exact = self._exact([branch.mix for branch in branches], before, weight)
+        return Split(
+            branches, gaps, before, known_share, after, penalty, gain, information, ratio, *exact
+        )
+
+    def _exact(
+        self, branches: Sequence[Mix], before: Mix, weight: float
+    ) -> tuple[Fraction, Fraction] | tuple[None, None]:
+        """The weighted Gini index and the gain as fractions, where all the rows are whole."""
+        filled = [mix for mix in branches if mix.weight]
+        masses = [round(m.weight / self.unit) * m.exact for m in filled if m.exact is not None]
+        rows, all_rows = round(before.weight / self.unit), round(weight / self.unit, 9)
+        if before.exact is None or len(masses) < len(filled) or all_rows % 1:
+            return None, None
+        after = Fraction(sum(masses), rows)
+        return after, (before.exact - after) * Fraction(rows, int(all_rows))

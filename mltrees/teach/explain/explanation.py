@@ -1,0 +1,159 @@
+"""An explanation as its users hold it: which nodes it covers, and its formats."""
+
+import json
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from mltrees.files import PathLike, write_files
+from mltrees.learn.fit import Fit
+from mltrees.learn.options import flag
+from mltrees.messages import InputError, plural
+from mltrees.spelling import spell_word
+from mltrees.teach.explain import as_html, formats
+from mltrees.teach.explain.accounts import Accounts
+from mltrees.teach.explain.as_json import plain
+from mltrees.teach.explain.document import Block, Paragraph, Section
+from mltrees.teach.explain.voice import Voice
+from mltrees.teach.explain.word_node import node_section
+from mltrees.teach.explain.word_pruning import pruning_section
+
+Nodes: TypeAlias = int | Iterable[int] | Literal["all"] | None
+
+# A tree within both of these limits is small, and is explained in full.
+MOST_NODES = 40
+MOST_SPLITS = 60
+
+# What is shown of a large one.
+TOP_NODES = 20
+WORKED_AT_THE_ROOT = 16
+WORKED_BELOW = 2
+FIRST_STEPS = 20
+
+
+class Explanation:
+    """The worked arithmetic of a tree. It prints as text, and Jupyter shows it typeset.
+
+    >>> import mltrees
+    >>> (root,) = mltrees.build("tennis").explain(node=1).nodes
+    >>> round(root.working.mix.impurity, 4), root.working.best
+    (0.9403, ('Outlook',))
+
+    Attributes:
+        nodes: The facts of each node that is explained.
+        edits: The steps of pruning that are listed.
+    """
+
+    def __init__(self, fit: Fit, node: Nodes = None, sources: tuple[Path, ...] = ()) -> None:
+        self._fit = fit
+        self._sources = (
+            sources + fit.data.origin.files + (fit.valid.origin.files if fit.valid else ())
+        )
+        is_all = isinstance(node, str) and node == "all"
+        self._is_overview = node is None or is_all
+        self._is_brief = node is None and not _is_small(fit)
+        if node is None or is_all:
+            numbers = list(range(1, (_top_levels(fit) if self._is_brief else len(fit.tree)) + 1))
+        else:
+            numbers = _checked(node, len(fit.tree))
+
+        accounts = Accounts(fit)
+        self._voice = Voice(fit.data.schema, fit.options, accounts.examiner.unit)
+        self.nodes = accounts.nodes(numbers)
+        steps = range(len(fit.pruning.steps) if self._is_overview else 0)
+        self.edits = [
+            accounts.history.edit(at) for at in (steps if is_all else steps[:FIRST_STEPS])
+        ]
+        self._pruning = accounts.pruning()
+
+    def __repr__(self) -> str:
+        return self.format().rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        """What Jupyter shows."""
+        return f"<style>{as_html.stylesheet()}</style>{as_html.fragment([self.document()])}"
+
+    def format(self, form: str = "text") -> str:
+        """The explanation as text, markdown, latex, html or json."""
+        if form == "json":
+            return json.dumps(self.to_dict(), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+        return formats.write(self.document(), form)
+
+    def save(self, *paths: PathLike, form: str | None = None) -> None:
+        """Write it to each file, in the format that its extension names, or else in `form`."""
+        contents = {path: self.format(formats.format_of(path, form)) for path in map(Path, paths)}
+        write_files(contents, self._sources)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The facts as plain data. Counts are in the order of `classes`."""
+        schema = self._fit.data.schema
+        return {
+            "options": self._fit.options.keywords(),
+            "criterion": self._fit.options.criterion,
+            "attributes": schema.names,
+            "classes": list(schema.classes),
+            "node_count": len(self._fit.tree),
+            "nodes": plain(self.nodes),
+            "pruning": self._pruning and plain(self._pruning) | {"edits": plain(self.edits)},
+        }
+
+    def document(self) -> Section:
+        """Its wording, in no format."""
+        name = spell_word(Path(self._fit.data.origin.name).name)
+        return Section(f"The working for {name}", [self._setting(), *self.sections()])
+
+    def sections(self) -> Iterator[Block]:
+        """A section for each node, and what follows them."""
+        for node in self.nodes:
+            most_worked = WORKED_BELOW if node.depth else WORKED_AT_THE_ROOT
+            yield node_section(self._voice, node, most_worked if self._is_brief else None)
+        if self._pruning and self._is_overview:
+            yield pruning_section(self._voice, self._pruning, self.edits)
+        if self._is_brief:
+            text = (
+                f"This covers {len(self.nodes):,} of {plural(len(self._fit.tree), 'node')}, "
+                "and may work out only their best attributes. For any node in full, give "
+                '--node N (in Python, node=N); for everything, --all (node="all").'
+            )
+            yield Section("To see more", [Paragraph(text)])
+
+    def _setting(self) -> Paragraph:
+        data, options = self._fit.data, self._fit.options
+        flags = " ".join(_spelled(name, value) for name, value in options.keywords().items())
+        text = (
+            f"The tree predicts {spell_word(data.schema.target)}, and has "
+            f"{plural(len(self._fit.tree), 'node')}. It was grown on {plural(len(data), 'row')}"
+            f"{f' with {flags}' if flags else ''}."
+        )
+        if self._fit.valid is not None or options.missing == "drop":
+            text += " Row numbers count those rows alone."
+        return Paragraph(f"{text} Figures are rounded only to print, so a last digit may be off.")
+
+
+def _spelled(name: str, value: object) -> str:
+    """An option as it is given on the command line."""
+    if isinstance(value, bool):
+        return flag(name if value else f"no_{name}")
+    return f"{flag(name)}\N{NO-BREAK SPACE}{value}"
+
+
+def _is_small(fit: Fit) -> bool:
+    splits = int((~fit.tree.is_leaf).sum() or 1) * len(fit.data.schema.attributes)
+    return len(fit.tree) <= MOST_NODES and splits <= MOST_SPLITS
+
+
+def _top_levels(fit: Fit) -> int:
+    """How many nodes are in the whole levels that an overview has room for."""
+    return max(int(level.stop) for level in fit.tree.levels if level.stop <= TOP_NODES)
+
+
+def _checked(node: Any, count: int) -> list[int]:
+    numbers = list(node) if isinstance(node, Iterable) and not isinstance(node, str) else [node]
+    for number in numbers:
+        if not isinstance(number, Integral) or not 1 <= int(number) <= count:
+            raise InputError(
+                f"there is no node {number!r}: the tree has {plural(count, 'node')}, numbered from "
+                "1 as `build` prints them with the same options"
+            )
+    return list(dict.fromkeys(map(int, numbers)))

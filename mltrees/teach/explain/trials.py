@@ -1,0 +1,147 @@
+"""The cuts and subsets that an attribute had to offer, scored as the search scores them.
+
+Each function takes the tally of one attribute at one node.
+"""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints, first_largest
+from mltrees.data.schema import Schema
+from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.options import Options
+from mltrees.learn.search.columns import Columns
+from mltrees.learn.search.cuts import forbidden_cuts, place_cuts
+from mltrees.learn.search.scoring import gains, least_branch, prefixes, two_way
+from mltrees.learn.search.subsets import MOST_VALUES_TO_ENUMERATE, subset_masks
+from mltrees.learn.search.tally import Tally
+from mltrees.teach.explain.facts import Trial, Trials
+from mltrees.tree.conditions import AtMost, Condition, OneOf
+
+MOST_LISTED = 20
+BEST_FEW = 5
+
+
+class Scored(NamedTuple):
+    """Splits in two, along the last axis. `chosen` is None if none is allowed."""
+
+    inside: Floats
+    outside: Floats
+    gain: Floats
+    allowed: Bools
+    chosen: int | None
+
+
+class Trying(NamedTuple):
+    """Lists trials for one table of data. `unit` is the weight of one row."""
+
+    schema: Schema
+    options: Options
+    unit: float
+
+    def cuts(self, tally: Tally, block: Columns) -> Trials:
+        """The cuts between neighbouring numbers."""
+        sides = prefixes(tally, self.options)
+        allowed = ~forbidden_cuts(tally, sides, self.options)
+        # A cut after the last number is a split only if the gaps have a branch of their own.
+        count = len(allowed) - (not allowed[-1])
+        gain, allowed = self._gains(tally, sides.mass[:count]), allowed[:count]
+        chosen = None
+        if allowed.any():
+            chosen = int(first_largest(np.where(allowed, gain, -np.inf), self.options.tolerance))
+        scored = Scored(*tally.tables.sides(tally.counts), gain, allowed, chosen)
+
+        shown = _worth_showing(scored)
+        codes = tally.values[shown], tally.values[np.minimum(shown + 1, len(tally.values) - 1)]
+        cuts = place_cuts(block, tally.columns.repeat(len(shown)), *codes, self.options)
+        name = self.schema.attributes[block.attributes[tally.columns[0]]].name
+        return self._trials(tally, scored, shown, [AtMost(name, cut) for cut in cuts.tolist()])
+
+    def subsets(self, tally: Tally, attribute: int, left: Container[str | None] | None) -> Trials:
+        """The ways to divide the values in two. `left` is the side that the search chose."""
+        column = self.schema.attributes[attribute]
+        every_value = (*(column.values or ()), None)
+        values = [every_value[code] for code in tally.values.tolist()]
+        ordered_by = None
+        if len(values) <= MOST_VALUES_TO_ENUMERATE:
+            masks = subset_masks(len(values))
+        else:
+            label = int(first_largest(tally.totals[:, 0], self.options.tolerance))
+            masks, ordered_by = self._best_prefixes(tally, label), self.schema.classes[label]
+        masks = masks ^ (2 * masks.sum(axis=0) > len(values))  # Name each by its shorter side.
+
+        chosen = None
+        if left is not None:
+            masks, chosen = _including(masks, np.array([value in left for value in values]))
+        inside, outside = tally.counts @ masks.astype(float), tally.counts @ (~masks).astype(float)
+        lighter = np.minimum(tally.known_weights @ masks, tally.known_weights @ ~masks)
+        gain = self._gains(tally, two_way(inside, outside, self.options).mass)
+        scored = Scored(inside, outside, gain, lighter >= least_branch(self.options), chosen)
+
+        shown = _worth_showing(scored, listed=ordered_by is None)
+        conditions: list[Condition] = [
+            OneOf(column.name, tuple(values[at] for at in mask.nonzero()[0]))
+            for mask in masks.T[shown]
+        ]
+        return self._trials(tally, scored, shown, conditions, ordered_by)
+
+    def _best_prefixes(self, tally: Tally, label: int) -> Bools:
+        """`[value, subset]` for the best few splits of the values in order of a class's share."""
+        order = np.argsort(tally.counts[label] / tally.weights, kind="stable")
+        sides = prefixes(tally.rearranged(order, tally.tables), self.options)
+        light = np.minimum(sides.left_known, sides.right_known) < least_branch(self.options)
+        ends = np.lexsort((sides.mass[:-1], light[:-1]))[:BEST_FEW]
+        masks: Bools = order.argsort()[:, None] <= ends
+        return masks
+
+    def _gains(self, tally: Tally, branch_mass: Floats) -> Floats:
+        undivided = CRITERIA[self.options.criterion].mass(tally.totals)
+        return gains(tally, undivided, branch_mass, self.options)
+
+    def _trials(
+        self,
+        tally: Tally,
+        scored: Scored,
+        shown: Ints,
+        conditions: list[Condition],
+        ordered_by: str | None = None,
+    ) -> Trials:
+        counts = tally.totals[:, 0]
+        if self.options.missing == "value" and tally.gaps is not None:
+            counts = counts + tally.gaps[:, 0]
+        mass = CRITERIA[self.options.criterion].mass(counts)
+        after = (mass - scored.gain[shown] * tally.node_weights) / counts.sum()
+        trials = map(
+            Trial,
+            conditions,
+            map(tuple, (scored.inside.T[shown] * self.unit).tolist()),
+            map(tuple, (scored.outside.T[shown] * self.unit).tolist()),
+            after.tolist(),
+            scored.gain[shown].tolist(),
+            scored.allowed[shown].tolist(),
+            (at == scored.chosen for at in shown.tolist()),
+        )
+        rivals, tied = scored.gain[scored.allowed], 0
+        if scored.chosen is not None:
+            tied = int((rivals >= scored.gain[scored.chosen] - self.options.tolerance).sum()) - 1
+        return Trials(tuple(trials), len(scored.gain), len(rivals), tied, ordered_by)
+
+
+def _worth_showing(scored: Scored, listed: bool = True) -> Ints:
+    """Every trial in its own order, if they are few; else the best, from the chosen one down."""
+    places = np.arange(len(scored.gain))
+    if listed and len(places) <= MOST_LISTED:
+        return places
+    merit = scored.gain.round(9)  # So that tied trials stay in order.
+    if scored.chosen is not None:
+        merit[scored.chosen] = np.inf
+    return places[scored.allowed][np.argsort(-merit[scored.allowed], kind="stable")[:BEST_FEW]]
+
+
+def _including(masks: Bools, mask: Bools) -> tuple[Bools, int]:
+    """The masks with this one among them, in place of its mirror image, and where it stands."""
+    agrees = masks == mask[:, None]
+    place = int(np.append(agrees.all(axis=0) | ~agrees.any(axis=0), True).argmax())
+    return np.column_stack([masks[:, :place], mask, masks[:, place + 1 :]]), place

@@ -1,0 +1,250 @@
+"""The words for a node: its rows, the contest of its attributes, and what became of it."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from mltrees.learn.search.candidates import GUARD_SLACK
+from mltrees.spelling import spell_number, spell_word
+from mltrees.teach.explain.document import Block, Equation, Paragraph, Section, Table
+from mltrees.teach.explain.facts import Candidate, Counts, NodeFacts, Working
+from mltrees.teach.explain.formulas import amount, figure, impurity_equation, joined, result
+from mltrees.teach.explain.voice import Voice, names, place, present, rows
+from mltrees.teach.explain.word_pruning import edit_blocks
+from mltrees.teach.explain.word_split import candidate_section
+from mltrees.tree.conditions import AtMost, OneOf
+
+MOST_COLUMNS_SHOWN = 10
+MOST_CLASSES_SHOWN = 6
+MOST_COMPARED = 60
+"""In a brief working. A full one compares every attribute."""
+
+REMARKS = {
+    None: "",
+    "one-value": "one value here",
+    "no-reuse": "used above",
+    "min-leaf": "too few rows",
+    "cut-penalty": "gain not above 0",
+    "gain-guard": "gain below average",
+    "min-gain": "gains too little",
+}
+
+
+def node_section(voice: Voice, node: NodeFacts, most_worked: int | None = None) -> Section:
+    """All about a node. With `most_worked`, only so many of its best attributes are worked."""
+    blocks: list[Block] = []
+    working = node.working
+    if node.moved:
+        blocks += [_rows_here(voice, node.counts), Paragraph(_moved(node))]
+    if working.mix.weight or not node.moved:
+        blocks += working_blocks(voice, working, most_worked)
+    ending = list(_ending(voice, node))
+    if working.candidates and ending:
+        blocks.append(Section("Outcome", ending))
+    else:
+        blocks += ending
+    return Section(f"Node {node.number}: {place(node.path)}", blocks)
+
+
+def working_blocks(voice: Voice, working: Working, most_worked: int | None = None) -> list[Block]:
+    """From some rows to the attribute that wins there, or to the reason why none does."""
+    mix = working.mix
+    blocks: list[Block] = [_rows_here(voice, mix.counts, working.row_count)]
+    is_mixed = len(present(mix.counts)) > 1
+    if is_mixed and working.rows and len(voice.schema.attributes) <= MOST_COLUMNS_SHOWN:
+        blocks.append(_rows_table(voice, working))
+    if is_mixed:
+        blocks.append(impurity_equation(voice.impurity, mix, voice.is_gini))
+    if not working.candidates:
+        return [*blocks, Paragraph(_stop(voice, working))]
+
+    ranked = sorted(working.candidates, key=lambda candidate: _rank(candidate, working))
+    worked = {candidate.attribute for candidate in ranked[:most_worked]}
+    blocks += [
+        candidate_section(voice, candidate, mix, minor=candidate.attribute not in working.best[:1])
+        for candidate in working.candidates
+        if candidate.attribute in worked and (candidate.split or _has_trials(candidate))
+    ]
+    compared = working.candidates
+    if most_worked is not None and len(ranked) > MOST_COMPARED:
+        compared = tuple(ranked[:MOST_COMPARED])
+    return [*blocks, Section("Comparing the attributes", [*_contest(voice, working, compared)])]
+
+
+def _rank(candidate: Candidate, working: Working) -> tuple[bool, bool, float]:
+    """The winner, then the others by score, then those that are barred by gain."""
+    merit = candidate.split.gain if candidate.split else -math.inf
+    is_winner = candidate.attribute in working.best[:1]
+    return not is_winner, candidate.score is None, -(candidate.score or merit)
+
+
+def _has_trials(candidate: Candidate) -> bool:
+    return bool(candidate.trials and candidate.trials.shown)
+
+
+def _rows_here(voice: Voice, counts: Counts, row_count: int | None = None) -> Paragraph:
+    weight = sum(counts)
+    if not weight:
+        return Paragraph("No training row comes here.")
+    if row_count is None or amount(weight) == amount(row_count):
+        return Paragraph(f"{rows(weight)}: {voice.tally(counts)}.")
+    return Paragraph(f"{rows(row_count)}, of weight {amount(weight)}: {voice.tally(counts)}.")
+
+
+def _rows_table(voice: Voice, working: Working) -> Table:
+    weighted = any(row.weight != 1 for row in working.rows)
+    header = ["Row", *map(spell_word, [*voice.schema.names, voice.schema.target])]
+    lines = [
+        [str(row.number), *map(_cell, (*row.cells, row.label)), *[amount(row.weight)] * weighted]
+        for row in working.rows
+    ]
+    kinds = [*(attribute.is_numeric for attribute in voice.schema.attributes), False]
+    words = [at for at, is_numeric in enumerate(kinds, 1) if not is_numeric]
+    return Table([*header, *["Weight"] * weighted], lines, words)
+
+
+def _cell(cell: str | float | None) -> str:
+    return spell_number(cell) if isinstance(cell, float) else spell_word(cell)
+
+
+def _contest(voice: Voice, working: Working, compared: Sequence[Candidate]) -> Iterator[Block]:
+    by_ratio = voice.options.criterion == "gain-ratio"
+    header = ["Attribute", voice.weighted, "Gain", *["Split information", "Gain ratio"] * by_ratio]
+    lines = []
+    for candidate in compared:
+        name, figures = spell_word(candidate.attribute), [""] * (len(header) - 1)
+        if split := candidate.split:
+            scores = split.after, split.gain, split.split_information, split.gain_ratio
+            figures = [figure(score) for score in scores if score is not None]
+            if isinstance(first := split.branches[0].condition, AtMost | OneOf):
+                name = str(first)
+        remark = REMARKS[candidate.barred]
+        if candidate.attribute in working.best:
+            remark = "best" if candidate.attribute == working.best[0] else "tied"
+        lines.append([name, *figures, remark])
+    marked = [at for at, line in enumerate(lines) if line[-1] == "best"]
+    if len(compared) < len(working.candidates):
+        yield Paragraph(f"The best {len(compared)} of {len(working.candidates):,}:")
+    yield Table([*header, ""], lines, words=(0, len(header)), marked=marked)
+    yield from _rules(voice, working)
+    yield Paragraph(_winner(voice, working) if working.best else _stop(voice, working), True)
+
+
+def _rules(voice: Voice, working: Working) -> Iterator[Block]:
+    """The rules that kept attributes out."""
+    options, bars = voice.options, {candidate.barred for candidate in working.candidates}
+    if "min-leaf" in bars:
+        text = f"A split needs two branches with at least {voice.limit(options.min_leaf)} each"
+        text += " (--min-leaf)."
+        if options.c45_rules and any(a.is_numeric for a in voice.schema.attributes):
+            text += " C4.5 may ask more of a cut: a tenth of the rows per class, up to 25."
+        yield Paragraph(text)
+    if "min-gain" in bars:
+        least = spell_number(options.min_gain or 0)
+        yield Paragraph(f"A split must gain more than {least} (--min-gain).")
+    if working.average_gain is not None:
+        gains = [c.split.gain for c in working.candidates if c.split and c.in_average]
+        mean = ["(", *joined("+", ([figure(gain)] for gain in gains)), ")", "/", str(len(gains))]
+        steps = [mean] if 1 < len(gains) <= MOST_COMPARED else []
+        yield Equation("Average gain", [*steps, *result(working.average_gain)])
+        text = f"An attribute competes only if its gain is at least this, less {GUARD_SLACK}."
+        if apart := [
+            c.attribute
+            for c in working.candidates
+            if c.split and not c.in_average and c.barred != "cut-penalty"
+        ]:
+            text += f" The average leaves out what has too many values: {names(apart)}."
+        yield Paragraph(text)
+
+
+def _winner(voice: Voice, working: Working) -> str:
+    winner = spell_word(working.best[0])
+    scores = {c.attribute: c.score for c in working.candidates if c.score is not None}
+    best = scores.pop(working.best[0])
+    if len(working.best) > 1:
+        text = (
+            f"{names(working.best)} tie for the highest {voice.score}, {figure(best)}. "
+            f"A tie goes to the first column, so {winner} wins."
+        )
+    elif not scores:
+        text = f"{winner} wins: no other attribute is in the running."
+    else:
+        second = max(scores, key=scores.__getitem__)
+        places = next(n for n in range(4, 12) if figure(best, n) != figure(scores[second], n))
+        text = (
+            f"{winner} wins with the highest {voice.score}, {figure(best, places)}; "
+            f"next is {spell_word(second)} with {figure(scores[second], places)}."
+        )
+    if best <= voice.options.tolerance:
+        text += " The split gains nothing, but is made since later splits may gain."
+    return text
+
+
+def _stop(voice: Voice, working: Working) -> str:
+    options, bars = voice.options, {candidate.barred for candidate in working.candidates}
+    if working.stop == "empty":
+        reason = "There is nothing to split"
+    elif working.stop == "pure" and len(present(working.mix.counts)) == 1:
+        reason = "There is only one class"
+    elif working.stop == "pure":
+        reason = f"Less than {voice.limit(1)} lies outside the majority class"
+    elif working.stop == "min-split":
+        reason = f"A node needs {voice.limit(options.min_split)} to be split (--min-split)"
+    elif working.stop == "max-depth":
+        reason = f"The depth is {options.max_depth}, which is the limit (--max-depth)"
+    elif bars <= {"one-value"}:
+        reason = "No attribute has two values among these rows"
+    elif "gain-guard" in bars:
+        reason = "The guard lets no attribute compete"
+    else:
+        reason = "No attribute has a split that is allowed"
+    return f"{reason}, so growing stops."
+
+
+def _moved(node: NodeFacts) -> str:
+    origin = (
+        f"Pruning raised this node from where it was grown: node {node.grown_number} of the grown "
+        f"tree, under {place(node.grown_path)}."
+    )
+    if not node.working.mix.weight:
+        return f"{origin} It was a leaf since no row came there."
+    return f"{origin} It has not been searched again. The working is on the rows that it had there."
+
+
+def _ending(voice: Voice, node: NodeFacts) -> Iterator[Block]:
+    if node.collapsed:
+        counts = node.working.mix.counts
+        errors = rows(sum(counts) - max(counts))
+        yield Paragraph(
+            f"A leaf here gets {errors} wrong, and the subtree grown from this split gets no fewer "
+            "wrong. So it was collapsed into a leaf (--collapse)."
+        )
+    for edit in node.edits:
+        yield from edit_blocks(voice, edit)
+    if not node.children:
+        yield Paragraph(_leaf(voice, node), strong=True)
+        return
+    lines = [
+        [
+            str(child.condition),
+            str(child.number),
+            amount(sum(child.counts)),
+            *[voice.tally(child.counts)] * (len(present(node.counts)) <= MOST_CLASSES_SHOWN),
+            "split again" if child.label is None else f"leaf: {spell_word(child.label)}",
+        ]
+        for child in node.children
+    ]
+    header = ["Branch", "Node", "Rows", *["Classes"] * (len(lines[0]) > 4), ""]
+    yield Table(header, lines, words=(0, 3, 4))
+
+
+def _leaf(voice: Voice, node: NodeFacts) -> str:
+    leaf, counts = f"Leaf: {spell_word(node.label)}", node.counts
+    if not any(counts):
+        return f"{leaf}, the majority class of its parent."
+    if len(present(counts)) == 1:
+        return f"{leaf}."
+    least = max(counts) - voice.options.tolerance * voice.unit
+    tied = [name for name, n in zip(voice.schema.classes, counts, strict=True) if n >= least]
+    if len(tied) > 1:
+        return f"{leaf}. {names(tied)} tie for the majority, and a tie goes to the first class."
+    return f"{leaf}, the majority class, with {amount(max(counts))} of {amount(sum(counts))}."

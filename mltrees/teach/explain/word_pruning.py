@@ -1,0 +1,116 @@
+"""The words for pruning: its rule, its steps, and the figures that decided each."""
+
+from collections.abc import Iterator, Sequence
+
+from mltrees.messages import plural
+from mltrees.spelling import spell_number, spell_word
+from mltrees.teach.explain.document import Atom, Block, Equation, Paragraph, Section, Table
+from mltrees.teach.explain.facts import Edit, Estimate, PruningFacts
+from mltrees.teach.explain.formulas import amount, figure, joined
+from mltrees.teach.explain.voice import Voice, place, rows
+
+MEASURES = {
+    "greedy": "validation rows right",
+    "bottom-up": "validation rows right",
+    "pessimistic": "estimated errors",
+    "cost-complexity": "cost",
+}
+
+
+def pruning_section(voice: Voice, pruning: PruningFacts, edits: Sequence[Edit]) -> Section:
+    """The rule, and a table of these steps."""
+    blocks: list[Block] = [Paragraph(_rule(voice, pruning))]
+    if not pruning.step_count:
+        return Section("Pruning", [*blocks, Paragraph("No subtree met this rule, so none went.")])
+
+    text = (
+        f"{plural(pruning.step_count, 'step')} took the tree from {pruning.grown_nodes:,} nodes to "
+        f"{pruning.nodes:,}. In this table nodes have their numbers in the grown tree, and the "
+        f"figures are {'costs' if pruning.alpha is not None else MEASURES[voice.options.prune]}."
+    )
+    if len(edits) < pruning.step_count:
+        text += f" The first {len(edits)} steps are listed; --all lists every one."
+    extra = "Child raised" if voice.options.raise_ else "Alpha"
+    has_extra = voice.options.raise_ or pruning.alpha is not None
+    header = ["Step", "Node", "Path", "Subtree", "Leaf", *[extra] * has_extra, "Outcome"]
+    lines = []
+    for edit in edits:
+        third = edit.as_branch if voice.options.raise_ else edit.alpha
+        figures = [edit.as_subtree, edit.as_leaf, *[third] * has_extra]
+        outcome = "leaf" if edit.raised is None else f"{edit.raised} raised"
+        where = [str(edit.step), str(edit.grown_number), place(edit.grown_path)]
+        lines.append([*where, *(_figure(voice, number) for number in figures), outcome])
+    table = Table(header, lines, words=(2, len(header) - 1))
+    return Section("Pruning", [*blocks, Paragraph(text), table])
+
+
+def edit_blocks(voice: Voice, edit: Edit) -> Iterator[Block]:
+    """Why one subtree went."""
+    test = f"the test on {spell_word(edit.attribute)}"
+    if edit.raised_attribute is None:
+        deed = f"replaced {test}, and all below it, by a leaf"
+    else:
+        deed = f"removed {test}, and raised its child's test on {spell_word(edit.raised_attribute)}"
+    figures = [
+        f"{_figure(voice, edit.as_subtree)} with the subtree",
+        f"{_figure(voice, edit.as_leaf)} with a leaf",
+    ]
+    if edit.as_branch is not None:
+        figures.append(f"{_figure(voice, edit.as_branch)} with a child raised")
+    measure = MEASURES[voice.options.prune].capitalize()
+    yield Paragraph(
+        f"Step {edit.step} of pruning {deed} (node {edit.grown_number} of the grown tree). "
+        f"{measure}: {', '.join(figures)}. {_reason(voice, edit)}"
+    )
+    if edit.estimates:
+        leaf, *below = edit.estimates
+        yield Equation("As a leaf", [_errors(leaf), [figure(edit.as_leaf)]])
+        yield Equation(
+            "As a subtree", [joined("+", map(_errors, below)), [figure(edit.as_subtree)]]
+        )
+
+
+def _errors(estimate: Estimate) -> list[Atom]:
+    return [amount(estimate.rows), "*", figure(estimate.expected / estimate.rows)]
+
+
+def _reason(voice: Voice, edit: Edit) -> str:
+    if edit.alpha is not None:
+        return f"The cost added for each leaf saved is {_figure(voice, edit.alpha)}, within alpha."
+    if voice.options.prune == "pessimistic":
+        return "The smaller tree is taken unless it is worse by more than 0.1."
+    return "The smaller tree is taken unless it is worse."
+
+
+def _figure(voice: Voice, number: float | None) -> str:
+    if number is None:
+        return "-"
+    return figure(number) if voice.options.prune == "pessimistic" else amount(number)
+
+
+def _rule(voice: Voice, pruning: PruningFacts) -> str:
+    options, checks = voice.options, f"the {rows(pruning.validation_rows or 0)} for validation"
+    if options.prune == "greedy":
+        return (
+            f"Greedy pruning makes a leaf of the node that gets most more of {checks} right, again "
+            "and again, until every choice would get fewer right."
+        )
+    if options.prune == "bottom-up":
+        return (
+            "Bottom-up pruning goes from the leaves to the root, and makes a leaf wherever that "
+            f"gets no fewer of {checks} right."
+        ) + " Each child is also tried in its parent's place." * options.raise_
+    if options.prune == "pessimistic":
+        return (
+            "Pessimistic pruning goes from the leaves to the root. A leaf's estimated errors are "
+            "its rows times an upper limit on its error rate, at confidence "
+            f"{spell_number(options.confidence)}, and a subtree's are the sum over its leaves. A "
+            "subtree becomes a leaf unless that adds more than 0.1 estimated errors."
+        ) + " The heaviest child is also tried in its parent's place." * options.raise_
+    chosen = "" if options.alpha is not None else ", which cross-validation chose"
+    return (
+        "In cost-complexity pruning, a subtree's cost is the sum of its leaves' impurities, each "
+        "times its share of all rows. The weakest link is the subtree that, as a leaf, adds least "
+        "cost for each leaf saved. Weakest links go while that figure is within "
+        f"alpha = {spell_number(pruning.alpha or 0)}{chosen}."
+    )

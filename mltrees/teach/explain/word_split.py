@@ -1,0 +1,183 @@
+"""The words for one attribute at a node: what it tried, its table, and its score."""
+
+from collections.abc import Iterator
+
+from mltrees.messages import plural
+from mltrees.spelling import spell_word
+from mltrees.teach.explain.document import Atom, Block, Equation, Log, Paragraph, Section, Table
+from mltrees.teach.explain.facts import Branch, Candidate, Mix, Split, Trials
+from mltrees.teach.explain.formulas import (
+    amount,
+    entropy_terms,
+    figure,
+    fraction,
+    impurity_equation,
+    joined,
+    result,
+    share,
+)
+from mltrees.teach.explain.voice import Voice, amounts, present, rows, series
+from mltrees.tree.conditions import AtMost
+
+MOST_BRANCH_FORMULAS = 16
+MOST_CLASSES_IN_TRIALS = 4
+
+MEDIAN = "The cut is at the median of the values here, or just below it if that is the largest."
+
+
+def candidate_section(voice: Voice, candidate: Candidate, node: Mix, minor: bool) -> Section:
+    blocks: list[Block] = []
+    if candidate.trials and candidate.trials.shown:
+        blocks += _trials(voice, candidate.trials, present(node.counts))
+    if split := candidate.split:
+        if not candidate.trials and isinstance(split.branches[0].condition, AtMost):
+            blocks.append(Paragraph(MEDIAN))
+        if any(split.gaps):
+            blocks += _gaps(voice, split, spell_word(candidate.attribute))
+        blocks.append(_table(voice, split, present(node.counts)))
+        blocks += _impurities(voice, split)
+        blocks += _scores(voice, split, candidate.trials, node)
+    return Section(f"Split on {spell_word(candidate.attribute)}", blocks, minor)
+
+
+def _trials(voice: Voice, trials: Trials, labels: list[int]) -> Iterator[Block]:
+    is_cut = isinstance(trials.shown[0].condition, AtMost)
+    if trials.count == trials.allowed == 1 and not is_cut:
+        return
+    yield Paragraph(_about_cuts(voice, trials) if is_cut else _about_subsets(trials))
+    if trials.count == trials.allowed == 1:
+        return
+
+    by_class = len(labels) <= MOST_CLASSES_IN_TRIALS
+    key = f" ({', '.join(voice.classes(labels))})" if by_class else ""
+    lines = [
+        [
+            str(trial.condition),
+            *(
+                ", ".join(amounts(side, labels)) if by_class else amount(sum(side))
+                for side in (trial.inside, trial.outside)
+            ),
+            *((figure(trial.after), figure(trial.gain)) if trial.allowed else ("", "")),
+            "best" if trial.chosen else "" if trial.allowed else "too few rows",
+        ]
+        for trial in trials.shown
+    ]
+    header = ["Cut" if is_cut else "Subset", f"Rows{key}", f"Others{key}", voice.weighted, "Gain"]
+    marked = [at for at, trial in enumerate(trials.shown) if trial.chosen]
+    yield Table([*header, ""], lines, words=(0, 5), marked=marked)
+    if trials.tied:
+        rule = "the lowest cut" if is_cut else "the first that the search tries"
+        yield Paragraph(f"{trials.tied + 1:,} of them tie for the best gain; {rule} wins.")
+
+
+def _about_cuts(voice: Voice, trials: Trials) -> str:
+    where = "midway between neighbouring values"
+    if voice.options.c45_rules:
+        where += ", moved down to the nearest value in the whole table"
+    if trials.count == trials.allowed == 1:
+        return f"There is one cut, {where}."
+    return f"A cut lies {where}. {_how_many(trials, 'cut')}"
+
+
+def _about_subsets(trials: Trials) -> str:
+    if trials.ordered_by is None:
+        return f"The values are divided in two. {_how_many(trials, 'way')}"
+    return (
+        "The subsets are too many to list. The search puts the values in order of a class's share, "
+        "and tries each place to divide that order. Here is its choice, with the best places "
+        f"in the order by {spell_word(trials.ordered_by)}:"
+    )
+
+
+def _how_many(trials: Trials, noun: str) -> str:
+    text = f"There {'is' if trials.count == 1 else 'are'} {plural(trials.count, noun)}"
+    if trials.allowed < trials.count:
+        text += f", {trials.allowed or 'none'} with enough rows on each side"
+    return text + (":" if len(trials.shown) == trials.count else f"; the best {len(trials.shown)}:")
+
+
+def _gaps(voice: Voice, split: Split, name: str) -> Iterator[Block]:
+    found = f"{name} is missing in {rows(sum(split.gaps))} ({voice.tally(split.gaps)})."
+    if voice.options.missing == "mode":
+        taker = max(split.branches, key=lambda branch: sum(branch.received))
+        yield Paragraph(f"{found} A gap takes the commonest value here, so {taker.condition}.")
+    elif voice.options.missing == "fractional":
+        yield Paragraph(
+            f"{found} The known rows are scored, and the gain is scaled by their share of the "
+            "node. If this split is made, each branch gets its share of every row with a gap."
+        )
+    else:
+        yield Paragraph(
+            f"{found} Each such row is shared as the known rows of its own class are (or as all "
+            "known rows are, if its class has none), and the completed table is scored."
+        )
+        for label in present(split.gaps)[:MOST_BRANCH_FORMULAS]:
+            takers = [branch for branch in split.branches if branch.received[label]]
+            parts = [
+                f"{amount(branch.received[label] / split.gaps[label])} to {branch.condition}"
+                for branch in takers
+            ]
+            yield Paragraph(f"A row of class {voice.classes([label])[0]} gives {series(parts)}.")
+
+
+def _table(voice: Voice, split: Split, labels: list[int]) -> Table:
+    is_shared = any(split.gaps) and voice.options.missing == "fractional"
+
+    def cells(branch: Branch) -> list[str]:
+        return [
+            f"{amount(branch.known[label])} + {amount(branch.received[label])}"
+            if branch.received[label] and not is_shared
+            else amount(branch.mix.counts[label])
+            for label in labels
+        ]
+
+    def ending(mix: Mix) -> list[str]:
+        part = ["/".join(share(mix.weight, split.before.weight))] if is_shared else []
+        return [amount(mix.weight), figure(mix.impurity) if mix.weight else "-", *part]
+
+    lines = [[str(b.condition), *cells(b), *ending(b.mix)] for b in split.branches]
+    total = ["Known" if is_shared else "All", *amounts(split.before.counts, labels)]
+    header = ["Branch", *voice.classes(labels), "Rows", voice.impurity, *["Share"] * is_shared]
+    return Table(header, [*lines, total + ending(split.before)], total=True)
+
+
+def _impurities(voice: Voice, split: Split) -> Iterator[Block]:
+    if split.known_share < 1:
+        yield impurity_equation(f"{voice.impurity}(known rows)", split.before, voice.is_gini)
+    filled = [branch for branch in split.branches if branch.mix.weight]
+    for branch in filled[:MOST_BRANCH_FORMULAS]:
+        yield impurity_equation(f"{voice.impurity}({branch.condition})", branch.mix, voice.is_gini)
+    if len(filled) > MOST_BRANCH_FORMULAS:
+        yield Paragraph("The other branches are worked in the same way.")
+
+
+def _scores(voice: Voice, split: Split, trials: Trials | None, node: Mix) -> Iterator[Equation]:
+    filled = [branch.mix for branch in split.branches if branch.mix.weight]
+    is_exact = split.exact_after is not None
+
+    def value(mix: Mix) -> Atom:
+        return fraction(mix.impurity, mix.exact if is_exact else None)
+
+    parts: list[list[Atom]] = [
+        [share(mix.weight, split.before.weight), "*", value(mix)] for mix in filled
+    ]
+    yield Equation(voice.weighted, [joined("+", parts), *result(split.after, split.exact_after)])
+
+    gain = [value(split.before), "-", fraction(split.after, split.exact_after)]
+    if split.known_share < 1:
+        gain = [share(split.before.weight, node.weight), "*", "(", *gain, ")"]
+    if trials and split.penalty is not None:
+        charge = [Log(str(trials.allowed)), "/", amount(node.weight / voice.unit)]
+        name = f"Penalty for {plural(trials.allowed, 'cut')}"
+        yield Equation(name, [charge, *result(split.penalty)])
+        gain += ["-", figure(split.penalty)]
+    yield Equation("Gain", [gain, *result(split.gain, split.exact_gain)])
+
+    if split.split_information is not None and split.gain_ratio is not None:
+        weights = [mix.weight for mix in filled]
+        name, information = "Split information", result(split.split_information)
+        if split.known_share < 1:
+            name, weights = f"{name} (the gaps are one more part)", [*weights, sum(split.gaps)]
+        yield Equation(name, [entropy_terms(weights), *information])
+        quotient = [figure(split.gain), "/", figure(split.split_information)]
+        yield Equation("Gain ratio", [quotient, *result(split.gain_ratio)])

@@ -139,13 +139,18 @@ def _node_after(rest: str, item: Item) -> Written:
         before, after = _split(only)
         if not before:
             return Written(after, only.line, only.below)
-        if only.below:
-            names_node = not after and not is_condition(before)
-        else:
-            names_node = not after or before.casefold() == "class"
-        if names_node:
-            return Written(before if only.below else only.text, only.line, only.below)
+        if only.below and not after and not is_condition(before):
+            return Written(before, only.line, only.below)
+        if not only.below and _is_class(before, after):
+            return Written(only.text, only.line, [])
     return Written(rest, item.line, item.below)
+
+
+def _is_class(before: str, after: str) -> bool:
+    """Whether a line is like `Yes`, `>50K`, `class=Yes` or `class: Yes`, and not a branch."""
+    if after:
+        return before.casefold() == "class"
+    return not is_condition(before) or bool(CLASS_IS.match(before) or SIGN.match(before))
 
 
 def _with_attribute(branch: str, node: Written, line: Line) -> str:

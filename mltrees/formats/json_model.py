@@ -69,7 +69,7 @@ def _one_a_line(records: Iterable[dict[str, Any]]) -> str:
 def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
     for node in tree.root.breadth_first():
         counts = {c: int(w) if w.is_integer() and w < 1e15 else w for c, w in node.counts.items()}
-        record = {"id": node.number, "class": node.label, "counts": counts}
+        record: dict[str, Any] = {"id": node.number, "class": node.label, "counts": counts}
         if not node.is_leaf:
             # The nodes' own subsets leave out values that cannot get there; a model keeps them.
             record |= _test_record(conditions_of(tree.schema, tree.splits, node.number - 1))

@@ -20,11 +20,11 @@ def write(tree: Tree) -> str:
     lines = ["flowchart TD"]
     for node in tree.root.breadth_first():
         if node.is_leaf:
-            lines.append(f'    n{node.number}(["{_escaped(_shown(node.label))}"])')
+            lines.append(f'    n{node.number}(["{_label(node.label)}"])')
         else:
-            lines.append(f'    n{node.number}["{_escaped(_shown(node.attribute))}"]')
+            lines.append(f'    n{node.number}["{_label(node.attribute)}"]')
         if node.parent and node.condition:
-            label = _escaped(_edge_label(node.condition))
+            label = _edge_label(node.condition)
             lines.append(f'    n{node.parent.number} -->|"{label}"| n{node.number}')
     chart = "\n".join(lines) + "\n"
     if len(tree) - 1 > MOST_EDGES or len(chart) > MOST_CHARACTERS:
@@ -37,20 +37,18 @@ def write(tree: Tree) -> str:
 
 def _edge_label(condition: Condition) -> str:
     if isinstance(condition, AtMost | Above):
-        return f"{'≤' if isinstance(condition, AtMost) else '>'} {spell_number(condition.cut)}"
-    return ", ".join(map(_shown, condition.values)) or "none"
+        return (
+            f"{'≤' if isinstance(condition, AtMost) else _label('>')} {spell_number(condition.cut)}"
+        )
+    return ", ".join(map(_label, condition.values)) or "none"
 
 
-def _shown(word: str | None) -> str:
-    """A word as it is, unless it would be invisible or pass for a gap."""
-    visible = word and word != GAP and word.isprintable() and word == word.strip()
-    return str(word) if visible else spell_word(word)
+def _label(word: str | None) -> str:
+    """A word with entity codes in place of whatever Mermaid might act on.
 
-
-def _escaped(label: str) -> str:
-    """Mermaid's entity codes in place of whatever it might act on.
-
-    >>> _escaped("<=50K"), _escaped("HS-grad 2.5")
+    >>> _label("<=50K"), _label("HS-grad 2.5")
     ('#60;#61;50K', 'HS-grad 2.5')
     """
-    return UNSAFE.sub(lambda unsafe: f"#{ord(unsafe[0])};", label)
+    if not word or word == GAP or not word.isprintable() or word != word.strip():
+        word = spell_word(word)  # Bare, it would be hard to see, or pass for a gap.
+    return UNSAFE.sub(lambda unsafe: f"#{ord(unsafe[0])};", word)

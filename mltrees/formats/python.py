@@ -78,14 +78,14 @@ def write(tree: Tree) -> str:
 
 
 def _test(node: Node) -> tuple[str | None, float | None, dict[str | None, int]]:
-    cut = None
+    cut: float | None = None
     children: dict[str | None, int] = {}
     for child in node.children:
         match child.condition:
             case Equals() | OneOf():
                 children |= dict.fromkeys(child.condition.values, child.number)
-            case AtMost(_, cut):
-                children["<="] = child.number
+            case AtMost():
+                cut, children["<="] = child.condition.cut, child.number
             case _:
                 children[">"] = child.number
     return node.attribute, cut, children

@@ -220,7 +220,7 @@ def test_a_dictionary_is_never_run(tmp_path):
         ('["BSc", null]', '["PhD"]', "'school' has no value 'PhD'"),
         ('["none", "HS", "BSc"]', '["HS", "HS"]', "has 'HS' 2 times"),
         ('["id", "age", ', '["id", ', '"layout" must be empty, or'),
-        ("\n  ]\n}", "", "line 22: the JSON is damaged or cut short"),
+        ("\n  ]\n}", "", "line 21: the JSON is damaged or cut short"),
     ],
     ids=lambda value: value[:30],
 )
@@ -234,6 +234,7 @@ def test_a_damaged_model(old, new, message):
 def test_a_model_may_be_reformatted_and_have_keys_added():
     model = write_form(income(), "json")
     edited = json.dumps(json.loads(model) | {"comment": "mine"}, sort_keys=True, indent=4)
+    edited = "```json\n// saved\n" + edited.replace('"version": 1', '"version": 1.0') + "\n```"
     assert write_form(read_tree(edited, "model.json")[0], "json") == model
 
 

@@ -8,11 +8,11 @@ import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from mltrees.data.schema import Attribute, Schema
-from mltrees.formats.lines import quotation
+from mltrees.formats.lines import Line, quotation
 from mltrees.formats.linking import Draft, link
 from mltrees.messages import InputError, plural
 from mltrees.spelling import spell_json
@@ -68,7 +68,7 @@ def _one_a_line(records: Iterable[dict[str, Any]]) -> str:
 
 def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
     for node in tree.root.breadth_first():
-        counts = {c: int(w) if w.is_integer() and w < 1e15 else w for c, w in node.counts.items()}
+        counts = {name: _plainest(weight) for name, weight in node.counts.items()}
         record: dict[str, Any] = {"id": node.number, "class": node.label, "counts": counts}
         if not node.is_leaf:
             # The nodes' own subsets leave out values that cannot get there; a model keeps them.
@@ -88,12 +88,12 @@ def _test_record(branches: list[Condition]) -> dict[str, Any]:
     return {"attribute": branches[0].attribute, "values": values}
 
 
-def recognises(text: str) -> bool:
-    return text.lstrip().startswith("{") and bool(SIGNATURE.search(text))
+def recognises(lines: Sequence[Line]) -> bool:
+    return lines[0].text.lstrip().startswith("{") and bool(SIGNATURE.search(_joined(lines)))
 
 
-def read(text: str) -> Model:
-    top = Record(_parse(text), "the model")
+def read(lines: Sequence[Line]) -> Model:
+    top = Record(_parse(lines), "the model")
     version = top.get("version", int)
     if version > VERSION:
         raise InputError(
@@ -112,16 +112,30 @@ def read(text: str) -> Model:
     return Model(link(drafts), schema, top.get("unknown_goes_right", bool), options)
 
 
-def _parse(text: str) -> object:
+def _joined(lines: Sequence[Line]) -> str:
+    return "\n".join(line.text for line in lines)
+
+
+def _parse(lines: Sequence[Line]) -> object:
     try:
-        return json.loads(text, parse_constant=_refuse_constant)
+        return json.loads(_joined(lines), parse_float=_read_number, parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
-        fault = f"line {error.lineno}: the JSON is damaged or cut short ({error.msg})"
+        line = lines[error.lineno - 1]
+        fault = f"line {line.number}: the JSON is damaged or cut short ({error.msg})"
     except InputError as error:
         fault = str(error)
     except (ValueError, RecursionError):
         fault = "the JSON has a number that is too long, or is nested too deeply"
     raise InputError(f"{fault}; save the model again")
+
+
+def _read_number(text: str) -> float:
+    """To JSON, 1.0 and 1 are one number, and other programs may save either."""
+    return _plainest(float(text))
+
+
+def _plainest(number: float) -> float:
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 
 def _refuse_constant(name: str) -> NoReturn:
@@ -170,8 +184,8 @@ def _read_schema(top: Record) -> Schema:
     schema = Schema(tuple(attributes), top.get("target", str), classes, layout)
     top.distinct("attributes", schema.names)
     top.distinct("classes", classes)
-    if layout and not set(layout).issuperset(schema.names):
-        top.refuse("layout", "empty, or a list of columns that includes every attribute")
+    if layout and (absent := set(schema.names).difference(layout)):
+        top.refuse("layout", f"empty, or list every attribute, but lacks {quotation(min(absent))}")
     return schema
 
 

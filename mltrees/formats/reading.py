@@ -16,12 +16,12 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_any(content: str, schema: Schema | None = None) -> Model:
-    if json_model.recognises(content):
-        return json_model.read(content)
     lines = weka.tree_in_report(lines_of(content))
     if not lines:
         raise InputError("there is no tree in it; write one with `mltrees build DATA -o FILE`")
     if not WRITTEN_ONLY.match(lines[0].text):
+        if json_model.recognises(lines):
+            return json_model.read(lines)
         if dictionary.recognises(lines):
             return Model(dictionary.read(lines))
         if adult.recognises(lines):

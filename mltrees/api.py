@@ -60,8 +60,13 @@ def build(
 def load_tree(path: PathLike) -> DecisionTree:
     """Read a saved or hand-written tree. Its form is told from its content, and is never run."""
     tree, keywords = read_tree(read_text(path), str(path))
-    options = None if keywords is None else Options.of(**keywords)
-    return DecisionTree(tree, options, sources=(Path(path),))
+    if keywords is None:
+        return DecisionTree(tree, sources=(Path(path),))
+    try:
+        known = {key: keywords[key] for key in keywords if key in Growing.__annotations__}
+        return DecisionTree(tree, Options.of(**known), sources=(Path(path),))
+    except InputError as error:
+        raise InputError(f"{path}, in its options: {error}") from None
 
 
 def _weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mltrees import outputs
@@ -24,6 +23,8 @@ from mltrees.tree.paths import describe_paths
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from mltrees.teach.explain.explanation import Explanation, Nodes
     from mltrees.tree.node import Node
 
@@ -97,6 +98,8 @@ class DecisionTree:
         >>> mltrees.build("golf").feature_importances.round(2).to_dict()
         {'outlook': 0.26, 'temperature': 0.0, 'humidity': 0.37, 'windy': 0.37}
         """
+        import pandas as pd
+
         if not self.flat.counts.any():
             raise InputError("importances need the nodes' counts, which this tree's form left out")
         shares = importances(self.flat, CRITERIA[self._criterion])
@@ -115,8 +118,10 @@ class DecisionTree:
         labels = routing.predict(self.flat, self._cells(rows, reading))
         return np.array(self.classes, object)[labels]
 
-    def predict_proba(self, rows: Source, **reading: Unpack[Reading]) -> pd.DataFrame:
+    def predict_proba(self, rows: Source, **reading: Unpack[Reading]) -> "pd.DataFrame":
         """Each row's share of votes for each class; a column a class."""
+        import pandas as pd
+
         shares = routing.predict_proba(self.flat, self._cells(rows, reading))
         index = rows.index if isinstance(rows, pd.DataFrame) else None
         return pd.DataFrame(shares, index=index, columns=list(self.classes), copy=False)
@@ -192,9 +197,9 @@ class DecisionTree:
         return load_rows(rows, self.flat.schema, **reading).cells
 
     def _style(self, drawing: Drawing) -> Style:
-        from mltrees.draw.highlight import nodes_visited
-
         settings: dict[str, Any] = dict(drawing)
         if (row := settings.pop("highlight", None)) is not None:
+            from mltrees.draw.highlight import nodes_visited
+
             settings["highlight"] = nodes_visited(self.flat, row, self.fit and self.fit.data)
         return Style(**settings, criterion=self._criterion)

@@ -19,14 +19,14 @@ EXTENSIONS = (
 )
 
 
-def form_of(path: Path, form: str | None = None) -> str:
+def form_of(path: Path, form: str | None = None, extensions: dict[str, str] = EXTENSIONS) -> str:
     """What a file is written as: what its extension names or, if that is .txt or new, `form`."""
-    named = EXTENSIONS.get(path.suffix.lower())
+    named = extensions.get(path.suffix.lower())
     chosen = (form or named) if named in (None, "text") else named
     if chosen is None:
         raise InputError(
             f"cannot tell from its extension what {path} should hold; "
-            f"use one of {listing(EXTENSIONS)}, or give --format"
+            f"use one of {listing(extensions)}, or give --format"
         )
     return chosen
 

@@ -106,10 +106,10 @@ def test_weights_far_apart_still_give_a_tree_that_fits_the_heavy_rows(spread):
 
 
 def test_too_many_branches_and_too_many_nodes_are_refused(monkeypatch):
-    with pytest.raises(mltrees.InputError, match="1,001 different values.*--splits binary"):
+    with pytest.raises(mltrees.InputError, match=r"1,001 different values.*--splits binary"):
         mltrees.build(table(np.arange(1001).astype(str), "ab" * 500 + "a"))
     monkeypatch.setattr(limits, "MOST_NODES", 100)
-    with pytest.raises(mltrees.InputError, match="100 nodes.*--empty-branches drop.*--max-depth"):
+    with pytest.raises(mltrees.InputError, match=r"100 nodes.*--empty-branches drop.*--max-depth"):
         mltrees.build("car")
 
 

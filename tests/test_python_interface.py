@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import anytree
@@ -84,3 +85,12 @@ def test_bad_keywords_are_named(keywords, message):
 def test_options_survive_being_saved(keywords, tmp_path):
     mltrees.build("golf", **keywords).save(tmp_path / "tree.json")
     assert mltrees.load_tree(tmp_path / "tree.json").options == Options.of(**keywords)
+
+
+def test_a_saved_models_unknown_options_are_ignored_and_its_bad_ones_named(golf, tmp_path):
+    path, saved = tmp_path / "tree.json", json.loads(golf.format("json"))
+    path.write_text(json.dumps(saved | {"options": {"cls": 1, "criterion": "gini"}}))
+    assert mltrees.load_tree(path).options == Options.of(criterion="gini")
+    path.write_text(json.dumps(saved | {"options": {"seed": 10**400}}))
+    with pytest.raises(mltrees.InputError, match=r"tree\.json, in its options: --seed"):
+        mltrees.load_tree(path)

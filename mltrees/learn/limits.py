@@ -5,11 +5,10 @@ import numpy as np
 from mltrees.data.dataset import Dataset
 from mltrees.learn.options import Options
 from mltrees.messages import InputError
+from mltrees.tree.tree import MOST_CLASS_COUNTS
 
 MOST_BRANCHES = 1_000
 MOST_NODES = 2_000_000
-MOST_CLASS_COUNTS = 50_000_000
-"""Nodes times classes."""
 
 
 def check_table(data: Dataset, options: Options) -> None:

@@ -1,6 +1,5 @@
 """The settings of the one learner, and the presets that name well-known sets of them."""
 
-import math
 from dataclasses import asdict, dataclass, fields
 from numbers import Integral, Real
 from typing import Any, Literal, TypedDict, get_args
@@ -14,6 +13,8 @@ GapRule = Literal["fractional", "by-class", "value", "mode", "drop"]
 EmptyBranches = Literal["keep", "drop"]
 PruneMethod = Literal["none", "greedy", "bottom-up", "pessimistic", "cost-complexity"]
 PresetName = Literal["id3", "cart", "c45"]
+
+LARGEST = 2**63
 
 CRITERION_ALIASES = {"gain": "entropy", "id3": "entropy", "gain_ratio": "gain-ratio"}
 
@@ -104,7 +105,7 @@ class Options:
     seed: int = 0
 
     @classmethod
-    def of(cls, **keywords: Any) -> "Options":
+    def of(cls, /, **keywords: Any) -> "Options":
         """The preset's settings, overridden by those given.
 
         >>> Options.of(preset="cart", criterion="gain").keywords()
@@ -174,7 +175,7 @@ def _checked(name: str, value: Any) -> Any:
         return bool(value)
 
     whole = name in ("max_depth", "seed")
-    if not isinstance(value, Integral if whole else Real) or not 0 <= float(value) < math.inf:
+    if not isinstance(value, Integral if whole else Real) or not 0 <= value < LARGEST:
         kind = "a whole number" if whole else "a number"
         raise InputError(f"{flag(name)} must be {kind}, 0 or more, not {value!r}")
     if name == "confidence" and not 0 < float(value) <= 0.5:

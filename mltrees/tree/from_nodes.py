@@ -11,11 +11,10 @@ from mltrees.messages import InputError
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.splits import EVERY_BRANCH, GAP_OUTCOME, LEAF, ROUTE_TYPE, Splits
-from mltrees.tree.tree import Tree
+from mltrees.tree.tree import MOST_CLASS_COUNTS, Tree
 
 MOST_BRANCHES = np.iinfo(ROUTE_TYPE).max
 # Both tables grow with the product of two sizes, so a small file could otherwise fill the memory.
-MOST_CLASS_COUNTS = 50_000_000
 MOST_ROUTES = 200_000_000
 
 

@@ -13,6 +13,9 @@ from mltrees.tree.splits import Splits
 if TYPE_CHECKING:
     from mltrees.tree.node import Node
 
+MOST_CLASS_COUNTS = 50_000_000
+"""The limit on nodes times classes."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree:

@@ -9,7 +9,7 @@ from mltrees.data.limits import check_size
 from mltrees.data.options import Reading, gap_words
 from mltrees.data.table import Kind, Record, Table, table_of
 from mltrees.data.text import decode, read_bytes, read_text
-from mltrees.data.words import tidied, trimmed
+from mltrees.data.words import BLANKS, tidied, trimmed
 from mltrees.messages import InputError, plural
 
 SUFFIX = re.compile(r"\.(names|data|test)(\.gz)?$", re.IGNORECASE)
@@ -97,13 +97,13 @@ def _beside(stem: Path, kind: str) -> Path | None:
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.split("\n"), 1):
-        if line := (COMMENT.sub("", line) if "|" in line else line).strip():
+        if line := (COMMENT.sub("", line) if "|" in line else line).strip(BLANKS):
             yield number, line
 
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:
     """Each declaration. It ends with its line, unless a comma or colon carries it on."""
-    start, pieces = 0, list[str]()
+    start, pieces = 1, list[str]()
     for number, line in _lines(text):
         if pieces and not pieces[-1].endswith((",", ":")) and not line.startswith(","):
             yield from ((start, entry) for entry in NEXT_ON_LINE.split(" ".join(pieces)))

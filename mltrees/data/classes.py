@@ -62,6 +62,11 @@ def check_classes(table: Table, labels: Column, may_be_numbers: bool) -> None:
             "classes, not numbers; pick another with --target, group its values, "
             "or name it in --categorical"
         )
+    if len(classes) == 1 < rows and table.from_text:
+        table.notes.append(
+            f"every row has the class {classes[0]!r}; if {labels.name!r} is not the class column, "
+            "give --target"
+        )
     if len(classes) > MOST_CLASSES:
         raise InputError(
             f"{table.name}: the class column {labels.name!r} has {len(classes):,} different "

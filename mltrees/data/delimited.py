@@ -88,7 +88,7 @@ def _sample(text: str) -> str:
 def _sniffed(sample: str) -> Dialect:
     import clevercsv
 
-    found = clevercsv.Detector().detect(sample, delimiters=DELIMITERS)
+    found = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=DELIMITERS)
     return Dialect(found.delimiter or ",", found.quotechar or '"') if found else Dialect(",")
 
 

@@ -1,13 +1,20 @@
 """Whether a column holds numbers or categories, and its cells as the one or the other."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from mltrees.arrays import Floats
-from mltrees.data.numbers import NO_NUMBER, decimal_mark, is_number_or_gap, number_in, numbers_in
+from mltrees.data.numbers import (
+    NO_NUMBER,
+    decimal_mark,
+    is_number_or_gap,
+    number_in,
+    numbers_in,
+    undressed,
+)
 from mltrees.data.options import Reading
 from mltrees.data.table import Column, Table
 from mltrees.data.words import merge_spellings
@@ -18,8 +25,6 @@ SAMPLE = 1000
 
 SEVERAL, MANY = 5, 10
 """Counts of different numbers, past which a word among them is suspect, or surely a slip."""
-
-NUMBER_WITH_UNIT = re.compile(r"[-+]?[$€£¥]? ?[-+]?\d[\d.,]* ?(?:[%$€£¥]|°?[^\W\d_]{0,3})")
 
 
 @dataclass
@@ -39,23 +44,24 @@ class Converter:
         if column.words is None or column.kind != "open":
             return column.words is None or column.kind == "numeric"
         sample = column.words[:SAMPLE]
+        if not np.isnan(numbers_in(sample, ".")).any():
+            return True
         words = [word for word in sample if not is_number_or_gap(word)]
-        numbers = len(sample) - len(words)
-        if words and numbers > max(2 * len(words), SEVERAL - 1):
-            row = column.first_row(words[0])
-            rows = sum(int((column.cells == sample.index(word)).sum()) for word in words[:3])
-            if rows <= 2 or (numbers >= MANY and numbers > 3 * len(words)):
-                return True
-            self.table.notes.append(
-                f"{column.name!r} is categorical because of {words[0]!r} on "
-                f"{self.table.place(row)}; if that marks a gap, name it in --na"
-            )
-        elif words and len(sample) >= MANY and all(map(NUMBER_WITH_UNIT.fullmatch, sample)):
-            self.table.notes.append(
-                f"{column.name!r} is categorical because values such as {words[0]!r} carry a "
-                "unit; take the unit out to have them read as numbers"
-            )
-        return not words
+        return not words or _are_amounts(sample, words) or self._are_slips(column, words)
+
+    def _are_slips(self, column: Column, words: list[str]) -> bool:
+        """Whether these words are too few, among too many numbers, to be categories."""
+        numbers = len((column.words or ())[:SAMPLE]) - len(words)
+        if numbers < SEVERAL or numbers <= 2 * len(words):
+            return False
+        rows = column.look_up([word in words for word in column.words or ()], 0).sum()
+        if rows <= 2 or (numbers >= MANY and numbers > 3 * len(words)):
+            return True
+        self.table.notes.append(
+            f"{column.name!r} is categorical because of {words[0]!r} on "
+            f"{self.table.place(column.first_row(words[0]))}; if that is a gap, name it in --na"
+        )
+        return False
 
     def numbers(self, column: Column, mend: str = "") -> tuple[Floats, Floats]:
         """Each row's number and each word's. `mend` is one more way out, for the message."""
@@ -75,6 +81,13 @@ class Converter:
         for word in (words[code] for code in np.flatnonzero(np.isnan(numbers)).tolist()):
             if word.lower() in NO_NUMBER:
                 continue
+            if number_in(word) is None and (amounts := undressed(words)):
+                plain = replace(column, words=amounts[0])
+                self.table.notes.append(
+                    f"read {column.name!r} as numbers, so that {word!r} is "
+                    f"{amounts[0][list(words).index(word)]}; --categorical keeps them as text"
+                )
+                return self._word_numbers(plain, mend)
             place, text = column.first_row(word), f"{word[:60]!r} in {column.name!r}"
             if number_in(word) is not None:
                 raise self.table.error(
@@ -132,6 +145,16 @@ class Converter:
                 marks.add("," if self.table.details.get("decimal") == "comma" else ".")
         marks.discard(None)
         return marks.pop() if len(marks) == 1 else None
+
+
+def _are_amounts(sample: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether the words are numbers with a unit or an accountant's minus, such as 85% or (20)."""
+    if len(sample) < SEVERAL or not (amounts := undressed(sample)):
+        return False
+    unit = amounts[1]
+    if unit and not unit.isalpha():
+        return True
+    return len(sample) >= MANY and (bool(unit) or len(words) < len(sample))
 
 
 def without_number_gaps(column: Column) -> Column:

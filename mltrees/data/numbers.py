@@ -13,6 +13,10 @@ NO_NUMBER = frozenset({"na", "n/a", "#n/a", "nan", "null"})
 """Gaps among numbers, in any letter case. Among words they are words."""
 
 PLAIN = re.compile(r"[0-9eE+.-]*")
+DRESSED = re.compile(
+    r"(?P<before>-?+)(?P<currency>[$€£¥₹]?+)\s?+(?P<number>-?\d[\d.,]*+)(?P<after>-?+)"
+    r"\s?+(?P<unit>[%$€£¥₹]|°?[^\W\d_]{0,3})"
+)
 GROUP_MARKS = " '\xa0\u2019\u202f"
 
 
@@ -65,3 +69,24 @@ def decimal_mark(words: Iterable[str]) -> str | None:
         if len(marks) == 1:
             return marks[0]
     return None
+
+
+def undressed(words: Sequence[str]) -> tuple[list[str], str] | None:
+    """Numbers less the unit that they all carry and with a plain minus sign; and that unit.
+
+    >>> undressed(["$1,200", "($35)", "NA"]), undressed(["2", "4", "5more"])
+    ((['1,200', '-35', 'NA'], '$'), None)
+    """
+    plain, units = [], set()
+    for word in words:
+        is_bracketed = word.startswith("(") and word.endswith(")")
+        parts = DRESSED.fullmatch(word[1:-1] if is_bracketed else word)
+        if word.lower() in NO_NUMBER:
+            plain.append(word)
+        elif parts and number_in(parts["number"]) is not None:
+            is_negative = is_bracketed or parts["before"] or parts["after"]
+            plain.append("-" * bool(is_negative) + parts["number"])
+            units.add(parts["currency"] + parts["unit"])
+        else:
+            return None
+    return (plain, units.pop()) if len(units) == 1 else None

@@ -11,8 +11,8 @@ import openpyxl
 
 from mltrees.data.layout import find_layout, reach
 from mltrees.data.limits import check_size
-from mltrees.data.options import Reading
 from mltrees.data.naming import position_of
+from mltrees.data.options import Reading
 from mltrees.data.schema import Schema
 from mltrees.data.table import Record, Table, table_of
 from mltrees.messages import InputError, listing

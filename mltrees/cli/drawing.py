@@ -11,7 +11,7 @@ drawing_options = option_group(
     click.option(
         "--left-to-right/--top-down",
         default=None,
-        help="Which way to draw.  [default: top-down, unless much more fits the other way]",
+        help="Which way to draw.  [default: top-down, unless more fits the other way]",
     ),
     click.option(
         "--show-depth", type=int, metavar="N", help="Draw down to this depth and fold the rest."
@@ -35,7 +35,7 @@ drawing_options = option_group(
         help='Draw one row\'s path in bold: its number, or "outlook=Sunny,windy=True".',
     ),
     click.option("--legend/--no-legend", default=None, help="Draw the legend.  [default: legend]"),
-    click.option("--font", metavar="NAME", help="The figure's font.  [default: Helvetica]"),
+    click.option("--font", metavar="NAME", help="The figure's font.  [default: Arial]"),
     click.option(
         "--dpi", type=int, metavar="N", help=f"Pixels an inch in a PNG.  [default: {Style.dpi}]"
     ),

@@ -28,7 +28,10 @@ NARROWEST_BAR = 34
 LINE_ROOM = 9
 DETAIL_ROOM = {False: 8.5, True: 14}
 
-MOST_EDGE_LINES = 4
+MOST_EDGE_LINES = 7
+MOST_OTHER_LINES = 4
+"""Past this, an edge that takes whatever its siblings do not is just "the others"."""
+
 MOST_COUNTED_CLASSES = 4
 
 BOLD_STRETCH = 1.08
@@ -88,8 +91,10 @@ def caption_of(box: Box, left_to_right: bool, tree: Tree, style: Style) -> Capti
     weight = box.weight
     label = int(first_largest(counts) if box.hidden and weight else tree.labels[first.number - 1])
     name = tree.schema.classes[label]
-    if box.hidden:
-        title = f"{name} ({_percent(counts[label] / weight)})" if weight else "…"
+    if box.hidden and weight:
+        title = f"{name} ({_percent(counts[label] / weight)})"
+    elif box.hidden:
+        title = "…" if box.is_rest else f"{first.attribute} …"
     else:
         title = name if box.is_leaf else str(first.attribute)
 
@@ -167,16 +172,16 @@ def _edge(box: Box, style: Style) -> list[str]:
 
     values = _values(box.nodes)
     lines = wrap_list(values, LINE_ROOM)
-    if len(lines) <= MOST_EDGE_LINES or style.all_nodes:
+    if len(lines) <= MOST_OTHER_LINES or style.all_nodes:
         return lines
-    # "Other" is clear only if there is one such edge, and the rest name their values.
-    is_rest = bool(box.hidden) and len(box.nodes) > 1
-    is_longer_side = isinstance(first.condition, OneOf) and values[len(_values(first.siblings)) :]
-    if is_rest or is_longer_side:
+    is_subset = isinstance(first.condition, OneOf)
+    if box.is_rest or (is_subset and len(values) > len(_values(first.siblings))):
         return [f"{len(values):,} other values"]
-    named = MOST_EDGE_LINES * 4
-    while named > 1 and len(wrap_list(values[:named], LINE_ROOM)) >= MOST_EDGE_LINES:
-        named -= 1
+    if len(lines) <= MOST_EDGE_LINES:
+        return lines
+    named = 1
+    while len(wrap_list(values[: named + 1], LINE_ROOM)) < MOST_EDGE_LINES:
+        named += 1
     return [*wrap_list(values[:named], LINE_ROOM), f"and {len(values) - named:,} more"]
 
 

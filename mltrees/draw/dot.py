@@ -18,7 +18,7 @@ from mltrees.draw.captions import (
     Caption,
 )
 from mltrees.draw.figure import MARGIN, PAGE, Figure, plan
-from mltrees.draw.legend import KEY_SPACING, SWATCH, Legend, legend_of, row_width
+from mltrees.draw.legend import KEY_SPACING, SWATCH, SWATCH_GAP, Key, Legend, legend_of, row_width
 from mltrees.draw.pens import Pens, pens_of
 from mltrees.draw.style import Style
 from mltrees.tree.tree import Tree
@@ -51,7 +51,7 @@ def to_dot(tree: Tree, style: Style) -> str:
     for box in sorted(range(len(names)), key=lambda box: pens[box].on_path):
         caption, pen, centre = figure.captions[box], pens[box], figure.layout.centres[box]
         graph.node(
-            names[box], _box_label(caption, pen), _box_look(caption, pen), pos=position(centre)
+            names[box], _box_label(caption, pen), pos=position(centre), **_box_look(caption, pen)
         )
     for box in range(1, len(names)):
         graph.edge(
@@ -122,27 +122,29 @@ def _box_label(caption: Caption, pen: Pens) -> str:
 
 
 def _edge_label(caption: Caption) -> str:
-    rows = [_line(line, EDGE_SIZE) for line in caption.edge]
-    width, height = caption.edge_size
-    backing = f' bgcolor="{palette.PAPER}" width="{width:.0f}" height="{height:.0f}"'
-    return f"<{_column(rows, backing)}>"
+    rows = [[_blank(LEADING), _line(line, EDGE_SIZE), _blank(LEADING)] for line in caption.edge]
+    backing = f' bgcolor="{palette.PAPER}" height="{caption.edge_size[1]:.0f}"'
+    return f"<{_table(rows, backing)}>"
 
 
 def _legend_label(legend: Legend) -> str:
     rows = []
     for keys in legend.keys:
-        cells = [
-            (f"<td>{_patches([key.colour], [SWATCH], SWATCH)}</td>" if key.colour else "")
-            + _line(f" {key.text}", EDGE_SIZE)
-            + f'<td width="{KEY_SPACING}"></td>'
-            for key in keys
-        ]
-        # A row as wide as the notes would be spread out, if its spare room had nowhere to go.
-        spare = f'<td width="{(legend.size[0] - row_width(keys) * legend.stretch) / 2:z.0f}"></td>'
-        row = _table([[spare, *cells, spare]])
+        # A row would be spread as wide as the notes, if its spare room had nowhere else to go.
+        spare = _blank((legend.size[0] - row_width(keys) * legend.stretch) / 2)
+        row = _table([[spare, *map(_key, keys), spare]])
         rows.append(f'<td height="{EDGE_SIZE + 2 * LEADING}">{row}</td>')
     rows += [_line(note, SMALL_SIZE, palette.SOFT_INK) for note in legend.notes]
     return f"<{_column(rows)}>"
+
+
+def _key(key: Key) -> str:
+    swatch = f"<td>{_patches([key.colour], [SWATCH], SWATCH)}</td>" if key.colour else ""
+    return swatch + _blank(SWATCH_GAP) + _line(key.text, EDGE_SIZE) + _blank(KEY_SPACING)
+
+
+def _blank(width: float) -> str:
+    return f'<td width="{width:z.0f}"></td>'
 
 
 def _bar(mix: Floats, width: int) -> str:
@@ -168,8 +170,8 @@ def _line(text: str, size: int, colour: str = palette.INK, bold: bool = False) -
     return f'<td height="{size + LEADING}">{font}</td>'
 
 
-def _column(cells: list[str], attributes: str = "") -> str:
-    return _table([[cell] for cell in cells], attributes)
+def _column(cells: list[str]) -> str:
+    return _table([[cell] for cell in cells])
 
 
 def _table(rows: list[list[str]], attributes: str = "") -> str:

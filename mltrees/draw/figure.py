@@ -9,7 +9,7 @@ from mltrees.draw.captions import SMALL_SIZE, Caption, caption_of
 from mltrees.draw.folding import Box, Folder
 from mltrees.draw.layout import Air, Layout, lay_out
 from mltrees.draw.style import Style
-from mltrees.messages import InputError
+from mltrees.messages import InputError, note
 from mltrees.tree.tree import Tree
 
 PAGE = (453, 690)
@@ -94,11 +94,14 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
 
     directions = [False, True] if style.left_to_right is None else [style.left_to_right]
     best = max(map(figure_running, directions), key=_merit)
+    if style.fits_page and not best.fits:
+        cause = "the highlighted path" if style.highlight else "the first split"
+        note(f"{cause} alone takes more room than can be read on one page")
     return _aired(best) if best.fits else best
 
 
 def _merit(figure: Figure) -> tuple[bool, bool, float]:
-    followed = sum(box.weight for box in figure.boxes) or len(figure.boxes)
+    followed = sum(box.weight for box in figure.boxes[1:] if not box.is_rest) or len(figure.boxes)
     return figure.fits, not figure.hidden, followed / (WORTH_TURNING if figure.left_to_right else 1)
 
 

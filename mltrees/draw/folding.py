@@ -35,6 +35,11 @@ class Box:
         return sum(node.weight for node in self.nodes)
 
     @property
+    def is_rest(self) -> bool:
+        """Whether it stands for all the branches of a wide split that are not shown."""
+        return bool(self.hidden) and len(self.nodes) > 1
+
+    @property
     def is_leaf(self) -> bool:
         return not self.hidden and self.nodes[0].is_leaf
 
@@ -135,5 +140,5 @@ class Folder:
 
 def _gate(box: Box) -> Node:
     """The node that must open, or open further, for this folded box to give way."""
-    first, *others = box.nodes
-    return first.parent if others and first.parent else first
+    first = box.nodes[0]
+    return first.parent if box.is_rest and first.parent else first

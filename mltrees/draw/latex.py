@@ -18,9 +18,9 @@ from mltrees.draw.style import Style
 from mltrees.messages import InputError, listing, note
 from mltrees.tree.tree import Tree
 
-# Past these, pdflatex runs out of memory, of nested groups, or of the lengths that it can hold.
-MOST_BOXES = 400
-MOST_LEVELS = 100
+# Past these, pdflatex is too slow to wait for, or meets a length that it cannot hold.
+MOST_BOXES = 300
+MOST_LEVELS = 50
 LONGEST_SIDE = 14_000
 
 DOCUMENT = r"""\documentclass[border=4pt]{standalone}
@@ -39,7 +39,7 @@ DOCUMENT = r"""\documentclass[border=4pt]{standalone}
 \end{document}
 """
 
-SETTINGS = r"""for tree={%(direction)s, l=0pt, s sep=5pt},
+SETTINGS = r"""for tree={%(direction)s, l=0pt, s sep=5pt, fit=%(fit)s},
 box/.style={align=center, font=\sffamily\scriptsize, inner sep=2pt, inner xsep=3pt, l sep=15pt},
 branch/.style={align=center, font=\sffamily\footnotesize, inner sep=1pt, inner xsep=3pt,
   l sep=4pt%(curve)s},"""
@@ -77,7 +77,10 @@ def to_latex(tree: Tree, style: Style) -> str:
 def _forest(figure: Figure, tree: Tree, style: Style) -> list[str]:
     turned = figure.left_to_right
     curve = "" if style.plain else CURVE % PULLS[turned]
-    lines = [r"\begin{forest}", SETTINGS % {"direction": DIRECTIONS[turned], "curve": curve}]
+    # Tucking subtrees under one another saves room, but takes forest minutes on a deep tree.
+    fit = "tight" if figure.fits else "rectangle"
+    settings = SETTINGS % {"direction": DIRECTIONS[turned], "fit": fit, "curve": curve}
+    lines = [r"\begin{forest}", settings]
     children = children_of([box.parent for box in figure.boxes])
     waiting, open_depth = [(0, 0)], -1
     while waiting:

@@ -11,7 +11,7 @@ from mltrees.draw.palette import COLOURS, colour
 from mltrees.draw.style import Style
 from mltrees.tree.tree import Tree
 
-SWATCH = 9
+SWATCH, SWATCH_GAP = 9, 3
 KEY_SPACING = 8
 NAME_ROOM = 14
 NARROWEST, WIDEST = 270, 540
@@ -81,8 +81,8 @@ def _flowed(keys: list[Key], width: float) -> list[list[Key]]:
 
 def row_width(keys: list[Key]) -> float:
     """How wide these keys are side by side, in Helvetica."""
-    text = sum(ems(f" {key.text}") for key in keys) * EDGE_SIZE
-    return text + sum(KEY_SPACING + (SWATCH if key.colour else 0) for key in keys)
+    text = sum(ems(key.text) for key in keys) * EDGE_SIZE
+    return text + sum(KEY_SPACING + SWATCH_GAP + (SWATCH if key.colour else 0) for key in keys)
 
 
 def _notes(tree: Tree, figure: Figure, style: Style) -> list[str]:
@@ -92,7 +92,7 @@ def _notes(tree: Tree, figure: Figure, style: Style) -> list[str]:
             ["n: training rows"] if style.plain else ["n: training rows", "bar: their class mix"]
         )
     if shows_counts(tree, style):
-        marks.append("rows of " + " / ".join(shorten(c, NAME_ROOM) for c in tree.schema.classes))
+        marks.append("counts: " + " / ".join(shorten(c, NAME_ROOM) for c in tree.schema.classes))
     notes = ["; ".join(marks) + "."]
     if style.highlight:
         notes.append("The heavy black line is one row's path.")

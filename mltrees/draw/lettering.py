@@ -63,7 +63,7 @@ def shorten(text: str, room: float) -> str:
     """The text within so many ems. Its middle goes, since like names differ at either end.
 
     >>> shorten("temperature at nine", 6)
-    'tempe…t nine'
+    'temp…t nine'
     """
     text = printable(text)
     if ems(text) <= room:

@@ -1,6 +1,7 @@
 """Plots of a table's classes, of accuracy against a tree's size, and of a confusion matrix."""
 
 import io
+import math
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -22,6 +23,7 @@ from numpy.typing import ArrayLike
 from mltrees.data.dataset import Dataset
 from mltrees.draw import palette
 from mltrees.draw.lettering import ems, shorten, spell_rows
+from mltrees.draw.panels import BARS_WIDTH, arrange_panels
 from mltrees.draw.tallies import Tally, class_groups, tallies_of
 from mltrees.files import PathLike
 from mltrees.messages import InputError, listing, note
@@ -35,8 +37,6 @@ NAME_ROOM = 14
 EM = 1.15 * FONT_SIZE / 72  # Generous, for fonts wider than Helvetica.
 PAGE_WIDTH = 6.3
 LINE = 0.17
-BARS_WIDTH = 1.7
-ABOVE_BARS, BELOW_BARS = 0.3, 0.45
 
 FONTS = (
     *("Arial", "Liberation Sans", "DejaVu Sans", "Microsoft YaHei", "PingFang SC"),
@@ -55,30 +55,22 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
     groups = class_groups(data)
     tallies = tallies_of(data, attribute_names, groups)
     labels = [[shorten(value, NAME_ROOM) for value in tally.values] for tally in tallies]
-    label_width = EM * max(ems(label) for column in labels for label in column) + 0.4
-    columns = min(int(np.ceil((len(tallies) / 2) ** 0.5)), 6)
-    column_width = max(label_width + BARS_WIDTH, (PAGE_WIDTH if columns > 1 else 4.5) / columns)
-    width = columns * column_width + 0.1
-
     names = [shorten(name, NAME_ROOM) for name in groups.names]
-    keys_a_row = min(len(names), int(width / (EM * (max(map(ems, names)) + 3))))
-    bottoms = np.full(columns, (np.ceil(len(names) / keys_a_row) + 1.5) * LINE * 1.1)
-    places = []
-    for tally in tallies:  # Each panel goes under the column that is shortest so far.
-        column, height = int(bottoms.argmin()), LINE * max(len(tally.values), 3)
-        places.append((column * column_width + label_width, bottoms[column] + ABOVE_BARS, height))
-        bottoms[column] += ABOVE_BARS + height + BELOW_BARS
 
-    figure = Figure((width, bottoms.max()))
-    bars_width = column_width - label_width - 0.15
-    for tally, values, (left, top, height) in zip(tallies, labels, places, strict=True):
-        inches = np.array([left, bottoms.max() - top - height, bars_width, height])
-        axes = figure.add_axes(tuple(inches / np.tile(figure.get_size_inches(), 2)))
-        _stacked_bars(axes, tally, values, groups.colours)
-        axes.set_title(shorten(tally.attribute, bars_width / EM), loc="left", fontweight="bold")
+    def keys_a_row(width: float) -> int:
+        return min(len(names), int(width / EM / (max(map(ems, names)) + 3)))
+
+    size, places = arrange_panels(
+        heights=[max(LINE * len(values), 1.3 if len(labels) == 1 else 0.5) for values in labels],
+        label_widths=[EM * max(map(ems, values)) + 0.4 for values in labels],
+        heading=lambda width: 1.1 * LINE * (1.5 + math.ceil(len(names) / keys_a_row(width))),
+    )
+    figure = Figure(size)
+    for tally, values, place in zip(tallies, labels, places, strict=True):
+        _stacked_bars(figure.add_axes(tuple(place)), tally, values, groups.colours)
     swatches = [Patch(color=colour) for colour in groups.colours]
     title = shorten(data.schema.target, NAME_ROOM)
-    _add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row, title=title)
+    _add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row(size[0]), title=title)
     return _finished(figure)
 
 
@@ -110,7 +102,7 @@ def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike
         axes.grid(color=palette.FAINT, linewidth=0.5)
     row[0].set_ylabel("accuracy")
     row[0].yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-    row[0].yaxis.set_major_formatter(PercentFormatter(1))
+    row[0].yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     _add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
     return _finished(figure)
 
@@ -132,7 +124,7 @@ def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
     axes = figure.subplots()
     shades = LinearSegmentedColormap.from_list("share", [palette.PAPER, palette.colour(0)])
     image = axes.imshow(shares, cmap=shades, vmin=0, vmax=1, interpolation="nearest")
-    step = -(-len(classes) // MOST_NAMED_CLASSES)
+    step = math.ceil(len(classes) / MOST_NAMED_CLASSES)
     axes.set_xticks(range(0, len(classes), step), names[::step], rotation=90 if upright else 0)
     axes.set_yticks(range(0, len(classes), step), names[::step])
     axes.set(xlabel="predicted class", ylabel="true class")
@@ -173,12 +165,16 @@ def _stacked_bars(axes: Axes, tally: Tally, values: list[str], colours: list[str
     # One collection, since thousands of separate bars take seconds to draw.
     bars = list(corners.transpose(2, 0, 1))
     axes.add_collection(PolyCollection(bars, facecolors=[colours[g] for g in groups], linewidths=0))
-    spare = max(3 - len(values), 0) / 2
-    axes.set(xlim=(0, ends.max() * 1.03 or 1), ylim=(len(values) - 0.5 + spare, -0.5 - spare))
-    axes.set(xlabel="rows", ylabel="range" if tally.is_binned else "value", axisbelow=True)
+    # The totals are written out, since a rare value's bar is too short to see.
+    totals = [" " + spell_rows(total) for total in ends[:, -1]]
+    for row, total in enumerate(totals):
+        axes.text(ends[row, -1], row, total, va="center_baseline", color=palette.SOFT_INK)
+    filled = 1 - EM * max(map(ems, totals)) / BARS_WIDTH
+    axes.set(xlim=(0, ends.max() / filled or 1), ylim=(len(values) - 0.4, -0.6))
+    axes.set_title(shorten(tally.attribute, BARS_WIDTH / EM), loc="left", fontweight="bold")
+    axes.set(xlabel="rows", ylabel="range" if tally.is_binned else "value")
     axes.set_yticks(range(len(values)), values)
     axes.tick_params(axis="y", length=0)
-    axes.grid(axis="x", color=palette.FAINT, linewidth=0.5)
     _count_along(axes, ticks=3)
 
 

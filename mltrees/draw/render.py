@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zlib
 
+from mltrees.draw.dot import POINTS_AN_INCH
 from mltrees.messages import InputError, note
 
 # In a process of its own, because its C libraries grumble on stderr about the system's fonts.
@@ -19,7 +20,7 @@ sys.stdout.buffer.write(graph.draw(format=sys.argv[1]))
 """
 
 # Cairo, which paints for Graphviz, stops at 32,767 pixels a side; each pixel takes four bytes.
-LONGEST_SIDE, MOST_PIXELS = 32_000, 80_000_000
+LONGEST_SIDE, MOST_PIXELS = 32_000, 90_000_000
 LEAST_READABLE_DPI = 72
 LONGEST_PDF_INCHES = 200
 
@@ -67,8 +68,11 @@ def _setting(dot: str, name: str) -> list[float]:
 
 
 def _inches(dot: str) -> tuple[float, float]:
-    width, height = _setting(dot, "size") or [points / 72 for points in _setting(dot, "bb")[2:]]
-    return width, height
+    """The figure's width and height, after it is shrunk to any `size` that it sets."""
+    width, height = (points / POINTS_AN_INCH for points in _setting(dot, "bb")[2:])
+    most_width, most_height = _setting(dot, "size") or (width, height)
+    scale = min(1, most_width / width, most_height / height)
+    return width * scale, height * scale
 
 
 def _affordable_dpi(dot: str) -> int:

@@ -35,7 +35,7 @@ class Style:
 
     Attributes:
         plain: Black and white, as in a textbook.
-        left_to_right: Put the root at the left. None means at the top, unless much more of the
+        left_to_right: Put the root at the left. None means at the top, unless more of the
             tree fits on the page from the left.
         show_depth: Draw everything down to this depth, the root's being 0, and fold the rest.
         all_nodes: Fold nothing. Without this or `show_depth`, the figure is folded to fit a page.
@@ -44,7 +44,7 @@ class Style:
         scores: Show each node's impurity and each split's gain, by `criterion`.
         highlight: The numbers of the nodes that one row visits. They are never folded away.
         legend: Say under the tree what the colours and marks mean.
-        font: A font family. None means Helvetica or its nearest kin.
+        font: A font family. None means Arial, or else Helvetica.
         dpi: Pixels an inch, for PNG.
         criterion: What the tree was grown by.
     """

@@ -113,9 +113,9 @@ def test_c45_gives_j48s_trees_on_adult(tmp_path):
     assert_same_as_j48(path, (710, 7976))
 
 
-@pytest.mark.parametrize(("name", "accuracy"), [("adult", 0.8585), ("letter", 0.8753)])
+@pytest.mark.parametrize(("name", "accuracy"), [("adult", "0.8585"), ("letter", "0.8753")])
 def test_c45_is_as_accurate_as_j48(name, accuracy):
-    assert evaluate(name, preset="c45").accuracy == pytest.approx(accuracy, abs=0.00006)
+    assert f"accuracy    {accuracy}" in str(evaluate(name, preset="c45"))
 
 
 def continuous(seed, classes):

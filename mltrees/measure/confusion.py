@@ -10,6 +10,7 @@ import numpy as np
 
 from mltrees.arrays import Floats, Ints
 from mltrees.messages import InputError, listing
+from mltrees.spelling import spell_weight
 
 
 class Scores(NamedTuple):
@@ -81,8 +82,8 @@ class Confusion:
         return confusion_text(self)
 
     def __repr__(self) -> str:
-        accuracy = "undefined" if self.accuracy is None else f"{self.accuracy:.4f}"
-        return f"<{type(self).__name__}: N {self.total:g}, accuracy {accuracy}>"
+        right, total = spell_weight(self.right), spell_weight(self.total)
+        return f"<{type(self).__name__}: {right} of {total} right>"
 
     @property
     def total(self) -> float:

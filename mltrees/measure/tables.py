@@ -1,5 +1,6 @@
 """A confusion matrix and its figures, as text."""
 
+from decimal import ROUND_HALF_UP, Decimal
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -23,12 +24,14 @@ def confusion_text(confusion: Confusion) -> str:
 
 
 def spell_ratio(ratio: float | None) -> str:
-    """A ratio to four places.
+    """A ratio to four places, with a half rounded up as it is by hand.
 
-    >>> spell_ratio(2 / 3), spell_ratio(None)
-    ('0.6667', 'undefined')
+    >>> spell_ratio(2 / 3), spell_ratio(3501 / 4000), spell_ratio(None)
+    ('0.6667', '0.8753', 'undefined')
     """
-    return "undefined" if ratio is None else f"{ratio:.4f}"
+    if ratio is None:
+        return "undefined"
+    return str(Decimal(str(ratio)).quantize(Decimal("0.0001"), ROUND_HALF_UP))
 
 
 def _printable(name: str) -> str:

@@ -53,14 +53,14 @@ class Draft:
 
         self.training_count, self.class_count = len(data), len(grown.schema.classes)
         self.cells, self.row_weights = np.ascontiguousarray(data.cells), data.row_weights
-        self.columns = data.labels.astype(np.intp)  # Where a row is tallied
-        self.column_count = self.class_count
+        # A row is tallied in one of these columns: a class for training rows, the same again for
+        # validation rows, and a last for the classes that the tree does not know.
+        self.columns = data.labels.astype(np.intp)
         if valid is not None:
             self.cells = np.ascontiguousarray(np.hstack([data.cells, valid.cells]))
             self.row_weights = np.concatenate([data.row_weights, valid.row_weights])
             known = np.minimum(valid.labels.astype(np.intp), self.class_count)
             self.columns = np.concatenate([self.columns, self.class_count + known])
-            self.column_count = 2 * self.class_count + 1
 
         # A node's fingerprint is the weighted sum of its rows' marks. It tells when the rows that
         # arrive are those that were there, and so saves walking a deep subtree again and again.
@@ -97,13 +97,10 @@ class Draft:
         while len(nodes):
             places[nodes] = np.arange(len(nodes))
             at = places[entries.nodes]
-            cells = at * self.column_count + self.columns[entries.rows]
-            sums = np.bincount(cells, entries.weights, len(nodes) * self.column_count)
-            table = np.asarray(sums, float).reshape(len(nodes), self.column_count)
-            counts, checks = table[:, : self.class_count], table[:, self.class_count :]
+            counts, valid_counts = self._tally(entries, at, len(nodes))
             filled = counts.any(axis=1)
             labels = np.where(filled, first_largest(counts, self.options.tolerance), inherited)
-            right = checks[np.arange(len(nodes)), labels] if checks.size else np.zeros(len(nodes))
+            right = valid_counts[np.arange(len(nodes)), labels]
 
             marks = entries.weights * self.marks[entries.rows]
             prints = np.asarray(np.bincount(at, marks, len(nodes)), float)
@@ -126,12 +123,18 @@ class Draft:
     def finished(self) -> tuple[Tree, Ints]:
         """The tree as it stands, and the origin of each of its nodes."""
         kept = breadth_first(self.first_child, self.splits.branch_count)
-        splits, counts, labels = (
-            self.splits.take(kept),
-            self.counts[kept] * self.unit,
-            self.labels[kept],
+        counts, labels = self.counts[kept] * self.unit, self.labels[kept]
+        tree = replace(self.grown, splits=self.splits.take(kept), counts=counts, labels=labels)
+        return tree, self.origin[kept]
+
+    def _tally(self, entries: Entries, places: Ints, size: int) -> tuple[Floats, Floats]:
+        """The class weights at each of so many places: training, then validation."""
+        width = 2 * self.class_count + 1
+        sums = np.bincount(
+            places * width + self.columns[entries.rows], entries.weights, size * width
         )
-        return replace(self.grown, splits=splits, counts=counts, labels=labels), self.origin[kept]
+        table = np.asarray(sums, float).reshape(size, width)
+        return table[:, : self.class_count], table[:, self.class_count :]
 
     def _move(self, entries: Entries, nodes: Ints) -> Entries:
         """Move training rows as growing does, and validation rows as predicting does."""
@@ -141,6 +144,7 @@ class Draft:
         is_training = entries.rows < self.training_count
         training = entries.take(np.flatnonzero(is_training))
         training = divide(*test, self.cells, self.columns, training, self.options)
+
         children, branch_count = self.children(nodes), self.splits.branch_count[nodes]
         arrived = np.bincount(training.nodes, training.weights, len(self.origin))[children]
         families = Runs.of_lengths(branch_count)

@@ -7,6 +7,7 @@ import numpy as np
 from mltrees.arrays import Floats, Ints
 from mltrees.learn.pruning.draft import Draft, Wave
 from mltrees.learn.pruning.record import Pruning, Step
+from mltrees.progress import progress
 from mltrees.tree.routing import Entries
 
 
@@ -40,14 +41,18 @@ class Raising:
     def prune(self) -> Pruning:
         draft = self.draft
         settled, resting = self._resend(np.zeros(1, np.intp), draft.all_rows())
-        while settled.all():  # Until the root is among them
-            parents = draft.parents[settled]
-            np.subtract.at(self.unsettled, parents, 1)
-            nodes = np.unique(parents[self.unsettled[parents] == 0])
-            is_due = self.unsettled[draft.parents[resting.nodes]] == 0
-            entries = self._gathered(resting.take(np.flatnonzero(is_due)))
-            settled, entries = self._judge(nodes, entries)
-            resting = Entries.joined([resting.take(np.flatnonzero(~is_due)), entries])
+        work = draft.grown.weights * ~draft.grown.is_leaf
+        with progress("Pruning", work.sum()) as advance:
+            while 0 not in settled:
+                parents = draft.parents[settled]
+                np.subtract.at(self.unsettled, parents, 1)
+                nodes = np.unique(parents[self.unsettled[parents] == 0])
+                is_due = self.unsettled[draft.parents[resting.nodes]] == 0
+                entries = self._gathered(resting.take(np.flatnonzero(is_due)))
+                advance(work[nodes].sum())
+                work[nodes] = 0  # A node that is judged again counts once.
+                settled, entries = self._judge(nodes, entries)
+                resting = Entries.joined([resting.take(np.flatnonzero(~is_due)), entries])
         return Pruning(*draft.finished(), tuple(self.steps))
 
     def _judge(self, nodes: Ints, entries: Entries) -> tuple[Ints, Entries]:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from mltrees.api import build, load_tree
     from mltrees.data.dataset import Dataset
     from mltrees.data.loading import load
+    from mltrees.measure.curves import curve
+    from mltrees.measure.evaluation import evaluate
     from mltrees.messages import InputError
     from mltrees.model import DecisionTree
     from mltrees.scores import (
@@ -32,7 +34,9 @@ _HOMES = {
     "InputError": "messages",
     "Node": "tree.node",
     "build": "api",
+    "curve": "measure.curves",
     "entropy": "scores",
+    "evaluate": "measure.evaluation",
     "gain_ratio": "scores",
     "gini": "scores",
     "gini_gain": "scores",
@@ -48,7 +52,9 @@ __all__ = [
     "InputError",
     "Node",
     "build",
+    "curve",
     "entropy",
+    "evaluate",
     "gain_ratio",
     "gini",
     "gini_gain",

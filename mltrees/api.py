@@ -2,25 +2,21 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mltrees.data.dataset import Dataset
-from mltrees.data.loading import Source, load, load_rows
-from mltrees.data.options import Reading
+from mltrees.data.loading import Source
 from mltrees.data.text import read_text
 from mltrees.files import PathLike
 from mltrees.formats.registry import read_tree
-from mltrees.learn.fit import NEED_VALIDATION, fit
+from mltrees.learn.fit import fit
+from mltrees.learn.inputs import Building, Inputs
 from mltrees.learn.options import Growing, Options
 from mltrees.messages import InputError
 from mltrees.model import DecisionTree
-
-
-class Building(Reading, Growing, total=False):
-    """The keywords of `build`: those for reading a table, and those for growing a tree."""
 
 
 def build(
@@ -42,19 +38,12 @@ def build(
     >>> print(build("iris", preset="cart", max_depth=1).root.children[0].counts)
     {'Iris-setosa': 50.0}
     """
-    reading: Any = {key: keywords[key] for key in keywords if key in Reading.__annotations__}
-    options = Options.of(**{key: keywords[key] for key in keywords if key not in reading})
-    if valid is not None and options.prune not in NEED_VALIDATION:
-        raise InputError("--valid needs --prune greedy or bottom-up")
-    if options.all_categorical and not isinstance(data, Dataset):
-        reading["categorical"] = "all"  # While reading, so that numbers keep their spelling.
-    table = load(data, **reading)
-    if sample_weight is not None:
-        table = _weighted(table, sample_weight)
-    rows = None if valid is None else load_rows(valid, table.schema, labelled=True, **reading)
-    fitted = fit(table, options, rows)
+    inputs = Inputs.read(data, keywords)
+    table = inputs.data if sample_weight is None else _weighted(inputs.data, sample_weight)
+    rows = inputs.pruning_rows(valid)
+    fitted = fit(table, inputs.options, rows)
     sources = table.origin.files + (rows.origin.files if rows else ())
-    return DecisionTree(fitted.tree, options, fitted, sources)
+    return DecisionTree(fitted.tree, inputs.options, fitted, sources)
 
 
 def load_tree(path: PathLike) -> DecisionTree:

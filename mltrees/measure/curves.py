@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
 
 import numpy as np
 
-from mltrees.api import Building
 from mltrees.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
 from mltrees.files import PathLike, write_files
 from mltrees.learn.fit import Fit, fit
+from mltrees.learn.inputs import Building, Inputs
 from mltrees.learn.pruning.replay import Replay
 from mltrees.measure.accuracy import accuracy_over_time
-from mltrees.measure.inputs import Inputs
 from mltrees.measure.leaves import Leaves, leaves_of_pruning, leaves_of_tree
 from mltrees.measure.outputs import CURVE_SUFFIXES, check_destinations
 from mltrees.progress import progress

@@ -5,15 +5,15 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import TYPE_CHECKING, Any, Unpack
 
-from mltrees.api import Building, load_tree
+from mltrees.api import load_tree
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source, load_part, load_rows
 from mltrees.files import PathLike, write_files
-from mltrees.learn.fit import NEED_VALIDATION, fit
+from mltrees.learn.fit import fit
+from mltrees.learn.inputs import Building, Inputs, sort_keywords
 from mltrees.learn.options import flag
 from mltrees.measure.confusion import Confusion, check_positive
 from mltrees.measure.cross_validation import Trial, cross_validate
-from mltrees.measure.inputs import Inputs, sort_keywords
 from mltrees.measure.tables import spell_ratio
 from mltrees.messages import InputError, listing, note, plural
 from mltrees.model import DecisionTree
@@ -117,9 +117,7 @@ def evaluate(
     inputs = Inputs.read(data, keywords)
     table, options = inputs.data, inputs.options
     check_positive(positive, table.schema.classes)
-    if valid is not None and options.prune not in NEED_VALIDATION:
-        raise InputError("--valid needs --prune greedy or bottom-up")
-    valid_rows = inputs.rows(valid, "valid") if options.prune in NEED_VALIDATION else None
+    valid_rows = inputs.pruning_rows(valid)
     sources = table.origin.files + (valid_rows.origin.files if valid_rows else ())
 
     if cv is None and (rows := inputs.rows(test, "test")) is not None:

@@ -1,4 +1,4 @@
-"""The tables and options behind a measurement."""
+"""From a user's arguments to a training table and options."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +7,13 @@ from typing import Any, Literal, Self
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source, as_categorical, load, load_part, load_rows
 from mltrees.data.options import Reading
-from mltrees.learn.options import Options
+from mltrees.learn.fit import NEED_VALIDATION
+from mltrees.learn.options import Growing, Options
+from mltrees.messages import InputError
+
+
+class Building(Reading, Growing, total=False):
+    """The keywords for reading a table, and those for growing a tree on it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,14 @@ class Inputs:
         if source is None:
             return load_part(self.data, part)
         return load_rows(source, self.data.schema, labelled=True, **self.reading)
+
+    def pruning_rows(self, source: "Source | None") -> Dataset | None:
+        """The validation rows, where they are wanted for nothing but pruning."""
+        if self.options.prune in NEED_VALIDATION:
+            return self.rows(source, "valid")
+        if source is not None:
+            raise InputError("--valid needs --prune greedy or bottom-up")
+        return None
 
 
 def sort_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
         information_gain,
         split_information,
     )
+    from mltrees.teach.exercise.exercise import exercise
+    from mltrees.teach.check.marking import check, check_all
     from mltrees.tree.node import Node
 
 # Each name is imported on first use, so that `mltrees --help` need not wait for pandas.
@@ -34,9 +36,12 @@ _HOMES = {
     "InputError": "messages",
     "Node": "tree.node",
     "build": "api",
+    "check": "teach.check.marking",
+    "check_all": "teach.check.marking",
     "curve": "measure.curves",
     "entropy": "scores",
     "evaluate": "measure.evaluation",
+    "exercise": "teach.exercise.exercise",
     "gain_ratio": "scores",
     "gini": "scores",
     "gini_gain": "scores",
@@ -52,9 +57,12 @@ __all__ = [
     "InputError",
     "Node",
     "build",
+    "check",
+    "check_all",
     "curve",
     "entropy",
     "evaluate",
+    "exercise",
     "gain_ratio",
     "gini",
     "gini_gain",

@@ -1,0 +1,110 @@
+"""Known mistakes in choosing a split, and whether they would make the students' choices."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats
+from mltrees.learn.criteria import CRITERIA, TINY
+from mltrees.learn.options import CriterionName, Options
+from mltrees.learn.search.level import Level
+from mltrees.learn.search.scoring import NO_SPLIT
+from mltrees.learn.search.tally import Tally
+from mltrees.teach.check.contest import Contest, Entrants
+from mltrees.teach.check.tables import Rules, measure
+from mltrees.teach.check.walk import Forks
+from mltrees.teach.check.ways import ways_to_split
+
+CRITERION_NAMES: dict[CriterionName, str] = {
+    "entropy": "information gain",
+    "gini": "Gini gain",
+    "gain-ratio": "gain ratio",
+}
+
+UNWEIGHTED = "averaging the branches without weighting them by their rows"
+WORST = "taking the worst score for the best"
+WHOLE_TABLE = "scoring on the whole table in place of the node's rows"
+
+
+def other_criteria(options: Options) -> Iterator[tuple[str, Options]]:
+    """The mistake of using each other criterion, and the options that make it."""
+    stated = CRITERION_NAMES[options.criterion]
+    for criterion, name in CRITERION_NAMES.items():
+        if criterion != options.criterion:
+            penalty = options.cut_penalty and criterion != "gini"
+            other = replace(options, criterion=criterion, gain_guard=False, cut_penalty=penalty)
+            yield f"using {name} in place of {stated}", other
+
+
+class Slips:
+    """Slips in the arithmetic. Each is tried in the forms that people's programs give it."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.options = rules, rules.options
+        at_root = Contest(rules, Level.root(rules.data))
+        self.root_scores = at_root.scores
+        self.root_split = cache(lambda a: rules.search.splits(at_root.candidates, np.array([a])))
+
+    def reproduce(self, forks: Forks) -> list[tuple[str, Bools]]:
+        """Each form of each slip, and at which of the nodes it would choose the student's split."""
+        entrants, options = Entrants(forks, self.rules), self.options
+        forms = [(WHOLE_TABLE, choices) for choices in self._by_whole_table(entrants)]
+        if options.gain_guard or options.cut_penalty or options.min_gain is not None:
+            return forms  # There is no saying what a wrong score would do to these limits.
+        unweighted, worst = self._best_by(entrants, self._unweighted, self._negated)
+        return [
+            (UNWEIGHTED, unweighted),
+            (WORST, worst),
+            (WORST, self._worst_attribute(entrants)),
+            *forms,
+        ]
+
+    def _unweighted(self, splits: Tally) -> Floats:
+        impurity, tables = CRITERIA[self.options.criterion].impurity, splits.tables
+        mean = tables.sums(impurity(splits.counts.T)) / (tables.sums(splits.weights > 0) + TINY)
+        known_share = splits.totals.sum(axis=0) / splits.node_weights
+        gain = (impurity(splits.totals.T) - mean) * known_share
+        return measure(splits, self.options)._replace(gain=gain).scores(self.options)
+
+    def _negated(self, splits: Tally) -> Floats:
+        return -measure(splits, self.options).scores(self.options)
+
+    def _best_by(self, entrants: Entrants, *merits: Callable[[Tally], Floats]) -> Bools:
+        """For each kind of merit, whether no allowed split has more of it than the student's."""
+        tops = np.full((len(merits), len(entrants.level)), -np.inf)
+        dividing = entrants.candidates.gain > NO_SPLIT
+        for _, ways in ways_to_split(self.rules, entrants.level, dividing):
+            for top, merit in zip(tops, merits, strict=True):
+                figures = np.where(ways.is_sample, np.inf, merit(ways.splits))
+                np.maximum.at(top, ways.nodes[ways.is_allowed], figures[ways.is_allowed])
+        own = np.array([merit(entrants.forks.splits) for merit in merits])
+        is_open = entrants.is_allowed | self._passes_through(entrants)
+        is_top: Bools = own >= tops - self.options.tolerance
+        return is_top & is_open
+
+    def _passes_through(self, entrants: Entrants) -> Bools:
+        """Whether it is a multiway split with one occupied branch, which ID3 scores like any."""
+        is_categorical: Bools = ~self.rules.is_numeric[entrants.forks.attributes]
+        return ~entrants.divides & is_categorical & (self.options.splits == "multiway")
+
+    def _worst_attribute(self, entrants: Entrants) -> Bools:
+        """Each attribute's cut or subset is found rightly, and then the worst attribute wins."""
+        least = np.where(entrants.scores > NO_SPLIT, entrants.scores, np.inf).min(axis=1)
+        is_worst: Bools = entrants.figures.scores(self.options) <= least + self.options.tolerance
+        return entrants.is_best_way & is_worst
+
+    def _by_whole_table(self, entrants: Entrants) -> Iterator[Bools]:
+        """The best unused attribute at the root wins: any, or any that divides the node's rows."""
+        forks, scores = entrants.forks, self.root_scores
+        unused = ~forks.level.used & (scores > NO_SPLIT)
+        as_at_root = unused[entrants.own]
+        for node in np.flatnonzero(as_at_root).tolist():
+            answer = forks.answers[node]
+            if self.options.splits == "binary" or self.rules.is_numeric[answer.attribute]:
+                as_at_root[node] = bool(answer.paired_with(self.root_split(answer.attribute), 0))
+        for rivals in (unused, unused & (entrants.candidates.gain > NO_SPLIT)):
+            top = np.where(rivals, scores, NO_SPLIT).max(axis=1)
+            is_top = scores[0, forks.attributes] >= top - self.options.tolerance
+            yield as_at_root & rivals[entrants.own] & is_top

@@ -1,0 +1,89 @@
+"""Under `--collapse`: could a leaf be a subtree that was merged because it mended no error?"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints
+from mltrees.learn.collapse import LEAST_MEND
+from mltrees.learn.search.level import Level
+from mltrees.learn.search.scoring import NO_SPLIT
+from mltrees.learn.stopping import may_split
+from mltrees.teach.check.answers import Answer
+from mltrees.teach.check.contest import Contest, Entrants
+from mltrees.teach.check.tables import Rules, copies
+from mltrees.teach.check.walk import Forks, Nodes
+from mltrees.teach.check.ways import ways_to_split
+
+MOST_TRIES = 500
+"""For each leaf. Ties multiply, and one that is still open after so many is accepted."""
+
+
+class Round(NamedTuple):
+    """One level of the search: the splits tried at its nodes, and those that mended nothing."""
+
+    may_stop: Bools  # [node]
+    owners: Ints  # [try]: its node
+    mends_nothing: Bools  # [try]
+    parents: Ints  # [node of the next round]: its try
+
+
+def could_collapse(rules: Rules, leaves: Nodes) -> Bools:
+    """Whether some way of breaking ties grows a subtree that mends no error at each leaf.
+
+    That is so if the tree may stop there, or some right split mends nothing and the same holds
+    for all its children.
+    """
+    _, level, depth = leaves
+    rounds: list[Round] = []
+    sources, spent = np.arange(len(level)), np.zeros(len(level))
+    while True:
+        goes_on = may_split(level.counts, depth, rules.options) & (spent[sources] < MOST_TRIES)
+        if not goes_on.any():
+            break
+        latest, level = _try_splits(rules, level, depth, goes_on)
+        rounds.append(latest)
+        sources, depth = sources[latest.owners[latest.parents]], depth + 1
+        np.add.at(spent, sources, 1)
+
+    collapses = np.ones(len(level), bool)
+    for may_stop, owners, mends_nothing, parents in reversed(rounds):
+        mends_nothing[parents[~collapses]] = False
+        collapses = may_stop
+        collapses[owners[mends_nothing]] = True
+    return collapses
+
+
+def _try_splits(rules: Rules, level: Level, depth: int, goes_on: Bools) -> tuple[Round, Level]:
+    contest = Contest(rules, level.only(goes_on))
+    may_stop = ~goes_on
+    may_stop[goes_on] = contest.gains_nothing
+    tries = list(_likely_splits(contest))
+    owners = np.flatnonzero(goes_on)[[node for node, _ in tries]]
+    if not tries:
+        return Round(may_stop, owners, np.zeros(0, bool), owners), copies(level, owners)
+
+    forks = Forks(rules, Nodes([answer for _, answer in tries], copies(level, owners), depth))
+    children = forks.children().level
+    parents = np.arange(len(tries)).repeat(forks.branch_counts)
+    mended = _errors(forks.level) - np.bincount(parents, _errors(children))
+    mends_nothing = Entrants(forks, rules).is_right & (mended <= LEAST_MEND)
+    kept = mends_nothing[parents]
+    return Round(may_stop, owners, mends_nothing, parents[kept]), children.only(kept)
+
+
+def _likely_splits(contest: Contest) -> Iterator[tuple[int, Answer]]:
+    """Every split that a tie might let win, with its node."""
+    options = contest.rules.options
+    wanted = contest.scores > NO_SPLIT if options.criterion == "gain-ratio" else contest.winners
+    wanted = wanted & ~contest.gains_nothing[:, None]
+    for attribute, ways in ways_to_split(contest.rules, contest.level, wanted):
+        for way in np.flatnonzero(ways.of_best_gain(options)).tolist():
+            children = [Answer(spans=spans) for spans in ways.spans(way)]
+            yield int(ways.nodes[way]), Answer(attribute=attribute, children=children)
+
+
+def _errors(level: Level) -> Floats:
+    errors: Floats = level.weights - level.counts.max(axis=0)
+    return errors

@@ -1,0 +1,208 @@
+"""Judging each node by the rules of growing, on the rows that the student's own tree sends it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints
+from mltrees.learn.collapse import LEAST_MEND
+from mltrees.learn.search.scoring import NO_SPLIT
+from mltrees.learn.stopping import is_pure, is_too_deep, may_split
+from mltrees.messages import listing
+from mltrees.spelling import spell_number, spell_word
+from mltrees.teach.check.answers import Answer
+from mltrees.teach.check.collapsing import could_collapse
+from mltrees.teach.check.contest import Contest, Entrants
+from mltrees.teach.check.findings import Choice, Finding, Findings, Kind, split_name
+from mltrees.teach.check.shapes import malformed, reuse
+from mltrees.teach.check.tables import Figures, Rules
+from mltrees.teach.check.walk import Forks, Nodes, walk
+from mltrees.tree.conditions import Equals
+from mltrees.tree.splits import LEAF
+from mltrees.tree.to_nodes import conditions_of
+
+
+def judge_growth(rules: Rules, trees: Sequence[list[Answer]]) -> Findings:
+    """The fault of each wrong node in the trees. A node has at most one."""
+    findings: Findings = {}
+    for nodes in walk(rules, [tree[0] for tree in trees]):
+        if isinstance(nodes, Forks):
+            findings.update(SplitJudge(nodes, rules).findings())
+        else:
+            findings.update(_wrong_classes(nodes, rules))
+            findings.update(_early_stops(nodes, rules))
+    for tree in trees:
+        for node in tree:
+            if node.children and not node.counts and node.parent and node.parent.counts:
+                reason = "No rows come here, so there is nothing to split."
+                findings[node] = Finding(Kind.NEEDLESS_SPLIT, reason)
+        if rules.options.collapse and rules.options.prune == "none":
+            findings.update(_uncollapsed(tree, findings))
+    return findings
+
+
+def wrong_class(leaf: Answer, rules: Rules) -> Finding | None:
+    least = max(leaf.counts) - rules.options.tolerance
+    right = [name for name, n in zip(rules.schema.classes, leaf.counts, strict=True) if n >= least]
+    if leaf.label in right:
+        return None
+    says = "names no class" if leaf.label is None else f"says {spell_word(leaf.label)}"
+    commonest = "commonest class is" if len(right) == 1 else "commonest classes are"
+    return Finding(Kind.CLASS, f"It {says}, but the {commonest} {listing(map(spell_word, right))}.")
+
+
+def _wrong_classes(leaves: Nodes, rules: Rules) -> Findings:
+    return {leaf: found for leaf in leaves.answers if (found := wrong_class(leaf, rules))}
+
+
+def _early_stops(leaves: Nodes, rules: Rules) -> Findings:
+    goes_on = may_split(leaves.level.counts, leaves.depth, rules.options)
+    if not (goes_on.any() and rules.schema.attributes):
+        return {}
+    leaves = leaves.only(goes_on)
+    contest = Contest(rules, leaves.level)
+    early = ~contest.gains_nothing
+    if rules.options.collapse and early.any():
+        early[early] = ~could_collapse(rules, leaves.only(early))
+    reason = "It is a leaf, but its classes are mixed and a split gains something."
+    attributes = np.where(early, rules.search.choose(contest.candidates), LEAF)
+    return {
+        leaves.answers[node]: Finding(Kind.EARLY_STOP, reason, best=best)
+        for node, best in _best_choices(contest, attributes).items()
+    }
+
+
+def _uncollapsed(tree: list[Answer], findings: Findings) -> Findings:
+    """The highest subtrees that mend no error, unless some other fault in them could be why."""
+    errors = {node: sum(node.counts) - max(node.counts, default=0) for node in tree}
+    below: dict[Answer, float] = {}
+    for node in reversed(tree):
+        below[node] = (
+            sum(below[child] for child in node.children) if node.children else errors[node]
+        )
+        if node in findings and findings[node].kind != Kind.CLASS:
+            below[node] = -np.inf
+    useless = {node for node in tree if node.children and below[node] >= errors[node] - LEAST_MEND}
+    reason = "Its subtree gets no more training rows right than a leaf, so --collapse merges it."
+    highest = (node for node in useless if node.counts and node.parent not in useless)
+    return dict.fromkeys(highest, Finding(Kind.NEEDLESS_SPLIT, reason))
+
+
+class SplitJudge:
+    """Judges the splits of some inner nodes."""
+
+    def __init__(self, forks: Forks, rules: Rules) -> None:
+        self.forks, self.rules, self.options = forks, rules, rules.options
+        self.entrants = Entrants(forks, rules)
+
+    def findings(self) -> Iterator[tuple[Answer, Finding]]:
+        forks, is_right = self.forks, self.entrants.is_right.tolist()
+        goes_on = may_split(forks.level.counts, forks.depth, self.options).tolist()
+        is_used = forks.level.used[self.entrants.own].tolist()
+        for node, answer in enumerate(forks.answers):
+            subject = answer, self.rules.schema.attributes[answer.attribute], self.options
+            finding: Finding | None
+            if not goes_on[node]:
+                finding = Finding(Kind.NEEDLESS_SPLIT, self._why_a_leaf(node))
+            elif finding := (is_used[node] and reuse(*subject)) or malformed(*subject):
+                finding = finding if is_right[node] else finding._replace(best=self._best.get(node))
+            elif not is_right[node]:
+                finding = Finding(
+                    *self._why_it_lost(node), self._chosen(node), self._best.get(node)
+                )
+            if finding:
+                yield answer, finding
+
+    def _why_a_leaf(self, node: int) -> str:
+        counts, options = self.forks.level.counts[:, node], self.options
+        if np.count_nonzero(counts) == 1:
+            return "Its rows are all of one class, so it should be a leaf."
+        if is_pure(counts, options):
+            return "Less than one whole row lies outside its commonest class, so it is a leaf."
+        if is_too_deep(self.forks.depth, options):
+            return f"It is at depth {self.forks.depth}, and --max-depth is {options.max_depth}."
+        return f"Under --min-split {spell_number(options.min_split)}, so few rows make a leaf."
+
+    def _why_it_lost(self, node: int) -> tuple[Kind, str]:
+        entrants, options = self.entrants, self.options
+        attribute = self.forks.answers[node].attribute
+        is_cut, wins = self.rules.is_numeric[attribute], entrants.winners[node, attribute]
+        part = Kind.CUT if is_cut else Kind.SUBSET
+        if node not in self._best:
+            limit = "is allowed here"
+            if options.min_gain is not None and entrants.candidates.gain[node].max() > NO_SPLIT:
+                limit = f"that is allowed here gains more than {spell_number(options.min_gain)}"
+            return Kind.NEEDLESS_SPLIT, f"No split {limit}, so it should be a leaf."
+        if not entrants.divides[node]:
+            return part if wins else Kind.ATTRIBUTE, "It sends all the rows down one branch."
+        if is_cut and options.numeric == "median" and wins and not entrants.is_allowed[node]:
+            return Kind.CUT, "The attribute is right, but the cut belongs at the rows' median."
+        if not entrants.is_allowed[node] and not (is_cut and options.numeric == "median"):
+            return Kind.SMALL_BRANCHES, self._least_branch(is_cut)
+        if wins and not entrants.is_best_way[node]:
+            way = "cut" if is_cut else "division of its values"
+            return part, f"The attribute is right, but another {way} gains more."
+        return (part if wins else Kind.ATTRIBUTE), self._why_outscored(node, attribute)
+
+    def _least_branch(self, is_cut: bool) -> str:
+        least = spell_number(self.options.min_leaf)
+        reason = (
+            f"A split needs two branches that each hold {least} or more known rows (--min-leaf)"
+        )
+        more = ", and C4.5 wants a tenth of the average class on each side of a cut, up to 25"
+        return f"{reason}{more if is_cut and self.options.c45_rules else ''}."
+
+    def _why_outscored(self, node: int, attribute: int) -> str:
+        entrants, options = self.entrants, self.options
+        if options.criterion != "gain-ratio":
+            return "Another attribute gains more." + self._ties(node)
+        if options.gain_guard and entrants.scores[node, attribute] == NO_SPLIT:
+            average = self.rules.search.average_gain(entrants.candidates)[node]
+            if entrants.figures.gain[node] < average:
+                return f"Only an attribute with at least the average gain, {average:.4f}, competes."
+        if not entrants.is_best_way[node]:
+            return "Each attribute competes with its split of most gain, and another one wins."
+        return "Another attribute has a higher gain ratio." + self._ties(node)
+
+    def _ties(self, node: int) -> str:
+        names = self.rules.schema.names
+        tied = [spell_word(names[tied]) for tied in np.flatnonzero(self.entrants.winners[node])]
+        return f" These tie for best: {listing(tied, 5)}." if len(tied) > 1 else ""
+
+    def _chosen(self, node: int) -> Choice:
+        answer = self.forks.answers[node]
+        first, name = answer.children[0], self.rules.schema.names[answer.attribute]
+        by_name = self.options.splits == "multiway" and isinstance(first.condition, Equals)
+        gain, information = (figure[node] for figure in self.entrants.figures)
+        split = spell_word(name) if by_name else first.way_in
+        return _choice(split, gain, information, self.rules)
+
+    @cached_property
+    def _best(self) -> dict[int, Choice]:
+        """At each wrong node, the best split; on the student's attribute, if that is a winner."""
+        entrants = self.entrants
+        keeps: Bools = entrants.winners[entrants.own] & ~entrants.is_best_way
+        best = np.where(keeps, self.forks.attributes, self.rules.search.choose(entrants.candidates))
+        return _best_choices(entrants, np.where(entrants.is_right, LEAF, best))
+
+
+def _best_choices(contest: Contest, attributes: Ints) -> dict[int, Choice]:
+    """By node, the learner's split on the attribute given for it."""
+    rules, candidates = contest.rules, contest.candidates
+    splits = rules.search.splits(candidates, attributes)
+    return {
+        node: _choice(
+            split_name(conditions_of(rules.schema, splits, node)),
+            candidates.gain[node, attributes[node]],
+            candidates.split_information[node, attributes[node]],
+            rules,
+        )
+        for node in np.flatnonzero(attributes != LEAF).tolist()
+    }
+
+
+def _choice(split: str, gain: Floats, information: Floats, rules: Rules) -> Choice:
+    if rules.options.criterion != "gain-ratio":
+        return Choice(split, float(gain))
+    return Choice(split, float(gain), float(Figures(gain, information).scores(rules.options)))

@@ -1,0 +1,184 @@
+"""Matching a student's names, values and classes to the data's."""
+
+import math
+import re
+import sys
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from mltrees import spelling
+from mltrees.data.dataset import Dataset
+from mltrees.data.naming import default_names
+from mltrees.data.numbers import number_in
+from mltrees.data.schema import Attribute
+from mltrees.data.words import find_names, find_values
+from mltrees.formats.lines import quotation
+from mltrees.learn.options import Options
+from mltrees.messages import InputError, listing
+from mltrees.spelling import spell_number, spell_word
+from mltrees.teach.check.answers import GAP, Answer, Span
+from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
+from mltrees.tree.from_nodes import MOST_BRANCHES
+from mltrees.tree.node import Node
+
+# Blanks and underscores, and hyphens between letters; before a digit a hyphen may be a minus.
+SPACING = re.compile(r"[\s_]|(?<=[^\W\d])-(?=[^\W\d])")
+
+WEKA_DECIMALS = 6
+
+
+class Names:
+    """Puts trees into one table's spelling, and remembers each match for the next tree."""
+
+    def __init__(self, data: Dataset, options: Options) -> None:
+        self.data, self.schema, self.options = data, data.schema, options
+        self.position = cache(lambda name: find_names([name], self.schema.names)[0])
+        self.label = cache(self._label)
+        self.branch = cache(self._branch)
+        self.numbers = cache(lambda position: np.unique(data.cells[position]))
+
+    def answers(self, root: Node, rest_goes_right: bool) -> list[Answer]:
+        """The tree's nodes, breadth first."""
+        pairs = [(root, Answer(root.number))]
+        for node, answer in pairs:
+            answer.label, answer.rest_goes_right = self.label(node.label), rest_goes_right
+            if not (children := node.children):
+                continue
+            try:
+                answer.attribute = self._tested(children)
+                for child in children:
+                    condition, spans = self.branch(answer.attribute, child.condition)
+                    answer.children.append(Answer(child.number, answer, condition, spans))
+            except InputError as error:
+                raise InputError(f"node {node.number} {error}") from None
+            pairs += zip(children, answer.children, strict=True)
+        return [answer for _, answer in pairs]
+
+    def unknown_class(self, tree: Sequence[Answer]) -> str | None:
+        """The message for a class that the data lacks. Where no rows come, any word will do."""
+        known = {None, *self.schema.classes}
+        for leaf in tree:
+            if leaf.counts and not leaf.children and leaf.label not in known:
+                return (
+                    f"node {leaf.number} names the class {quotation(str(leaf.label))}, but the "
+                    f"classes of {self.data.origin.name} are {_listed(self.schema.classes)}"
+                )
+        return None
+
+    def _label(self, word: str | None) -> str | None:
+        code = None if word is None else _find(word, self.schema.classes)
+        return word if code is None else self.schema.classes[code]
+
+    def _tested(self, children: Sequence[Node]) -> int:
+        if len(children) > MOST_BRANCHES // 2:  # The rest is room for the branches that it lacks.
+            raise InputError(f"has more than {MOST_BRANCHES // 2:,} branches")
+        names = [child.condition.attribute if child.condition else "" for child in children]
+        for name in names:
+            if self.position(name) is None:
+                raise InputError(f"tests {quotation(name)}, {self._no_such_attribute(name)}")
+            if self.position(name) != self.position(names[0]):
+                raise InputError(
+                    f"tests both {quotation(names[0])} and {quotation(name)}; it may test one"
+                )
+        return int(self.position(names[0]) or 0)
+
+    def _no_such_attribute(self, name: str) -> str:
+        schema = self.schema
+        text = f"but the attributes of {self.data.origin.name} are {_listed(schema.names)}"
+        if find_names([name], [schema.target]) != [None]:
+            return f"{text}; that is its class, unless --target names another"
+        if find_names([name], schema.layout) != [None]:
+            return f"{text}; that column was left out (see --keep and --ignore)"
+        if list(schema.layout) == default_names(len(schema.layout)):
+            return f"{text}; it has no header, so name its columns with --names"
+        return text
+
+    def _branch(self, position: int, condition: Condition) -> tuple[Condition, list[Span]]:
+        """The condition in the data's spelling, and the values that meet it."""
+        attribute = self.schema.attributes[position]
+        if isinstance(condition, Equals | OneOf):
+            return self._named(attribute, condition)
+        if attribute.values is not None:
+            return self._cut_among_categories(attribute, condition)
+        cut = self._unrounded(position, condition.cut) if self.options.c45_rules else condition.cut
+        side = type(condition)(attribute.name, cut)
+        return side, [_span(side)]
+
+    def _named(
+        self, attribute: Attribute, condition: Equals | OneOf
+    ) -> tuple[Condition, list[Span]]:
+        codes = [self._code(attribute, word) for word in condition.values]
+        words = tuple(word_for(attribute, code) for code in codes)
+        spans = [(code, code) for code in codes]
+        if isinstance(condition, Equals):
+            return Equals(attribute.name, words[0]), spans
+        return OneOf(attribute.name, words), spans
+
+    def _code(self, attribute: Attribute, word: str | None) -> float:
+        if word is None:
+            return GAP
+        code = number_in(word) if attribute.values is None else _find(word, attribute.values)
+        if code is None and word != spelling.GAP:
+            raise InputError(f"has a branch for {quotation(word)}, but {self._holds(attribute)}")
+        return GAP if code is None else code
+
+    def _cut_among_categories(
+        self, attribute: Attribute, side: AtMost | Above
+    ) -> tuple[Condition, list[Span]]:
+        """A category that looks like a cut, as `<=30` does, or categories that are numbers."""
+        values, written = attribute.values or (), Answer(condition=side).way_in
+        word = written.removeprefix(spell_word(side.attribute))
+        if _find(word, values) is not None:
+            return self._named(attribute, Equals(attribute.name, word))
+        numbers = [number for value in values if (number := number_in(value)) is not None]
+        if len(numbers) < len(values):
+            raise InputError(f"has the cut {written}, but {self._holds(attribute)}")
+        low, high = _span(side)
+        spans: list[Span] = [(code, code) for code, n in enumerate(numbers) if low <= n <= high]
+        return type(side)(attribute.name, side.cut), spans
+
+    def _holds(self, attribute: Attribute) -> str:
+        column = f"{spell_word(attribute.name)} in {self.data.origin.name}"
+        if attribute.values is None:
+            return f"{column} holds numbers"
+        return f"the values of {column} are {_listed(attribute.values)}"
+
+    def _unrounded(self, position: int, cut: float) -> float:
+        """C4.5 cuts at a number in the column, and Weka prints that number rounded."""
+        numbers = self.numbers(position)
+        after = int(numbers.searchsorted(cut))
+        near = [n for n in numbers[max(after - 1, 0) : after + 1].tolist() if not math.isnan(n)]
+        nearest = min(near, key=lambda number: abs(number - cut), default=cut)
+        is_rounded = round(cut, WEKA_DECIMALS) == cut
+        return nearest if is_rounded and abs(nearest - cut) < 0.51 * 10**-WEKA_DECIMALS else cut
+
+
+def word_for(attribute: Attribute, value: float) -> str | None:
+    """A number or a category's code, as the data spells it; None for a gap."""
+    if value == GAP:
+        return None
+    return spell_number(value) if attribute.values is None else attribute.values[int(value)]
+
+
+def _span(side: AtMost | Above) -> Span:
+    if isinstance(side, AtMost):
+        return -math.inf, side.cut
+    return math.nextafter(side.cut, math.inf), sys.float_info.max
+
+
+def _find(word: str, among: Sequence[str]) -> int | None:
+    """The word's position, apart from letter case, the spelling of a number, and spacing.
+
+    >>> _find("very good", ["Good", "Very-Good"]), _find("1.0", ["-1", "1"]), _find("-1", ["1"])
+    (1, 1, None)
+    """
+    (found,) = find_values([word], among)
+    if found is None:
+        (found,) = find_values([SPACING.sub("", word)], [SPACING.sub("", one) for one in among])
+    return found
+
+
+def _listed(words: Sequence[str]) -> str:
+    return listing(map(spell_word, words), 50)

@@ -1,0 +1,87 @@
+"""Faults in how a split is formed, whatever its score."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from mltrees.data.schema import Attribute
+from mltrees.learn.options import Options
+from mltrees.messages import listing
+from mltrees.spelling import spell_word
+from mltrees.teach.check.answers import GAP, NO_BRANCH, Answer
+from mltrees.teach.check.findings import Finding, Kind
+from mltrees.teach.check.names import word_for
+from mltrees.tree.conditions import Above, AtMost
+
+VALUES_SHOWN = 8
+
+
+def reuse(answer: Answer, attribute: Attribute, options: Options) -> Finding | None:
+    """The fault, if any, in testing an attribute that is tested above."""
+    again = f"{spell_word(attribute.name)} is tested above this node"
+    if options.no_reuse:
+        return Finding(Kind.REUSE, f"{again}, and --no-reuse allows one test on a path.")
+    # If it still divides the rows, the slip was above: that split left some values together.
+    if options.splits == "multiway" and not attribute.is_numeric and len(answer.values) < 2:
+        return Finding(Kind.REUSE, f"{again}, so it cannot divide these rows.")
+    return None
+
+
+def malformed(answer: Answer, attribute: Attribute, options: Options) -> Finding | None:
+    """The fault, if any, in how the branches share out the values that are present."""
+    if reason := _wrong_kind(answer, attribute, options):
+        return Finding(Kind.SHAPE, reason)
+    if NO_BRANCH in answer.branches:
+        pairs = zip(answer.values, answer.branches, strict=True)
+        lost = _rows_with(attribute, (value for value, branch in pairs if branch == NO_BRANCH))
+        return Finding(Kind.MISSING_BRANCH, f"No branch takes {lost}.")
+    if answer.doubled:
+        doubled = _rows_with(attribute, sorted(set(answer.doubled)))
+        return Finding(Kind.OVERLAP, f"More than one branch takes {doubled}.")
+    return None
+
+
+def _wrong_kind(answer: Answer, attribute: Attribute, options: Options) -> str | None:
+    name, has_gap = spell_word(attribute.name), answer.values[-1:] == [GAP]
+    if has_gap and options.missing != "value":
+        return (
+            f"It has a branch for gaps, but under --missing {options.missing} a gap is no value. "
+            "If it should be one, check with --missing value."
+        )
+    if attribute.is_numeric:
+        return _not_a_cut(answer, name, has_gap)
+    taken = [branch for branch in answer.branches if branch != NO_BRANCH]
+    if options.splits == "binary" and len(set(taken)) > 2:
+        return (
+            f"It splits {name} {len(set(taken))} ways, but a split must have two branches. "
+            "If each value should have its own, check with --splits multiway."
+        )
+    if options.splits == "binary" or len(set(taken)) == len(taken):
+        return None
+    if isinstance(answer.children[0].condition, AtMost | Above):
+        return (
+            f"It cuts {name}, which is read as categories that each need a branch. "
+            "If it should be cut, check without --preset id3 or --categorical."
+        )
+    return (
+        f"It sends several values of {name} down one branch, but each needs its own. "
+        "If splits should have two branches, check with --splits binary."
+    )
+
+
+def _not_a_cut(answer: Answer, name: str, has_gap: bool) -> str | None:
+    """Branches such as `x=0` and `x=1` are a cut, as long as they divide the rows like one."""
+    of_numbers = answer.branches[: len(answer.branches) - has_gap]
+    stretches = [branch for branch, _ in groupby(of_numbers) if branch != NO_BRANCH]
+    if len(stretches) > 2:
+        return (
+            f"{name} is numeric, so it needs one cut and two branches. If its numbers should be "
+            "categories, check with --categorical or --preset id3."
+        )
+    if has_gap and answer.branches[-1] in stretches:
+        return f"The rows with a gap in {name} need a branch of their own."
+    return None
+
+
+def _rows_with(attribute: Attribute, values: Iterable[float]) -> str:
+    words = listing((spell_word(word_for(attribute, value)) for value in values), VALUES_SHOWN)
+    return f"the rows whose {spell_word(attribute.name)} is {words}"

@@ -1,0 +1,122 @@
+"""Counting and scoring any split, not only the best, with the learner's own functions."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Bools, Floats, Ints, ranges, starts_of
+from mltrees.data.dataset import Dataset
+from mltrees.data.schema import Attribute
+from mltrees.learn.criteria import CRITERIA, bits
+from mltrees.learn.options import Options
+from mltrees.learn.search.candidates import Search
+from mltrees.learn.search.columns import Columns
+from mltrees.learn.search.cuts import cut_penalty, forbidden_cuts, search_cuts
+from mltrees.learn.search.level import Level
+from mltrees.learn.search.runs import Runs
+from mltrees.learn.search.scoring import gains, least_branch, prefixes, split_information
+from mltrees.learn.search.tally import Tally
+from mltrees.teach.check.answers import GAP
+from mltrees.tree.routing import Entries
+
+
+class Rules:
+    """The stated algorithm: a table, with its weights in units of one row, and the options."""
+
+    def __init__(self, data: Dataset, options: Options) -> None:
+        self.data, self.schema, self.options = data, data.schema, options
+        self.search = Search(data, options)
+        self.is_numeric = np.array([one.is_numeric for one in data.schema.attributes], bool)
+
+
+@dataclass(eq=False)
+class Tables:
+    """One attribute's value-by-class table at each node of a level, under the gap rule."""
+
+    tally: Tally
+    values: Floats  # [value]: the number, or the category's code; NaN if a table has none
+    column: Columns  # The attributes' cells as one column, with a row for each entry
+
+    def places(self, level: Level) -> Floats:
+        """For each entry, where its value stands in its node's table; NaN for a gap."""
+        tables, nodes, codes = self.tally.tables, level.entries.nodes, self.column.codes[0]
+        gap_code = int(self.column.gap_codes[0])
+        keys = tables.spread(self.tally.nodes) * (gap_code + 1) + self.tally.values
+        places = keys.searchsorted(nodes * (gap_code + 1) + codes) - tables.starts[nodes]
+        return np.where(codes == gap_code, np.nan, places)
+
+    def allowed_cuts(self, options: Options) -> tuple[Bools, Floats]:
+        """Whether a cut may come after each value, and what each table's gain is charged."""
+        tally = self.tally
+        allowed = ~forbidden_cuts(tally, prefixes(tally, options), options)
+        charge = cut_penalty(tally.tables.sums(allowed), tally.node_weights) * options.cut_penalty
+        if options.numeric == "median":
+            medians = search_cuts(tally, self.column, options).below
+            allowed &= tally.values == tally.tables.spread(medians)
+        return allowed, charge
+
+
+def tabulate(rules: Rules, level: Level, attributes: Ints, gap_is_a_value: Bools) -> Tables:
+    """The table of the attribute given for each node. Every node must have rows."""
+    rows, nodes, weights = level.entries
+    cells = rules.data.cells[attributes[nodes], rows]
+    cells = np.where(np.isnan(cells) & gap_is_a_value[nodes], GAP, cells)
+    schema = replace(rules.schema, attributes=(Attribute("tested"),))
+    data = Dataset(schema, cells[None], level.labels)
+    search = Search(data, rules.options)
+    (column,) = search.groups
+    entries = Entries(np.arange(len(rows)), nodes, weights)
+    tally = search.tally(column, Level.of(data, entries, level.used))
+    return Tables(tally, np.append(column.numbers, np.nan)[tally.values], column)
+
+
+def by_branch(tally: Tally, branches: Ints) -> Tally:
+    """The branch-by-class tables that come of sending each value down the branch given for it."""
+    nodes = tally.tables.spread(tally.nodes)
+    keys = nodes * (branches.max() + 1) + branches
+    order = keys.argsort(kind="stable")
+    groups = Runs.of_equal(keys[order])
+    return replace(
+        tally,
+        tables=Runs.of_equal(nodes[order[groups.starts]]),
+        values=branches[order[groups.starts]],
+        counts=groups.sums(tally.counts[:, order]),
+        known=groups.sums(tally.known_weights[order]),
+    )
+
+
+class Figures(NamedTuple):
+    """What some splits are scored by."""
+
+    gain: Floats
+    information: Floats
+
+    def scores(self, options: Options) -> Floats:
+        """The gain, or else the gain ratio."""
+        if options.criterion != "gain-ratio":
+            return self.gain
+        return self.gain / np.maximum(self.information, options.tolerance)
+
+
+def measure(splits: Tally, options: Options) -> Figures:
+    """The figures of branch-by-class tables."""
+    mass, tables = CRITERIA[options.criterion].mass, splits.tables
+    branch_mass = tables.sums(mass(splits.counts.astype(float)))
+    return Figures(
+        np.maximum(gains(splits, mass(splits.totals), branch_mass, options), 0),
+        split_information(splits, tables.sums(bits(splits.weights))),
+    )
+
+
+def has_two_branches(splits: Tally, options: Options) -> Bools:
+    """Whether two branches of each table hold as many known rows as `min_leaf` asks."""
+    return splits.tables.sums(splits.known_weights >= least_branch(options)) >= 2
+
+
+def copies(level: Level, nodes: Ints) -> Level:
+    """A level of these nodes, which may repeat."""
+    sizes = np.bincount(level.entries.nodes, minlength=len(level))
+    kept = level.entries.nodes.argsort(kind="stable")[ranges(starts_of(sizes)[nodes], sizes[nodes])]
+    entries = level.entries.take(kept)._replace(nodes=np.arange(len(nodes)).repeat(sizes[nodes]))
+    return Level(entries, level.labels[kept], level.counts[:, nodes], level.used[nodes])

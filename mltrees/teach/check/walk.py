@@ -1,0 +1,127 @@
+"""Sending the training rows down students' trees: many trees at once, a level at a time."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import compress, count, pairwise, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Bools, ranges, starts_of
+from mltrees.learn.divide import divide
+from mltrees.learn.grow import MOST_ENTRIES
+from mltrees.learn.search.level import Level
+from mltrees.learn.search.tally import Tally
+from mltrees.teach.check.answers import GAP, NO_BRANCH, Answer
+from mltrees.teach.check.tables import Rules, by_branch, copies, tabulate
+from mltrees.tree.routing import Entries
+from mltrees.tree.splits import Splits
+
+
+class Nodes(NamedTuple):
+    """Students' nodes at one depth, and the rows at each."""
+
+    answers: list[Answer]
+    level: Level
+    depth: int
+
+    def only(self, wanted: Bools | Sequence[bool]) -> "Nodes":
+        wanted = np.asarray(wanted, bool)
+        if wanted.all():
+            return self
+        return Nodes(list(compress(self.answers, wanted)), self.level.only(wanted), self.depth)
+
+
+class Forks:
+    """Inner nodes that have rows, and how the students' own tests divide them.
+
+    However a test was written, it is taken as a branch for each value that is present. Values
+    that it forgets get spare branches, so that their rows do not stray into the others.
+    """
+
+    def __init__(self, rules: Rules, nodes: Nodes) -> None:
+        self.rules, self.nodes = rules, nodes
+        self.answers, self.level, self.depth = nodes
+        self.attributes = np.array([answer.attribute for answer in self.answers])
+        gap_is_a_value = [rules.options.missing == "value" or _names_gap(a) for a in self.answers]
+        self.tables = tabulate(rules, self.level, self.attributes, np.array(gap_is_a_value))
+
+        values, bounds = self.tables.values.tolist(), self.tables.tally.tables.bounds.tolist()
+        has_values = ~np.isnan(self.tables.values[bounds[:-1]])
+        branches, self.branch_counts = [], []
+        for answer, (start, stop), known in zip(
+            self.answers, pairwise(bounds), has_values, strict=True
+        ):
+            if known and not answer.values:
+                answer.route(values[start:stop])
+            own = self._with_spares(answer) if known else [0]
+            branches += own
+            self.branch_counts.append(max(len(answer.children), max(own) + 1))
+        self.branches = np.array(branches)
+
+    @cached_property
+    def splits(self) -> Tally:
+        """Each node's branch-by-class table."""
+        return by_branch(self.tables.tally, self.branches)
+
+    def children(self) -> Nodes:
+        """The next level down: the children of each node in turn, and its spare branches."""
+        level, data, lengths = self.level, self.rules.data, self.tables.tally.tables.lengths
+        tests = Splits.unrouted(np.zeros(len(level), np.intp), lengths)
+        tests.branch_count[:] = self.branch_counts
+        tests.routes[ranges(tests.origin, lengths)] = self.branches
+
+        rows, nodes, weights = level.entries
+        entries = divide(
+            tests,
+            starts_of(tests.branch_count),
+            self.tables.places(level)[None],
+            level.labels,
+            Entries(np.arange(len(rows)), nodes, weights),
+            self.rules.options,
+        )
+        used = level.used.copy()
+        used[np.arange(len(level)), self.attributes] = True
+        used = used.repeat(tests.branch_count, axis=0)
+
+        children = []
+        for answer, branch_count in zip(self.answers, self.branch_counts, strict=True):
+            children += answer.children + [SPARE] * (branch_count - len(answer.children))
+        below = Level.of(data, entries._replace(rows=rows[entries.rows]), used)
+        return Nodes(children, below, self.depth + 1)
+
+    def _with_spares(self, answer: Answer) -> list[int]:
+        if NO_BRANCH not in answer.branches:
+            return answer.branches
+        in_two = self.rules.is_numeric[answer.attribute] or self.rules.options.splits == "binary"
+        spares = (repeat if in_two else count)(len(answer.children))
+        return [next(spares) if branch == NO_BRANCH else branch for branch in answer.branches]
+
+
+SPARE = Answer()
+"""Where a spare branch leads."""
+
+
+def walk(rules: Rules, roots: list[Answer]) -> Iterator[Nodes | Forks]:
+    """Visit every node that rows reach, and count them there. Leaves come as plain Nodes."""
+    waiting = [Nodes(roots, copies(Level.root(rules.data), np.zeros(len(roots), np.intp)), 0)]
+    while waiting:
+        nodes = waiting.pop()
+        if len(nodes.answers) > 1 and len(nodes.level.labels) > MOST_ENTRIES:
+            early = np.arange(len(nodes.answers)) < len(nodes.answers) // 2
+            waiting += [nodes.only(~early), nodes.only(early)]
+            continue
+        reached = (nodes.level.weights > 0) & [answer is not SPARE for answer in nodes.answers]
+        counts = nodes.level.counts.T[reached].tolist()
+        for answer, own in zip(compress(nodes.answers, reached), counts, strict=True):
+            answer.counts = own
+        is_inner = np.array([bool(answer.children) for answer in nodes.answers])
+        if (reached & ~is_inner).any():
+            yield nodes.only(reached & ~is_inner)
+        if (reached & is_inner).any():
+            yield (forks := Forks(rules, nodes.only(reached & is_inner)))
+            waiting.append(forks.children())
+
+
+def _names_gap(answer: Answer) -> bool:
+    return any((GAP, GAP) in child.spans for child in answer.children)

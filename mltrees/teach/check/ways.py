@@ -1,0 +1,150 @@
+"""Every allowed way to split some nodes on one attribute, where the learner keeps only the best."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mltrees.arrays import Array, Bools, Floats, Ints
+from mltrees.learn.options import Options
+from mltrees.learn.search.level import Level
+from mltrees.learn.search.runs import Runs
+from mltrees.learn.search.subsets import (
+    MOST_CELLS,
+    MOST_ORDERS,
+    MOST_VALUES_TO_ENUMERATE,
+    subset_masks,
+)
+from mltrees.learn.search.tally import Tally
+from mltrees.teach.check.answers import GAP, Span
+from mltrees.teach.check.tables import Rules, Tables, has_two_branches, measure, tabulate
+
+every_subset = cache(subset_masks)
+
+
+class Ways(NamedTuple):
+    """Some splits on one attribute.
+
+    Attributes:
+        nodes: The node that each would split.
+        splits: The branch-by-class table of each.
+        is_allowed: Whether the options allow it.
+        spans: Gives the values on each branch of one of them.
+        is_sample: Whether its node has too many subsets to try, so that only likely ones are here.
+    """
+
+    nodes: Ints
+    splits: Tally
+    is_allowed: Bools
+    spans: Callable[[int], list[list[Span]]]
+    is_sample: Bools | bool = False
+
+    def of_best_gain(self, options: Options) -> Bools:
+        """Which ways tie for the best gain at their nodes."""
+        gain = np.where(self.is_allowed, measure(self.splits, options).gain, -np.inf)
+        nodes = Runs.of_equal(self.nodes)
+        return self.is_allowed & (gain >= nodes.spread(nodes.maxima(gain)) - options.tolerance)
+
+
+def ways_to_split(rules: Rules, level: Level, wanted: Bools) -> Iterator[tuple[int, Ways]]:
+    """The ways, a batch at a time, for each `[node, attribute]` that is wanted."""
+    options = rules.options
+    for attribute in np.flatnonzero(wanted.any(axis=0)).tolist():
+        nodes, is_numeric = np.flatnonzero(wanted[:, attribute]), rules.is_numeric[attribute]
+        tables = tabulate(
+            rules,
+            level.only(wanted[:, attribute]),
+            np.full(len(nodes), attribute),
+            np.full(len(nodes), options.missing == "value" and not is_numeric),
+        )
+        find = _cuts if is_numeric else _subsets if options.splits == "binary" else _multiway
+        for ways in find(tables, options):
+            yield attribute, ways._replace(nodes=nodes[ways.nodes])
+
+
+def _multiway(tables: Tables, options: Options) -> Iterator[Ways]:
+    tally = tables.tally
+
+    def spans(way: int) -> list[list[Span]]:
+        return [[(value, value)] for value in _values_at(tables, way).tolist()]
+
+    yield Ways(tally.nodes, tally, has_two_branches(tally, options), spans)
+
+
+def _cuts(tables: Tables, options: Options) -> Iterator[Ways]:
+    tally = tables.tally
+    nodes, sides = tally.tables.spread(tally.nodes), list(tally.tables.sides(tally.counts))
+    gaps = None if tally.gaps is None else tally.gaps[:, nodes]
+    if options.missing == "value" and gaps is not None:
+        sides, gaps = [*sides, gaps], None
+
+    def spans(way: int) -> list[list[Span]]:
+        cut = float(tables.values[way])
+        left, right = (-math.inf, cut), (math.nextafter(cut, GAP), sys.float_info.max)
+        return [[left], [right], [(GAP, GAP)]][: len(sides)]
+
+    yield Ways(nodes, _tally(tally, nodes, sides, gaps), tables.allowed_cuts(options)[0], spans)
+
+
+def _subsets(tables: Tables, options: Options) -> Iterator[Ways]:
+    lengths = tables.tally.tables.lengths
+    nodes = np.flatnonzero(lengths > 1)
+    cells = len(tables.tally.counts) << np.minimum(lengths[nodes], MOST_VALUES_TO_ENUMERATE)
+    if len(nodes):
+        for start, stop in pairwise(Runs.of_equal(cells.cumsum() // MOST_CELLS).bounds):
+            yield _subsets_at(tables, nodes[start:stop], options)
+
+
+def _subsets_at(tables: Tables, batch: Ints, options: Options) -> Ways:
+    tally, runs = tables.tally, tables.tally.tables
+    weights = np.vstack([tally.counts, tally.known_weights])
+    parts = [weights[:, runs.bounds[node] : runs.bounds[node + 1]] for node in batch.tolist()]
+    masks = [_masks(part[:-1]) for part in parts]
+    left = np.hstack([part @ mask for part, mask in zip(parts, masks, strict=True)])
+    right = np.hstack([part @ ~mask for part, mask in zip(parts, masks, strict=True)])
+
+    families = Runs.of_lengths(np.array([mask.shape[1] for mask in masks]))
+    nodes = families.spread(batch)
+    gaps = None if tally.gaps is None else tally.gaps[:, nodes]
+    splits = _tally(tally, nodes, [left[:-1], right[:-1]], gaps)
+    splits.known = np.column_stack([left[-1], right[-1]]).reshape(-1)
+
+    def spans(way: int) -> list[list[Span]]:
+        family = int(batch.searchsorted(nodes[way]))
+        values, mask = (
+            _values_at(tables, nodes[way]),
+            masks[family][:, way - families.starts[family]],
+        )
+        return [[(value, value) for value in values[side].tolist()] for side in (mask, ~mask)]
+
+    is_sample = runs.lengths[nodes] > MOST_VALUES_TO_ENUMERATE
+    return Ways(nodes, splits, has_two_branches(splits, options), spans, is_sample)
+
+
+def _masks(counts: Floats) -> Bools:
+    """`[value, subset]`: every subset or, of many values, the prefixes by each class's share."""
+    size = counts.shape[1]
+    if size <= MOST_VALUES_TO_ENUMERATE:
+        return every_subset(size)
+    heaviest = np.argsort(-counts.sum(axis=1), kind="stable")[:MOST_ORDERS]
+    shares = (counts[heaviest] / counts.sum(axis=0)).round(9)
+    ranks = shares.argsort(axis=1, kind="stable").argsort(axis=1)
+    return np.hstack([rank[:, None] < np.arange(1, size) for rank in ranks])
+
+
+def _values_at(tables: Tables, node: int) -> Floats:
+    bounds = tables.tally.tables.bounds
+    return tables.values[bounds[node] : bounds[node + 1]]
+
+
+def _tally(whole: Tally, nodes: Ints, sides: list[Array], gaps: Floats | None) -> Tally:
+    """A table for each way, from each branch's `[class, way]` counts."""
+    tables = Runs.of_lengths(np.full(len(nodes), len(sides)))
+    counts = np.stack(sides, axis=-1).reshape(len(whole.counts), -1)
+    branches = np.tile(np.arange(len(sides)), len(nodes))
+    columns, weights = whole.columns[nodes], whole.node_weights[nodes]
+    return Tally(tables, nodes, columns, weights, branches, counts, gaps)

@@ -100,6 +100,15 @@ def test_numbers_fall_in_round_ranges_and_gaps_in_their_own_bar():
     assert tally.counts[:, 0].tolist() == [2] * 9 + [3, 1]
 
 
+@pytest.mark.parametrize(
+    "numbers", [np.linspace(-1, 1, 40) * 1.7e308, 1e15 + np.arange(40), np.arange(40) * 1e-300]
+)
+def test_extreme_numbers_spread_over_distinct_ranges(numbers):
+    data = table({"x": (None, numbers)}, ["a"], [0] * 40)
+    (tally,) = tallies_of(data, None, class_groups(data))
+    assert len(set(tally.values)) == np.count_nonzero(tally.counts) == 8
+
+
 def test_rare_classes_share_a_colour_and_no_row_is_lost():
     data = hard_table()
     groups = class_groups(data)

@@ -16,6 +16,7 @@ from mltrees.draw.dot import to_dot
 from mltrees.draw.render import render
 from mltrees.draw.style import Style
 from mltrees.messages import InputError
+from mltrees.tree.conditions import OneOf
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.node import Node
 
@@ -75,6 +76,16 @@ def test_a_large_tree_can_be_read_on_an_a4_page(either_graphviz, name):
 
 def test_one_leaf(either_graphviz):
     assert "Yes" in svg_texts(picture(from_nodes(Node(1, label="Yes")), "svg"))
+
+
+def test_a_branch_that_no_value_can_reach(either_graphviz):
+    def sides(children=()):
+        return [
+            Node(0, OneOf("x", ("a",)), "y", children=children),
+            Node(0, OneOf("x", ("b",)), "n"),
+        ]
+
+    assert "(no value)" in svg_texts(picture(from_nodes(Node(1, children=sides(sides()))), "svg"))
 
 
 def test_plain_has_no_colour():

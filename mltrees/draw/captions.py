@@ -1,6 +1,5 @@
 """What is written in a box and on the edge above it, and the room that this takes, in points."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,7 @@ import numpy as np
 
 from mltrees.arrays import Floats, first_largest
 from mltrees.draw.folding import Box
-from mltrees.draw.lettering import ems, flow, spell_rows, wrap, wrap_list
+from mltrees.draw.lettering import ems, flow, is_square, spell_rows, wrap, wrap_list
 from mltrees.draw.style import Style
 from mltrees.learn.criteria import CRITERIA
 from mltrees.messages import plural
@@ -70,7 +69,9 @@ class Caption:
 
 def block_size(lines: Sequence[str], size: int, stretch: float) -> tuple[float, float]:
     """The width and height of some lines of text."""
-    return max(map(ems, lines), default=0) * size * stretch, len(lines) * (size + LEADING)
+    tall = sum(any(map(is_square, line)) for line in lines if not line.isascii())
+    height = len(lines) * (size + LEADING) + tall * 2 * LEADING
+    return max(map(ems, lines), default=0) * size * stretch, height
 
 
 def stretch_of(style: Style) -> float:
@@ -136,13 +137,9 @@ def _runs(numbers: Sequence[int]) -> list[str]:
     >>> _runs([5, 6, 7, 9])
     ['5-7', '9']
     """
-    lengths = Counter(number - position for position, number in enumerate(numbers))
-    runs, position = [], 0
-    for length in lengths.values():
-        first = numbers[position]
-        runs.append(f"{first}-{first + length - 1}" if length > 1 else str(first))
-        position += length
-    return runs
+    starts = sorted(set(numbers) - {number + 1 for number in numbers})
+    ends = sorted(set(numbers) - {number - 1 for number in numbers})
+    return [f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True)]
 
 
 def _scores(box: Box, counts: Floats, tree: Tree, criterion: str) -> list[str]:
@@ -170,7 +167,7 @@ def _edge(box: Box, style: Style) -> list[str]:
         case Above(_, cut):
             return [f"> {spell_number(cut)}"]
 
-    values = _values(box.nodes)
+    values = _values(box.nodes) or ["(no value)"]  # A hand-written test may repeat one above it.
     lines = wrap_list(values, LINE_ROOM)
     if len(lines) <= MOST_OTHER_LINES or style.all_nodes:
         return lines

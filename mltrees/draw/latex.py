@@ -63,7 +63,7 @@ def to_latex(tree: Tree, style: Style) -> str:
     if foreign := dict.fromkeys(tex.BEYOND_PDFLATEX.findall(body)):
         note(
             f"pdflatex cannot set {listing(foreign, 3)}, and will print codes instead; "
-            "give a --font that has these letters and compile with lualatex or xelatex"
+            "lualatex and xelatex can, given a --font that has these letters"
         )
     codes = dict.fromkeys(re.findall(r"\bc([0-9A-F]{6})\b", body))
     return DOCUMENT % {

@@ -54,7 +54,7 @@ class Outline(NamedTuple):
 def lay_out(
     parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right: bool, air: Air
 ) -> Layout:
-    """Place boxes that come breadth first, given their and their labels' widths and heights."""
+    """Place boxes that come breadth first, given the widths and heights of boxes and labels."""
     turn = slice(None, None, -1 if left_to_right else 1)
     (box_across, box_along), (label_across, label_along) = boxes[:, turn].T, labels[:, turn].T
     breadths = np.maximum(box_across, label_across)

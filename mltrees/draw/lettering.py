@@ -119,7 +119,12 @@ def _head(text: str, room: float) -> str:
     return text
 
 
+def is_square(letter: str) -> bool:
+    """Whether it fills a whole em, as Chinese letters do."""
+    return unicodedata.east_asian_width(letter) in ("W", "F")
+
+
 def _unlisted_width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF":
+    if is_square(letter):
         return 1.0
     return 0.72 if letter.isupper() else USUAL_WIDTH

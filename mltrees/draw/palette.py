@@ -2,8 +2,8 @@
 
 import colorsys
 
-# The first five differ plainly in lightness, so they survive grey print. Each later one is the
-# colour farthest from all before it under simulated protanopia, deuteranopia and tritanopia.
+# The first five differ plainly in lightness, so they survive grey print. Each later one was picked
+# to lie far from all before it under simulated protanopia, deuteranopia and tritanopia.
 COLOURS = (
     *("#2171b5", "#f0a030", "#7a1f4f", "#a8e6cf", "#d96a55", "#ffb4ff", "#2d3c00", "#d2e178"),
     *("#00b478", "#3c3ca5", "#a57896", "#784b3c", "#9696ff", "#0f6900", "#78b4d2", "#4b2d69"),

@@ -101,6 +101,8 @@ def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike
         _count_along(axes, ticks=4)
         axes.grid(color=palette.FAINT, linewidth=0.5)
     row[0].set_ylabel("accuracy")
+    low, high = row[0].get_ylim()
+    row[0].set_ylim(low, min(high, 1 + (1 - low) / 20))  # No ticks past 100%.
     row[0].yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     row[0].yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     _add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
@@ -151,8 +153,8 @@ def figure_bytes(figure: Figure, path: PathLike) -> bytes:
         warnings.simplefilter("always", UserWarning)
         figure.savefig(file, format=kind, dpi=DPI, metadata=UNDATED[kind])
     # A letter that no font has brings a warning each time that it is measured.
-    if complaints:
-        note(f"matplotlib: {listing(dict.fromkeys(str(c.message) for c in complaints), most=1)}")
+    if messages := dict.fromkeys(str(each.message).rstrip(".") for each in complaints):
+        note(f"matplotlib: {listing(messages, most=1)}")
     return file.getvalue()
 
 

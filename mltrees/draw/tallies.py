@@ -1,11 +1,12 @@
 """A table's rows counted by value and class, in few enough groups to plot."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import pairwise
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from mltrees.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
@@ -91,12 +92,19 @@ def _values(attribute: Attribute, cells: Floats) -> tuple[list[str], Ints]:
 
 def _ranges(cells: Floats) -> tuple[list[str], Ints]:
     """Bars between round numbers; each holds its lower end, and the last its upper end too."""
-    locator = MaxNLocator(BINS, steps=[1, 2, 2.5, 5, 10])
-    ticks = locator.tick_values(cells.min(), cells.max())
-    edges = [float(f"{tick:.14g}") for tick in ticks]  # 0.3, not 0.30000000000000004
-    names = [f"[{low:z,.14g}, {high:z,.14g})" for low, high in pairwise(edges)]
+    # In decimals, which neither overflow nor turn 0.3 into 0.30000000000000004.
+    low, high = Decimal(spell_number(cells.min())), Decimal(spell_number(cells.max()))
+    least = (high - low) / BINS
+    step = min(
+        s for digit in (1, 2, 5, 10) if (s := Decimal(digit).scaleb(least.adjusted())) >= least
+    )
+    edges = [
+        (step * n).normalize() for n in range(math.floor(low / step), math.ceil(high / step) + 1)
+    ]
+    ends = [format(edge, ",f" if abs(edge.adjusted()) < 12 else "g") for edge in edges]
+    names = [f"[{start}, {end})" for start, end in pairwise(ends)]
     names[-1] = names[-1].replace(")", "]")
-    return names, np.digitize(cells, edges[1:-1])
+    return names, np.digitize(cells, np.array(edges[1:-1], float))
 
 
 def _commonest(names: Sequence[str], totals: Floats | Ints, most: int) -> tuple[list[str], Ints]:

@@ -23,7 +23,9 @@ def nodes_visited(
     """
     if isinstance(row, str):
         row = int(row) if row.strip().isdecimal() else _named_values(row)
-    chosen = _row_of_values(tree, row) if hasattr(row, "items") else _row_numbered(data, row)
+    chosen = (
+        _row_numbered(data, row) if isinstance(row, int | np.integer) else _row_of_values(tree, row)
+    )
     batches = visits(tree, chosen.cells)
     return frozenset(node + 1 for entries in batches for node in entries.nodes.tolist())
 

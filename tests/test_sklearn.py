@@ -1,0 +1,167 @@
+"""TreeClassifier keeps scikit-learn's conventions and grows the trees that `build` does."""
+
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils.estimator_checks import (
+    check_dataframe_column_names_consistency,
+    parametrize_with_checks,
+)
+
+import mltrees
+from mltrees.data.frames import to_frame
+from mltrees.learn.options import Growing
+from mltrees.sklearn import TreeClassifier
+
+
+def table(name):
+    """A bundled set's attributes, with plain text for categories, and its classes."""
+    frame = to_frame(mltrees.load(name))
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), object))
+    return frame.iloc[:, :-1], frame.iloc[:, -1]
+
+
+class CheckedOnFractions(TreeClassifier):
+    """The checks round their data for an estimator that says it takes categories."""
+
+    def __sklearn_tags__(self):
+        tags = super().__sklearn_tags__()
+        tags.input_tags.categorical = False
+        return tags
+
+
+@parametrize_with_checks([TreeClassifier(), CheckedOnFractions(preset="cart")])
+def test_scikit_learns_own_checks(estimator, check):
+    check(estimator)
+
+
+def test_column_names_are_checked_as_scikit_learn_does():
+    check_dataframe_column_names_consistency("TreeClassifier", TreeClassifier())
+
+
+def test_every_growing_option_is_a_parameter():
+    assert set(TreeClassifier().get_params()) == {*Growing.__annotations__, "categorical"}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"preset": "c45"}, {"missing": "by-class", "prune": "bottom-up", "raise_": True}],
+)
+def test_text_and_gaps_give_the_tree_that_build_gives(options):
+    X, y = table("house-votes")
+    model = TreeClassifier(**options).fit(X, y)
+    tree = mltrees.build(X.join(y.astype("category")), **options)
+    assert str(model.tree_) == str(tree)
+    assert model.predict(X).tolist() == tree.predict(X).tolist()
+    np.testing.assert_allclose(model.predict_proba(X), tree.predict_proba(X)[model.classes_])
+    np.testing.assert_allclose(model.feature_importances_, tree.feature_importances)
+
+
+@pytest.mark.parametrize(
+    ("y", "kind"),
+    [
+        ([10, 2, 10, 2], "i"),
+        ([True, False, True, False], "b"),
+        ([2.0, -1.0, 2.0, -1.0], "f"),
+        (["yes", "Yes", "yes", "Yes"], "U"),
+        (pd.Series([10, 2, 10, 2], dtype="Int64", index=[9, 8, 7, 6]), "i"),
+        (pd.Series(pd.Categorical(list("baba"), categories=list("bca"))), "O"),
+    ],
+)
+def test_labels_come_back_as_they_were_given(y, kind):
+    X = pd.DataFrame({"sky": ["sun", "rain", "sun", "rain"]}, index=[0, 0, 1, 1])
+    model = TreeClassifier().fit(X, y)
+    assert model.predict(X).tolist() == list(y)
+    assert model.predict(X).dtype.kind == kind
+    assert model.classes_.tolist() == sorted(set(y))
+    assert model.predict_proba(X)[0].tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("kind", [list, lambda rows: np.array(rows, object)])
+def test_rows_may_mix_words_numbers_and_gaps(kind):
+    rows = [["sun", 30], [None, 10], ["sun", 12.5], ["rain", 28], ["rain", np.nan]]
+    model = TreeClassifier().fit(kind(rows), [1, 0, 0, 1, 1])
+    assert str(model.tree_).startswith("1 if x1<=20.25 ")
+    assert model.predict(kind([["fog", 25], ["sun", 3]])).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("name", ["class", "play", "id", None])
+def test_a_column_may_be_named_like_the_target(name):
+    X = pd.DataFrame({"class": list("aabb"), "play": list("cdcd"), "id": [1, 1, 1, 1]})
+    y = pd.Series([0, 1, 1, 0], name=name)
+    assert TreeClassifier().fit(X, y).predict(X).tolist() == [0, 1, 1, 0]
+    assert list(X) == ["class", "play", "id"]
+
+
+@pytest.mark.parametrize("chosen", [["zone"], "zone", [1], [False, True]])
+def test_numbers_can_be_named_as_categories(chosen):
+    X = pd.DataFrame({"age": [1, 1, 1], "zone": [5, 6, 7]})
+    model = TreeClassifier(categorical=chosen).fit(X, [0, 1, 0])
+    assert [a.values for a in model.tree_.flat.schema.attributes] == [None, ("5", "6", "7")]
+
+
+def test_validation_rows_decide_the_pruning():
+    X, y = table("golf")
+    model = TreeClassifier(prune="greedy")
+    assert len(model.fit(X, y, X_val=X, y_val=y).tree_) == 8
+    assert len(model.fit(X, y, X_val=X, y_val=["Yes"] * 14).tree_) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "arguments", "message"),
+    [
+        ({"criterion": "best"}, {}, "cannot be 'best'"),
+        ({"categorical": [1]}, {}, "columns are 0 to 0"),
+        ({}, {"y": ["a", None]}, "rows that have no class"),
+        ({}, {"y": [0.5, 1.5]}, "continuous"),
+        ({}, {"X_val": [[1]]}, "go together"),
+    ],
+)
+def test_bad_input_is_named(options, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        TreeClassifier(**options).fit([[1], [2]], **{"y": [0, 1]} | arguments)
+
+
+def test_pipeline_and_cross_validation():
+    pipeline = make_pipeline(FunctionTransformer(), TreeClassifier(preset="c45"))
+    assert cross_val_score(pipeline, *table("house-votes"), cv=3).mean() > 0.93
+
+
+def test_grid_search_in_two_processes():
+    X, y = table("house-votes")
+    search = GridSearchCV(TreeClassifier(), {"max_depth": [0, 1]}, cv=2, n_jobs=2).fit(X, y)
+    assert search.best_params_ == {"max_depth": 1}
+    assert pickle.loads(pickle.dumps(search)).score(X, y) > 0.95
+
+
+def test_bagging_averages_the_trees_of_its_samples():
+    X, y = table("house-votes")
+    bag = BaggingClassifier(TreeClassifier(), n_estimators=3, random_state=0).fit(X, y)
+    trees = [TreeClassifier().fit(X.iloc[rows], y.iloc[rows]) for rows in bag.estimators_samples_]
+    mean = np.mean([tree.predict_proba(X) for tree in trees], axis=0)
+    np.testing.assert_allclose(bag.predict_proba(X), mean)
+
+
+def test_boosted_stumps_beat_one_stump():
+    X, y = table("promoters")
+    stump = TreeClassifier(max_depth=1)
+    boosted = AdaBoostClassifier(stump, n_estimators=15).fit(X, y)
+    assert stump.fit(X, y).score(X, y) < 0.85 < 0.97 < boosted.score(X, y)
+
+
+def test_without_scikit_learn_only_this_module_fails_and_says_why():
+    code = (
+        "import sys; sys.modules['sklearn'] = None; import mltrees; "
+        "print(len(mltrees.build('golf'))); import mltrees.sklearn"
+    )
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout == "8\n"
+    assert "pip install --upgrade scikit-learn" in result.stderr.splitlines()[-1]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mltrees.measure.evaluation import evaluate
     from mltrees.messages import InputError
     from mltrees.model import DecisionTree
+    from mltrees.report.page import write_report
     from mltrees.scores import (
         entropy,
         gain_ratio,
@@ -49,6 +50,7 @@ _HOMES = {
     "load": "data.loading",
     "load_tree": "api",
     "split_information": "scores",
+    "write_report": "report.page",
 }
 
 __all__ = [
@@ -70,6 +72,7 @@ __all__ = [
     "load",
     "load_tree",
     "split_information",
+    "write_report",
 ]
 
 if not TYPE_CHECKING:

@@ -1,0 +1,60 @@
+"""The working of `explain`, for as many of a tree's heaviest nodes as there is room and time."""
+
+from typing import Any
+
+import numpy as np
+
+from mltrees.arrays import Ints
+from mltrees.learn.fit import Fit
+from mltrees.report.packing import pack
+from mltrees.teach.explain.accounts import Accounts
+from mltrees.teach.explain.as_html import fragment
+from mltrees.teach.explain.voice import Voice
+from mltrees.teach.explain.word_node import node_section
+
+MOST_SEARCHES = 5_000
+"""Attributes times nodes. This, and not a clock, bounds the time, so that a page can be remade."""
+
+NODES_A_PACK = 16
+"""The page unpacks only what a click needs."""
+
+WORKED_IN_THE_FIRST_PACK, WORKED_LATER = 20, 3
+"""How many of a node's best attributes are worked out, where not every node has room."""
+
+FEWEST_ROWS_IN_PRIVATE = 10
+
+
+def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[dict[str, Any]]:
+    """Packs of HTML, each with the nodes that it covers, within so many bytes and part of the time.
+
+    Every attribute's table at a node would give away a row that is alone in its class there. So a
+    `private` page works out only the winner, and nothing where a search had few rows.
+    """
+    nodes = _heaviest(fit, share * MOST_SEARCHES)
+    accounts = Accounts(fit, show_rows=False)  # The page has its own table of rows.
+    voice = Voice(fit.data.schema, fit.options, accounts.examiner.unit)
+    facts = [
+        node
+        for node in accounts.nodes((nodes + 1).tolist())
+        if not (private and node.working.candidates)
+        or node.working.row_count >= FEWEST_ROWS_IN_PRIVATE
+    ]
+    packs = []
+    for start in range(0, len(facts), NODES_A_PACK):
+        some = facts[start : start + NODES_A_PACK]
+        is_brief = start and len(nodes) < len(fit.tree)
+        worked = 1 if private else WORKED_LATER if is_brief else WORKED_IN_THE_FIRST_PACK
+        html = pack([fragment(node_section(voice, node, worked).blocks, 4) for node in some])
+        if (room := room - len(html)) < 0:
+            break
+        is_whole = worked >= len(fit.data.schema.attributes)
+        packs.append({"nodes": [node.number - 1 for node in some], "html": html, "whole": is_whole})
+    return packs
+
+
+def _heaviest(fit: Fit, searches: float) -> Ints:
+    """The root, and as many more nodes as take so many searches. A pure node counts as one."""
+    order = np.argsort(-fit.tree.weights.round(6), kind="stable")
+    is_mixed = np.count_nonzero(fit.tree.counts[order], axis=1) > 1
+    costs = np.where(is_mixed, len(fit.data.schema.attributes), 1)
+    return order[: max(1, costs.cumsum().searchsorted(searches, "right"))]

@@ -1,0 +1,116 @@
+// Panning and zooming, and the pointer and keys that work the drawing.
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function pan(right, down) {
+  view.x += right;
+  view.y += down;
+  byId("sheet").style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.zoom})`;
+}
+
+/** Zoom, with this point of the canvas staying still. */
+function zoomBy(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
+  const change = clamp(view.zoom * factor, 0.02, 3) / view.zoom;
+  view.zoom *= change;
+  pan((x - view.x) * (1 - change), (y - view.y) * (1 - change));
+}
+
+/** Fit the drawing to the canvas. If that would make it too small, at least this node shows. */
+function frame(node, leastZoom = READABLE_ZOOM) {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [shown, { x, y, width, height }] of view.boxes) {
+    const label = shown.parent ? 0 : 1; // The root has none, so its box is partly empty.
+    left = Math.min(left, x + label * (width - cardWidth));
+    top = Math.min(top, y + label * (height - CARD_HEIGHT));
+    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+  }
+  const [width, height] = [canvas.clientWidth - 2 * MARGIN, canvas.clientHeight - 2 * MARGIN];
+  const fitting = Math.min(width / (right - left), height / (bottom - top));
+  view.zoom = clamp(fitting, Math.max(leastZoom, 0.02), 1.25);
+  view.x = MARGIN + (width - (left + right) * view.zoom) / 2;
+  view.y = MARGIN + (height - (top + bottom) * view.zoom) / 2;
+  pan(0, 0);
+  if (fitting < view.zoom) [view.root, node.children[0], node].filter(isShown).forEach(bringIntoView);
+}
+
+function bringIntoView(node) {
+  const { x, y, width, height } = view.boxes.get(node);
+  const nudge = (start, length, room) => clamp(start, MARGIN, room - MARGIN - length) - start;
+  pan(
+    nudge(view.x + x * view.zoom, width * view.zoom, canvas.clientWidth),
+    nudge(view.y + y * view.zoom, height * view.zoom, canvas.clientHeight),
+  );
+}
+
+/** The node that an arrow leads to, as the tree is drawn. */
+function neighbour(node, arrow) {
+  const [across, down] = view.sideways ? arrow.toReversed() : arrow;
+  if (down) return down > 0 ? node.children[0] : node.parent;
+  const depth = view.boxes.get(node).depth;
+  const level = [...view.boxes.keys()].filter((other) => view.boxes.get(other).depth === depth);
+  return level[level.indexOf(node) + across];
+}
+
+canvas.onkeydown = (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const [node, arrow] = [view.selected ?? view.root, ARROWS[event.key]];
+  const tool = { "+": "in", "=": "in", "-": "out", 0: "fit" }[event.key];
+  if (arrow && event.shiftKey) pan(-60 * arrow[0], -60 * arrow[1]);
+  else if (arrow) select((view.selected && neighbour(node, arrow)) ?? node);
+  else if (event.key === "Home") select(view.root);
+  else if (event.key === "Enter" || event.key === " ") toggle(node);
+  else if (tool) byId(tool).click();
+  else return;
+  event.preventDefault();
+};
+
+const pointers = new Map();
+let dragged = 0;
+
+canvas.onpointerdown = (event) => {
+  if (!pointers.size) dragged = 0;
+  if (event.button === 0) pointers.set(event.pointerId, event);
+};
+
+window.onpointerup = window.onpointercancel = (event) => pointers.delete(event.pointerId);
+
+window.onpointermove = (event) => {
+  const last = pointers.get(event.pointerId);
+  if (!last) return;
+  pointers.set(event.pointerId, event);
+  const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
+  const other = [...pointers.values()].find((pointer) => pointer !== event);
+  dragged += apart(event, last);
+  if (other) zoomAt(other, apart(event, other) / apart(last, other) || 1);
+  else pan(event.x - last.x, event.y - last.y);
+};
+
+function zoomAt(pointer, factor) {
+  const { left, top } = canvas.getBoundingClientRect();
+  zoomBy(factor, pointer.x - left, pointer.y - top);
+}
+
+// A plain wheel is left to scroll the page. A trackpad's pinch arrives as a wheel with Ctrl.
+canvas.onwheel = (event) => {
+  if (!event.ctrlKey && !event.metaKey) return;
+  event.preventDefault();
+  zoomAt(event, 2 ** (-clamp(event.deltaY, -30, 30) / 100));
+};
+
+canvas.onclick = ({ target }) => {
+  const node = target.closest(".node")?.node;
+  if (!node || dragged > 5) return;
+  if (target.matches(".knob")) toggle(node);
+  else select(node);
+};
+
+byId("in").onclick = () => zoomBy(1.25);
+byId("out").onclick = () => zoomBy(0.8);
+byId("fit").onclick = () => frame(view.selected ?? view.root, 0);
+byId("more").onclick = () => refold(2);
+byId("fewer").onclick = () => refold(0.5);
+byId("turn").onclick = () => {
+  view.sideways = !view.sideways;
+  draw();
+  frame(view.selected ?? view.root);
+};

@@ -1,0 +1,54 @@
+// A tidy layout, after Reingold and Tilford: subtrees stand as close as their outlines allow,
+// and a parent is centred over its children.
+
+const COUSINS_APART = 1.12;
+
+/** For each node that shows, its `depth`, and its place `across` in units of one node. */
+function layOut(root, childrenOf) {
+  const nodes = breadthFirst(root, childrenOf);
+  const outlines = new Map(); // For each level of a subtree, its [first, last] places
+  const offsets = new Map(); // From the parent
+
+  for (const node of nodes.toReversed()) {
+    const children = childrenOf(node);
+    const outline = [];
+    let shift = 0;
+    for (const child of children) {
+      const next = outlines.get(child);
+      outlines.delete(child);
+      for (let level = 0; level < Math.min(outline.length, next.length); level++) {
+        shift = Math.max(shift, outline[level][1] - next[level][0] + (level ? COUSINS_APART : 1));
+      }
+      next.forEach(([first, last], level) => {
+        outline[level] = [outline[level]?.[0] ?? first + shift, last + shift];
+      });
+      offsets.set(child, shift);
+    }
+    const middle = shift / 2;
+    for (const child of children) offsets.set(child, offsets.get(child) - middle);
+    outlines.set(node, [[0, 0], ...outline.map((edges) => edges.map((edge) => edge - middle))]);
+  }
+
+  const places = new Map([[root, { depth: 0, across: 0 }]]);
+  for (const node of nodes.slice(1)) {
+    const { depth, across } = places.get(node.parent);
+    places.set(node, { depth: depth + 1, across: across + offsets.get(node) });
+  }
+  return places;
+}
+
+/** The ids of the heaviest nodes that can be unfolded without showing more than so many tips. */
+function heaviest(root, mostTips) {
+  const open = new Set();
+  const waiting = root.children.length ? [root] : [];
+  let tips = 1;
+  while (waiting.length) {
+    const node = waiting.pop();
+    if (node !== root && tips + node.children.length - 1 > mostTips) continue;
+    tips += node.children.length - 1;
+    open.add(node.id);
+    waiting.push(...node.children.filter((child) => child.children.length));
+    waiting.sort((one, other) => one.weight - other.weight);
+  }
+  return open;
+}

@@ -1,0 +1,41 @@
+"""Command lines for a page to show. They name no folder, since pages are passed around."""
+
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from mltrees.learn.options import flag
+
+FILE_OPTIONS = ("valid", "test", "output")
+
+
+def command_line(command: str, data: object, keywords: Mapping[str, Any]) -> str:
+    """The command that does what these keywords do.
+
+    >>> command_line("build", "/home/me/my data.csv", {"raise_": False, "na": ("x", "y")})
+    "mltrees build 'my data.csv' --no-raise --na x --na y"
+    """
+    words = [word for name, value in keywords.items() for word in _option(name, value)]
+    return shlex.join(["mltrees", command, file_name(data), *words])
+
+
+def file_name(source: object) -> str:
+    """A file or bundled set by its last name; DATA stands for a table in memory."""
+    return Path(source).name if isinstance(source, str | os.PathLike) else "DATA"
+
+
+def _option(name: str, value: Any) -> Iterator[str]:
+    if value is None or (name == "keep_case" and not value):
+        return
+    if name in FILE_OPTIONS:
+        yield from (flag(name), file_name(value))
+    elif isinstance(value, bool):
+        yield flag(name if value else f"no_{name}")
+    elif isinstance(value, str) or not hasattr(value, "__iter__"):
+        yield from (flag(name), str(value))
+    elif name == "names":
+        yield from (flag(name), ",".join(map(str, value)))
+    else:
+        yield from (word for item in value for word in (flag(name), str(item)))

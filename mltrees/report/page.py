@@ -1,0 +1,185 @@
+"""Making the page: grow and score a tree, gather what the script needs, and fill the template."""
+
+import base64
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+import jinja2
+
+from mltrees.api import build
+from mltrees.data.dataset import Dataset
+from mltrees.data.loading import Source
+from mltrees.data.summary import describe
+from mltrees.draw import palette
+from mltrees.draw.lettering import spell_rows
+from mltrees.draw.plots import figure_bytes
+from mltrees.files import PathLike, write_file
+from mltrees.learn.fit import NEED_VALIDATION, Fit
+from mltrees.learn.inputs import Building, Inputs
+from mltrees.learn.pruning import Pruning
+from mltrees.measure.cross_validation import Trial
+from mltrees.measure.curves import Curves
+from mltrees.measure.evaluation import Evaluation, evaluate
+from mltrees.measure.outputs import check_destinations
+from mltrees.measure.tables import spell_ratio
+from mltrees.messages import InputError, note, plural
+from mltrees.report.arithmetic import arithmetic_data
+from mltrees.report.choices import positions_data
+from mltrees.report.commands import command_line, file_name
+from mltrees.report.packing import pack
+from mltrees.report.rows import packed_rows
+from mltrees.report.trees import pruning_data, tree_data
+from mltrees.teach.explain.as_html import stylesheet
+
+SCRIPTS = (
+    *("basics", "trees", "layout", "canvas", "camera"),
+    *("explore", "replay", "predict", "build", "main"),
+)
+
+MOST_NODES = 300_000
+MOST_BYTES = 4_500_000
+"""The arithmetic gets what the trees and the rows leave of this, but at least LEAST_ROOM."""
+LEAST_ROOM = 200_000
+
+GROWN_SHARE = 0.25
+"""The part of the arithmetic that goes to the grown tree, if pruning changed it."""
+
+
+def write_report(
+    data: Source,
+    path: PathLike,
+    *,
+    test: "Source | None" = None,
+    cv: int | None = None,
+    valid: "Source | None" = None,
+    rows: bool = True,
+    **keywords: Unpack[Building],
+) -> None:
+    """Grow a tree, and write an interactive page about it that works offline.
+
+    Args:
+        data: The rows to grow on: whatever `load` takes.
+        path: The file to write, ending in `.html`.
+        test: Labelled rows to score the tree on; by default a bundled set's own.
+        cv: The number of folds to cross-validate with; 10 if there are no test rows.
+        valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
+        rows: Whether the page carries the training rows.
+        keywords: The reading and growing options of `build`.
+    """
+    files = [source for source in (data, test, valid) if isinstance(source, str | Path)]
+    check_destinations([path], (".html", ".htm"), *files)
+    if test is not None and cv is not None:
+        raise InputError("--test and --cv are different ways to evaluate; choose one")
+    inputs = Inputs.read(data, keywords)
+    growing = inputs.options.keywords()
+    valid_rows = inputs.pruning_rows(valid)
+    test_rows = inputs.rows(test, "test")
+    tree = build(inputs.data, valid=valid_rows, **growing)
+    fit = tree.fit
+    assert fit is not None
+    if len(fit.grown) > MOST_NODES:
+        raise InputError(
+            f"the grown tree has {len(fit.grown):,} nodes, and a page takes at most "
+            f"{MOST_NODES:,}; make it smaller with --max-depth or --min-leaf"
+        )
+
+    given = {**inputs.reading, **growing, "valid": valid}
+    how = {"test": test, "cv": cv, "rows": None if rows else False, "output": path}
+    evaluation = _evaluation(inputs, fit, valid_rows, test_rows, cv)
+    row_count, packs = _packs(fit, _explain_commands(fit, data, given), rows)
+    checks = inputs.rows(None, "valid") if fit.valid is None else fit.valid
+    page = _filled(
+        name=file_name(inputs.data.origin.name),
+        tree=tree,
+        summary=describe(inputs.data),
+        evaluation=evaluation,
+        curves=Curves.of(replace(fit, valid=checks), test_rows),
+        command=command_line("report", data, given | how),
+        row_count=row_count,
+        packs=packs,
+    )
+    write_file(path, page, tree.sources + (test_rows.origin.files if test_rows else ()))
+    if row_count:
+        note(f"The page holds {plural(row_count, 'row')} of the data; --no-rows leaves them out.")
+
+
+def _evaluation(
+    inputs: Inputs, fit: Fit, valid: Dataset | None, test: Dataset | None, cv: int | None
+) -> Evaluation | None:
+    if test is not None and cv is None:
+        trial, name = Trial.of(fit.tree, test), file_name(test.origin.name)
+        return Evaluation(test.schema.classes, trial.matrix, method=name, trials=(trial,))
+    if len(fit.data) < 2 and cv is None:
+        return None
+    return evaluate(inputs.data, cv=cv, valid=valid, **inputs.options.keywords())
+
+
+def _explain_commands(fit: Fit, data: Source, given: dict[str, Any]) -> list[str | None]:
+    """For the finished tree and the grown one. No command grows on what a hold-out leaves."""
+    has_own = given["valid"] is not None or "valid" in fit.data.origin.parts
+    held_out = fit.options.prune in NEED_VALIDATION and not has_own
+    unpruned = {key: given[key] for key in given if key not in fit.options.keywords()}
+    unpruned |= replace(fit.options, prune="none").keywords() | {"valid": None}
+    grown = None if held_out else command_line("explain", data, unpruned)
+    return [command_line("explain", data, given), grown]
+
+
+def _packs(fit: Fit, commands: list[str | None], rows: bool) -> tuple[int, dict[str, str]]:
+    """How many rows the page carries, and what its script reads."""
+    fits, shares = [fit], [1.0]
+    if fit.pruning.steps:
+        fits.append(replace(fit, pruning=Pruning.of_leaves(fit.grown, [])))
+        shares = [1 - GROWN_SHARE, GROWN_SHARE]
+
+    schema, tested = fit.data.schema, set(fit.tree.splits.attribute.tolist())
+    colours = [palette.colour(label) for label in range(len(schema.classes))]
+    report = {
+        "attributes": [
+            {"name": attribute.name, "values": attribute.values if rows or at in tested else None}
+            for at, attribute in enumerate(schema.attributes)
+        ],
+        "target": schema.target,
+        "rowCount": len(fit.data),
+        "classes": schema.classes,
+        "colours": colours,
+        "tints": list(map(palette.tint, colours)),
+        "byRatio": fit.options.criterion == "gain-ratio",
+        "trees": [tree_data(each.tree) for each in fits],
+        "commands": commands,
+        "pruning": pruning_data(fit) if fit.pruning.steps else None,
+        "positions": positions_data(fit.data, fit.options) if rows else None,
+    }
+    row_count, table = packed_rows(fit, [each.tree for each in fits]) if rows else (0, pack(None))
+    packs = {"report": pack(report), "table": table}
+    room = max(MOST_BYTES - sum(map(len, packs.values())), LEAST_ROOM)
+    packs["arithmetic"] = pack(
+        [
+            arithmetic_data(each, int(share * room), share, private=not rows)
+            for each, share in zip(fits, shares, strict=True)
+        ]
+    )
+    return row_count, packs
+
+
+def _filled(curves: Curves, **facts: Any) -> str:
+    assets = jinja2.PackageLoader("mltrees.report", "assets")
+    templates = jinja2.Environment(
+        loader=assets,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"rows": spell_rows, "ratio": spell_ratio, "plural": plural}
+    script = "\n".join(assets.get_source(templates, f"{name}.js")[0] for name in SCRIPTS)
+    return templates.get_template("page.html").render(
+        facts,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        working_style=stylesheet(),
+        palette=palette,
+        curves=curves,
+        plot=base64.b64encode(figure_bytes(curves.plot(), "curves.svg")).decode(),
+    )

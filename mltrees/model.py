@@ -156,8 +156,8 @@ class DecisionTree:
         Entropy = -9/14 log2(9/14) - 5/14 log2(5/14) = 0.9403
         ...
         """
+        from mltrees.regrow import regrow
         from mltrees.teach.explain.explanation import Explanation
-        from mltrees.teach.explain.regrow import regrow
 
         fitted = self.fit
         if fitted is None or data is not None:

@@ -9,7 +9,8 @@ from mltrees.cli.options import json_option
 from mltrees.cli.reading import reading_options
 from mltrees.files import check_outputs
 from mltrees.messages import InputError
-from mltrees.teach.explain.formats import EXTENSIONS, FORMATS, format_of
+from mltrees.outputs import form_of
+from mltrees.teach.explain.formats import EXTENSIONS, FORMATS
 
 
 @click.command()
@@ -68,7 +69,7 @@ def explain(
         raise InputError(f"give --json or --format {form}, not both")
     form = "json" if as_json else form
     check_outputs(files, filter(None, (data, valid)))
-    written = [format_of(path, form) for path in files]
+    written = [form_of(path, form, EXTENSIONS) for path in files]
 
     tree = mltrees.build(data, valid=valid, **reading, **growing)
     explanation = tree.explain("all" if every else nodes or None)

@@ -79,6 +79,7 @@ class Accounts:
         depth, grown_depth = _depth(tree, index), _depth(grown, origin)
         return NodeFacts(
             number=index + 1,
+            parent=node.parent.number if node.parent else None,
             depth=depth,
             path=self._paths[index],
             counts=tuple(tree.counts[index].tolist()),

@@ -5,18 +5,17 @@ from html import escape
 from importlib.resources import files
 
 from mltrees.teach.explain.document import (
-    SIGNS,
     Atom,
     Block,
     Equation,
     Log,
     Paragraph,
+    Picture,
     Ratio,
     Section,
     Square,
     Steps,
     Table,
-    Verbatim,
     terms,
 )
 
@@ -61,25 +60,28 @@ def _block(block: Block, level: int) -> str:
         case Equation(name):
             pieces = ("&nbsp;".join(map(_atom, piece)) for piece in terms(block))
             spans = " ".join(f"<span>{piece}</span>" for piece in pieces)
+            spans = spans.replace("(&nbsp;", "(").replace("&nbsp;)", ")")
             return f'<p class="eq">{escape(name)} {spans}</p>'
         case Table():
             return _table(block)
         case Steps(items):
             return f"<ol>{''.join(f'<li>{escape(item)}' for item in items)}</ol>"
-        case Verbatim(text):
-            return f"<pre>{escape(text)}</pre>"
+        case Picture():
+            return "<pre>" + escape("\n".join(block.outline)) + "</pre>"
 
 
 def _atom(atom: Atom) -> str:
     match atom:
         case Ratio(top, bottom):  # The slash is for screen readers and the clipboard.
             return f'<span class="fr"><sup>{top}</sup><i>/</i><sub>{bottom}</sub></span>'
+        case Log(str(number)):
+            return f"log<sub>2</sub>({number})"
         case Log(of):
             return f"log<sub>2</sub>&thinsp;{_atom(of)}"
         case Square(of):
             return f"<big>(</big>{_atom(of)}<big>)</big><sup>2</sup>"
         case _:
-            return SYMBOLS.get(atom, atom) if atom in SIGNS else atom
+            return SYMBOLS.get(atom, atom)
 
 
 def _table(table: Table) -> str:

@@ -2,35 +2,41 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from mltrees.draw import tex
+from mltrees.draw.latex import to_latex
+from mltrees.draw.style import Style
+from mltrees.formats.registry import write_form
+from mltrees.messages import listing, note
 from mltrees.teach.explain.document import (
     Atom,
     Block,
     Equation,
     Log,
     Paragraph,
+    Picture,
     Ratio,
     Section,
     Square,
     Steps,
     Table,
-    Verbatim,
     terms,
 )
-from mltrees.teach.explain.layout import panels, wrap
+from mltrees.teach.explain.layout import panels
 
 LETTERS_A_LINE = 88
 """About what the page holds of a table's small type."""
 
-ROWS_KEPT_TOGETHER = 25
+LINES_A_PART = 30
 HEADINGS = ("section", "subsection", "subsubsection")
 CLOSE_COMMA = re.compile(r",(?=[^\d\s])")
+PASTE_MARK = re.compile(r"^% Paste.*", re.MULTILINE)
 
 DOCUMENT = r"""\documentclass[10pt,a4paper]{article}
 %(preamble)s\usepackage[margin=2cm]{geometry}
-\usepackage{booktabs, longtable, needspace, parskip}
-\setlength\LTleft{1em}\setlength\LTpre{4pt}\setlength\LTpost{0pt}\setlength\tabcolsep{5pt}
+\usepackage{booktabs, needspace, parskip%(more)s}
+\setlength\tabcolsep{5pt}
 \newcommand\working[2]{{\leftskip1em \hangindent3em \lineskip4pt \lineskiplimit4pt #1 $#2$\par}}
 \begin{document}
 \raggedright
@@ -42,7 +48,13 @@ DOCUMENT = r"""\documentclass[10pt,a4paper]{article}
 def write(document: Section) -> str:
     title = rf"{{\LARGE\bfseries {_text(document.title)}\par}}\medskip"
     body = "\n\n".join([title, *_blocks(document.blocks, 0)])
-    return DOCUMENT % {"preamble": tex.preamble(body), "body": body}
+    if foreign := dict.fromkeys(tex.BEYOND_PDFLATEX.findall(body)):
+        note(
+            f"pdflatex cannot set {listing(foreign, 3)}, and will print codes instead; lualatex "
+            r"and xelatex can, once \setmainfont in the preamble names a font with these letters"
+        )
+    more = ", adjustbox, forest" if r"\begin{forest}" in body else ""
+    return DOCUMENT % {"preamble": tex.preamble(body), "more": more, "body": body}
 
 
 def formula(equation: Equation) -> str:
@@ -58,6 +70,8 @@ def _atom(atom: Atom) -> str:
     match atom:
         case Ratio(top, bottom):
             return rf"\frac{{{top}}}{{{bottom}}}"
+        case Log(str(number)):
+            return rf"\log_2({number})"
         case Log(of):
             return rf"\log_2 {_atom(of)}"
         case Square(of):
@@ -87,23 +101,26 @@ def _blocks(blocks: Iterable[Block], level: int) -> Iterator[str]:
             case Steps(items):
                 lines = [rf"\item {_text(item)}" for item in items]
                 yield "\n".join([r"\begin{enumerate}", *lines, r"\end{enumerate}"])
-            case Verbatim(text):
-                lines = [line for long in text.splitlines() for line in wrap(long, LETTERS_A_LINE)]
-                kept = (tex.escape(line).replace(" ", "~") for line in lines)
-                yield "{\\small\\ttfamily " + "\\\\\n".join(kept) + "\\par}"
+            case Picture(tree) if not tex.BEYOND_PDFLATEX.search(write_form(tree, "text")):
+                _, figure, _ = PASTE_MARK.split(to_latex(tree, Style()))
+                yield rf"\begin{{center}}{figure}\end{{center}}"
 
 
 def _table(table: Table) -> Iterator[str]:
-    for panel in panels(table, LETTERS_A_LINE):
+    """A long table goes in parts, since longtable would need a second run to line up."""
+    has_codes = tex.BEYOND_PDFLATEX.search("".join(chain(table.header, *table.rows)))
+    for panel in panels(table, LETTERS_A_LINE // 2 if has_codes else LETTERS_A_LINE):
+        header, *rows = (_row(row, at - 1 in table.marked) for at, row in enumerate(panel.rows))
+        if table.total:
+            rows[-1][0] = rf"\midrule {rows[-1][0]}"
+        lines = [line for row in rows for line in row]
         kinds = "".join("l" if column in table.words else "r" for column in panel.columns)
-        lines = [rf"{{\small\begin{{longtable}}{{@{{}}{kinds}@{{}}}}", r"\toprule"]
-        # A starred line end forbids a page break, which only a long table should have.
-        end = r" \\*" if len(panel.rows) <= ROWS_KEPT_TOGETHER else r" \\"
-        for at, row in enumerate(panel.rows):
-            if at == 1:
-                lines.append(r"\midrule\endhead")
-            elif table.total and at == len(table.rows):
-                lines.append(r"\midrule")
-            bold = r"\bfseries " if at - 1 in table.marked else ""
-            lines += [" & ".join(bold + _text(cell) for cell in cells) + end for cells in row]
-        yield "\n".join([*lines, r"\bottomrule", r"\end{longtable}}"])
+        opening = [rf"\quad{{\small\begin{{tabular}}{{@{{}}{kinds}@{{}}}}", r"\toprule", *header]
+        for start in range(0, len(lines), LINES_A_PART):
+            part = lines[start : start + LINES_A_PART]
+            yield "\n".join([*opening, r"\midrule", *part, r"\bottomrule", r"\end{tabular}}"])
+
+
+def _row(lines: Iterable[Iterable[str]], is_marked: bool) -> list[str]:
+    bold = r"\bfseries " if is_marked else ""
+    return [" & ".join(bold + _text(cell) for cell in cells) + r" \\" for cells in lines]

@@ -8,10 +8,10 @@ from mltrees.teach.explain.document import (
     Block,
     Equation,
     Paragraph,
+    Picture,
     Section,
     Steps,
     Table,
-    Verbatim,
 )
 
 MARKUP = re.compile(
@@ -50,8 +50,8 @@ def _blocks(block: Block, level: int) -> Iterator[str]:
             yield "\n".join(_table(block))
         case Steps(items):
             yield "\n".join(f"{number}. {escape(item)}" for number, item in enumerate(items, 1))
-        case Verbatim(text):
-            yield "\n".join(f"    {line}" for line in text.splitlines())
+        case Picture():
+            yield "\n".join(f"    {line}" for line in block.outline)
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -8,12 +8,12 @@ from mltrees.teach.explain.document import (
     Equation,
     Log,
     Paragraph,
+    Picture,
     Ratio,
     Section,
     Square,
     Steps,
     Table,
-    Verbatim,
     terms,
 )
 from mltrees.teach.explain.layout import GUTTER, panels, width, wrap
@@ -47,8 +47,8 @@ def _lines(block: Block, level: int, room: int) -> Iterator[str]:
             for number, item in enumerate(items, 1):
                 first, *rest = wrap(item, room - 3)
                 yield from [f"{number}. {first}", *(f"   {line}" for line in rest)]
-        case Verbatim(text):
-            yield from (line for long in text.splitlines() for line in wrap(long, room))
+        case Picture():
+            yield from (line for long in block.outline for line in wrap(long, room))
 
 
 def _parted(blocks: Sequence[Block], level: int, room: int) -> Iterator[str]:

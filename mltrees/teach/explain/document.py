@@ -1,12 +1,13 @@
 """A small document that knows no format. Every string in it is plain text, for a writer to escape.
 
-Formulas are the one exception: their strings are our own numbers, brackets and SIGNS.
+Formulas are the one exception: their strings are our own numbers, brackets and signs.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-SIGNS = ("+", "-", "*", "/", "=")
+from mltrees.formats.registry import write_form
+from mltrees.tree.tree import Tree
 
 
 class Ratio(NamedTuple):
@@ -58,8 +59,14 @@ class Steps(NamedTuple):
     items: Sequence[str]
 
 
-class Verbatim(NamedTuple):
-    text: str
+class Picture(NamedTuple):
+    """A small tree: drawn in LaTeX, and elsewhere set as its `outline`."""
+
+    tree: Tree
+
+    @property
+    def outline(self) -> list[str]:
+        return write_form(self.tree, "tree").splitlines()
 
 
 class Section(NamedTuple):
@@ -70,7 +77,7 @@ class Section(NamedTuple):
     minor: bool = False
 
 
-Block: TypeAlias = Paragraph | Equation | Table | Steps | Verbatim | Section
+Block: TypeAlias = Paragraph | Equation | Table | Steps | Picture | Section
 
 
 def terms(equation: Equation) -> list[list[Atom]]:

@@ -83,10 +83,11 @@ class History:
                 leaves += [below] if grown.weights[below] else []
             else:
                 waiting += [child.number - 1 for child in self.paths.nodes[below].children[::-1]]
-        counts = grown.counts[[node, *leaves]] / self.unit
+        nodes = np.array([node, *leaves])
+        counts = grown.counts[nodes] / self.unit
         rows, expected = counts.sum(axis=1), estimated_errors(counts, self.fit.options.confidence)
-        columns = np.array([rows, rows - counts.max(axis=1), expected])
-        return tuple(map(Estimate, *columns.tolist()))
+        columns = nodes + 1, rows, rows - counts.max(axis=1), expected
+        return tuple(map(Estimate, *(column.tolist() for column in columns)))
 
     def _is_under_a_raise(self, node: int, place: int) -> bool:
         """Whether an earlier step had sent the node other rows than it was grown on."""

@@ -10,11 +10,13 @@ from mltrees.files import PathLike, write_files
 from mltrees.learn.fit import Fit
 from mltrees.learn.options import flag
 from mltrees.messages import InputError, plural
+from mltrees.outputs import form_of
 from mltrees.spelling import spell_word
-from mltrees.teach.explain import as_html, formats
 from mltrees.teach.explain.accounts import Accounts
 from mltrees.teach.explain.as_json import plain
-from mltrees.teach.explain.document import Block, Paragraph, Section
+from mltrees.teach.explain.document import Block, Paragraph, Picture, Section
+from mltrees.teach.explain.formats import EXTENSIONS
+from mltrees.teach.explain.typeset import Typeset
 from mltrees.teach.explain.voice import Voice
 from mltrees.teach.explain.word_node import node_section
 from mltrees.teach.explain.word_pruning import pruning_section
@@ -26,13 +28,15 @@ MOST_NODES = 40
 MOST_SPLITS = 60
 
 # What is shown of a large one.
-TOP_NODES = 20
-WORKED_AT_THE_ROOT = 16
-WORKED_BELOW = 2
-FIRST_STEPS = 20
+TOP_NODES = 12
+WORKED_AT_THE_ROOT = 6
+WORKED_BELOW = 1
+FIRST_STEPS = 12
+
+ROUNDING = "Figures are rounded only to print, so a last digit may differ from yours."
 
 
-class Explanation:
+class Explanation(Typeset):
     """The worked arithmetic of a tree. It prints as text, and Jupyter shows it typeset.
 
     >>> import mltrees
@@ -63,27 +67,21 @@ class Explanation:
         self.nodes = accounts.nodes(numbers)
         steps = range(len(fit.pruning.steps) if self._is_overview else 0)
         self.edits = [
-            accounts.history.edit(at) for at in (steps if is_all else steps[:FIRST_STEPS])
+            accounts.history.edit(at)
+            for at in (steps[:FIRST_STEPS] if len(steps) > MOST_NODES and not is_all else steps)
         ]
         self._pruning = accounts.pruning()
-
-    def __repr__(self) -> str:
-        return self.format().rstrip("\n")
-
-    def _repr_html_(self) -> str:
-        """What Jupyter shows."""
-        return f"<style>{as_html.stylesheet()}</style>{as_html.fragment([self.document()])}"
 
     def format(self, form: str = "text") -> str:
         """The explanation as text, markdown, latex, html or json."""
         if form == "json":
             return json.dumps(self.to_dict(), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-        return formats.write(self.document(), form)
+        return super().format(form)
 
     def save(self, *paths: PathLike, form: str | None = None) -> None:
         """Write it to each file, in the format that its extension names, or else in `form`."""
-        contents = {path: self.format(formats.format_of(path, form)) for path in map(Path, paths)}
-        write_files(contents, self._sources)
+        forms = {path: form_of(path, form, EXTENSIONS) for path in map(Path, paths)}
+        write_files({path: self.format(kind) for path, kind in forms.items()}, self._sources)
 
     def to_dict(self) -> dict[str, Any]:
         """The facts as plain data. Counts are in the order of `classes`."""
@@ -101,7 +99,10 @@ class Explanation:
     def document(self) -> Section:
         """Its wording, in no format."""
         name = spell_word(Path(self._fit.data.origin.name).name)
-        return Section(f"The working for {name}", [self._setting(), *self.sections()])
+        opening: list[Block] = [self._setting()]
+        if self._is_overview and _is_small(self._fit):
+            opening.append(Picture(self._fit.tree))
+        return Section(f"The working for {name}", [*opening, *self.sections()])
 
     def sections(self) -> Iterator[Block]:
         """A section for each node, and what follows them."""
@@ -128,7 +129,7 @@ class Explanation:
         )
         if self._fit.valid is not None or options.missing == "drop":
             text += " Row numbers count those rows alone."
-        return Paragraph(f"{text} Figures are rounded only to print, so a last digit may be off.")
+        return Paragraph(f"{text} {ROUNDING}")
 
 
 def _spelled(name: str, value: object) -> str:

@@ -157,6 +157,7 @@ class Working:
 class Estimate:
     """A leaf's rows, its errors on them, and the errors that pessimistic pruning expects."""
 
+    grown_number: int
     rows: float
     errors: float
     expected: float
@@ -202,6 +203,7 @@ class NodeFacts:
     """
 
     number: int
+    parent: int | None
     depth: int
     path: tuple[Merged, ...]
     counts: Counts

@@ -84,5 +84,13 @@ def _widths(table: Table, room: int) -> list[int]:
         return full
     for most in range(room, NARROWEST - 1, -1):
         if sum(widths := [min(wanted, most) for wanted in tight]) <= spare:
-            return widths
+            return _widened(widths, full, spare - sum(widths))
     return [min(wanted, room // 3) for wanted in tight]
+
+
+def _widened(widths: list[int], full: list[int], spare: int) -> list[int]:
+    """Give what room is left to the columns that lack least."""
+    for column in sorted(range(len(widths)), key=lambda at: full[at] - widths[at]):
+        more = min(full[column] - widths[column], spare)
+        widths[column], spare = widths[column] + more, spare - more
+    return widths

@@ -15,6 +15,7 @@ from mltrees.tree.conditions import AtMost, OneOf
 
 MOST_COLUMNS_SHOWN = 10
 MOST_CLASSES_SHOWN = 6
+MOST_UNFOLDED = 6
 MOST_COMPARED = 60
 """In a brief working. A full one compares every attribute."""
 
@@ -59,15 +60,19 @@ def working_blocks(voice: Voice, working: Working, most_worked: int | None = Non
 
     ranked = sorted(working.candidates, key=lambda candidate: _rank(candidate, working))
     worked = {candidate.attribute for candidate in ranked[:most_worked]}
+    major = worked if len(worked) <= MOST_UNFOLDED else working.best[:1]
     blocks += [
-        candidate_section(voice, candidate, mix, minor=candidate.attribute not in working.best[:1])
+        candidate_section(voice, candidate, mix, minor=candidate.attribute not in major)
         for candidate in working.candidates
         if candidate.attribute in worked and (candidate.split or _has_trials(candidate))
     ]
     compared = working.candidates
     if most_worked is not None and len(ranked) > MOST_COMPARED:
         compared = tuple(ranked[:MOST_COMPARED])
-    return [*blocks, Section("Comparing the attributes", [*_contest(voice, working, compared)])]
+    contest = list(_contest(voice, working, compared))
+    if any(candidate.split for candidate in ranked[len(worked) :]):
+        contest.insert(0, Paragraph("The other attributes are worked in the same way."))
+    return [*blocks, Section("Comparing the attributes", contest)]
 
 
 def _rank(candidate: Candidate, working: Working) -> tuple[bool, bool, float]:
@@ -235,6 +240,17 @@ def _ending(voice: Voice, node: NodeFacts) -> Iterator[Block]:
     ]
     header = ["Branch", "Node", "Rows", *["Classes"] * (len(lines[0]) > 4), ""]
     yield Table(header, lines, words=(0, 3, 4))
+    if _has_absent_values(node):
+        yield Paragraph("Values that no row had here go with the second branch.")
+
+
+def _has_absent_values(node: NodeFacts) -> bool:
+    """Whether a subset of the tree lists more values than the working did."""
+    split = next(c.split for c in node.working.candidates if c.attribute == node.attribute)
+    worked, listed = split.branches[-1].condition if split else None, node.children[-1].condition
+    if isinstance(worked, OneOf) and isinstance(listed, OneOf):
+        return not set(listed.values) <= set(worked.values)
+    return False
 
 
 def _leaf(voice: Voice, node: NodeFacts) -> str:

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from mltrees.messages import plural
 from mltrees.spelling import spell_number, spell_word
-from mltrees.teach.explain.document import Atom, Block, Equation, Paragraph, Section, Table
-from mltrees.teach.explain.facts import Edit, Estimate, PruningFacts
+from mltrees.teach.explain.document import Block, Equation, Paragraph, Section, Table
+from mltrees.teach.explain.facts import Edit, PruningFacts
 from mltrees.teach.explain.formulas import amount, figure, joined
-from mltrees.teach.explain.voice import Voice, place, rows
+from mltrees.teach.explain.voice import Voice, place
+from mltrees.tree.merging import Merged
+
+MOST_CONDITIONS = 3
 
 MEASURES = {
     "greedy": "validation rows right",
@@ -38,10 +41,15 @@ def pruning_section(voice: Voice, pruning: PruningFacts, edits: Sequence[Edit]) 
         third = edit.as_branch if voice.options.raise_ else edit.alpha
         figures = [edit.as_subtree, edit.as_leaf, *[third] * has_extra]
         outcome = "leaf" if edit.raised is None else f"{edit.raised} raised"
-        where = [str(edit.step), str(edit.grown_number), place(edit.grown_path)]
+        where = [str(edit.step), str(edit.grown_number), _short(edit.grown_path)]
         lines.append([*where, *(_figure(voice, number) for number in figures), outcome])
     table = Table(header, lines, words=(2, len(header) - 1))
     return Section("Pruning", [*blocks, Paragraph(text), table])
+
+
+def _short(path: Sequence[Merged]) -> str:
+    more = len(path) - MOST_CONDITIONS
+    return f"{place(path[:MOST_CONDITIONS])} and {more} more" if more > 1 else place(path)
 
 
 def edit_blocks(voice: Voice, edit: Edit) -> Iterator[Block]:
@@ -63,15 +71,24 @@ def edit_blocks(voice: Voice, edit: Edit) -> Iterator[Block]:
         f"{measure}: {', '.join(figures)}. {_reason(voice, edit)}"
     )
     if edit.estimates:
-        leaf, *below = edit.estimates
-        yield Equation("As a leaf", [_errors(leaf), [figure(edit.as_leaf)]])
-        yield Equation(
-            "As a subtree", [joined("+", map(_errors, below)), [figure(edit.as_subtree)]]
-        )
+        yield from _estimates(edit)
 
 
-def _errors(estimate: Estimate) -> list[Atom]:
-    return [amount(estimate.rows), "*", figure(estimate.expected / estimate.rows)]
+def _estimates(edit: Edit) -> Iterator[Block]:
+    lines = [
+        [
+            f"{'leaf' if at else 'as a leaf, node'} {estimate.grown_number}",
+            amount(estimate.rows),
+            amount(estimate.errors),
+            figure(estimate.expected / estimate.rows),
+            figure(estimate.expected),
+        ]
+        for at, estimate in enumerate(edit.estimates)
+    ]
+    header = ["In the grown tree", "Rows", "Errors", "Upper limit of error rate", "Rows x limit"]
+    yield Table(header, [*lines[1:], lines[0]], total=True)
+    parts = joined("+", ([line[-1]] for line in lines[1:]))
+    yield Equation("Estimated errors of the subtree", [parts, [figure(edit.as_subtree)]])
 
 
 def _reason(voice: Voice, edit: Edit) -> str:
@@ -89,16 +106,16 @@ def _figure(voice: Voice, number: float | None) -> str:
 
 
 def _rule(voice: Voice, pruning: PruningFacts) -> str:
-    options, checks = voice.options, f"the {rows(pruning.validation_rows or 0)} for validation"
+    options, checks = voice.options, plural(pruning.validation_rows or 0, "validation row")
     if options.prune == "greedy":
         return (
-            f"Greedy pruning makes a leaf of the node that gets most more of {checks} right, again "
-            "and again, until every choice would get fewer right."
+            "Greedy pruning makes a leaf of the node where that does most for the accuracy on "
+            f"{checks}, and repeats this until every choice would lower it."
         )
     if options.prune == "bottom-up":
         return (
             "Bottom-up pruning goes from the leaves to the root, and makes a leaf wherever that "
-            f"gets no fewer of {checks} right."
+            f"does not lower the accuracy on {checks}."
         ) + " Each child is also tried in its parent's place." * options.raise_
     if options.prune == "pessimistic":
         return (

@@ -21,19 +21,24 @@ from mltrees.tree.conditions import AtMost
 
 MOST_BRANCH_FORMULAS = 16
 MOST_CLASSES_IN_TRIALS = 4
+LONGEST_NAME = 48
 
 MEDIAN = "The cut is at the median of the values here, or just below it if that is the largest."
 
 
 def candidate_section(voice: Voice, candidate: Candidate, node: Mix, minor: bool) -> Section:
     blocks: list[Block] = []
+    if candidate.split and any(candidate.split.gaps):
+        blocks += _gaps(voice, candidate.split, spell_word(candidate.attribute))
     if candidate.trials and candidate.trials.shown:
         blocks += _trials(voice, candidate.trials, present(node.counts))
     if split := candidate.split:
         if not candidate.trials and isinstance(split.branches[0].condition, AtMost):
             blocks.append(Paragraph(MEDIAN))
-        if any(split.gaps):
-            blocks += _gaps(voice, split, spell_word(candidate.attribute))
+        if len(split.branches) > 2 and isinstance(split.branches[0].condition, AtMost):
+            blocks.append(Paragraph("Wherever the cut is, the gaps are a third branch."))
+        if voice.options.missing == "by-class":
+            blocks += _shares_by_class(voice, split)
         blocks.append(_table(voice, split, present(node.counts)))
         blocks += _impurities(voice, split)
         blocks += _scores(voice, split, candidate.trials, node)
@@ -62,9 +67,12 @@ def _trials(voice: Voice, trials: Trials, labels: list[int]) -> Iterator[Block]:
         ]
         for trial in trials.shown
     ]
-    header = ["Cut" if is_cut else "Subset", f"Rows{key}", f"Others{key}", voice.weighted, "Gain"]
+    kind, *sides = ("Cut", "Left", "Right") if is_cut else ("Subset", "Inside", "Outside")
+    header = [kind, *(side + key for side in sides), voice.weighted, "Gain"]
     marked = [at for at, trial in enumerate(trials.shown) if trial.chosen]
     yield Table([*header, ""], lines, words=(0, 5), marked=marked)
+    if marked and voice.options.criterion == "gain-ratio":
+        yield Paragraph(f"The {kind.lower()} is chosen by gain, and only then is its ratio taken.")
     if trials.tied:
         rule = "the lowest cut" if is_cut else "the first that the search tries"
         yield Paragraph(f"{trials.tied + 1:,} of them tie for the best gain; {rule} wins.")
@@ -99,25 +107,30 @@ def _how_many(trials: Trials, noun: str) -> str:
 def _gaps(voice: Voice, split: Split, name: str) -> Iterator[Block]:
     found = f"{name} is missing in {rows(sum(split.gaps))} ({voice.tally(split.gaps)})."
     if voice.options.missing == "mode":
-        taker = max(split.branches, key=lambda branch: sum(branch.received))
-        yield Paragraph(f"{found} A gap takes the commonest value here, so {taker.condition}.")
+        taker = max(split.branches, key=lambda branch: sum(branch.received)).condition
+        yield Paragraph(f"{found} A gap takes the commonest value here, so it goes to {taker}.")
     elif voice.options.missing == "fractional":
         yield Paragraph(
             f"{found} The known rows are scored, and the gain is scaled by their share of the "
             "node. If this split is made, each branch gets its share of every row with a gap."
         )
+        if split.split_information is not None:
+            yield Paragraph("In the split information, the gaps count as one more part.")
     else:
         yield Paragraph(
             f"{found} Each such row is shared as the known rows of its own class are (or as all "
             "known rows are, if its class has none), and the completed table is scored."
         )
-        for label in present(split.gaps)[:MOST_BRANCH_FORMULAS]:
-            takers = [branch for branch in split.branches if branch.received[label]]
-            parts = [
-                f"{amount(branch.received[label] / split.gaps[label])} to {branch.condition}"
-                for branch in takers
-            ]
-            yield Paragraph(f"A row of class {voice.classes([label])[0]} gives {series(parts)}.")
+
+
+def _shares_by_class(voice: Voice, split: Split) -> Iterator[Block]:
+    for label in present(split.gaps):
+        parts = [
+            f"{amount(branch.received[label] / split.gaps[label])} to {branch.condition}"
+            for branch in split.branches
+            if branch.received[label]
+        ]
+        yield Paragraph(f"A row of class {voice.classes([label])[0]} gives {series(parts)}.")
 
 
 def _table(voice: Voice, split: Split, labels: list[int]) -> Table:
@@ -144,9 +157,11 @@ def _table(voice: Voice, split: Split, labels: list[int]) -> Table:
 def _impurities(voice: Voice, split: Split) -> Iterator[Block]:
     if split.known_share < 1:
         yield impurity_equation(f"{voice.impurity}(known rows)", split.before, voice.is_gini)
-    filled = [branch for branch in split.branches if branch.mix.weight]
-    for branch in filled[:MOST_BRANCH_FORMULAS]:
-        yield impurity_equation(f"{voice.impurity}({branch.condition})", branch.mix, voice.is_gini)
+    filled = [(at, branch) for at, branch in enumerate(split.branches, 1) if branch.mix.weight]
+    is_long = any(len(str(branch.condition)) > LONGEST_NAME for _, branch in filled)
+    for at, branch in filled[:MOST_BRANCH_FORMULAS]:
+        name = f"branch {at}" if is_long else branch.condition
+        yield impurity_equation(f"{voice.impurity}({name})", branch.mix, voice.is_gini)
     if len(filled) > MOST_BRANCH_FORMULAS:
         yield Paragraph("The other branches are worked in the same way.")
 
@@ -175,9 +190,9 @@ def _scores(voice: Voice, split: Split, trials: Trials | None, node: Mix) -> Ite
 
     if split.split_information is not None and split.gain_ratio is not None:
         weights = [mix.weight for mix in filled]
-        name, information = "Split information", result(split.split_information)
         if split.known_share < 1:
-            name, weights = f"{name} (the gaps are one more part)", [*weights, sum(split.gaps)]
-        yield Equation(name, [entropy_terms(weights), *information])
+            weights.append(sum(split.gaps))
+        information = [entropy_terms(weights), *result(split.split_information)]
+        yield Equation("Split information", information)
         quotient = [figure(split.gain), "/", figure(split.split_information)]
         yield Equation("Gain ratio", [quotient, *result(split.gain_ratio)])

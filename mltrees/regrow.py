@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-import mltrees
+from mltrees.api import build
 from mltrees.data.dataset import UNSEEN, Dataset
 from mltrees.data.loading import Source, load_rows
 from mltrees.data.options import Reading
@@ -33,7 +33,7 @@ def regrow(
     rows = load_rows(data, tree.schema, labelled=True, **reading)
     checks = None if valid is None else load_rows(valid, tree.schema, labelled=True, **reading)
     if rows.schema == tree.schema and not _has_unseen_values(rows):
-        again = mltrees.build(rows, valid=checks, sample_weight=sample_weight, **options.keywords())
+        again = build(rows, valid=checks, sample_weight=sample_weight, **options.keywords())
         is_same = write_form(again.flat, "text") == write_form(tree, "text")
         if again.fit and is_same and np.allclose(again.flat.counts, tree.counts, atol=0):
             return again.fit

@@ -54,8 +54,8 @@ def read_bulk(
     """The unnamed columns of `rows`, which are gone through only if the text is irregular."""
     top = [row.cells for row in layout.sample if len(row.cells) == layout.width]
     sample = [set(cells).difference(GAPS) for cells in zip(*top, strict=True)]
-    marked = (decimal_mark(words) for words in sample if all(map(is_number_or_gap, words)))
-    decimal = decimal or ("," if set(marked) - {None} == {","} and delimiter != "," else ".")
+    marked = (mark for words in sample if (mark := _decimal_mark(words)))
+    decimal = decimal or ("," if set(marked) == {","} and delimiter != "," else ".")
     plain = re.compile(rf"[+-]?(?!0[0-9])[0-9]*[{decimal}]?[0-9]+(?:[eE][+-]?[0-9]+)?")
     measured = [len(words) > MEASUREMENTS and all(map(plain.fullmatch, words)) for words in sample]
     settings = {"sep": delimiter, "quotechar": quote, "decimal": decimal, **EXACT}
@@ -72,6 +72,11 @@ def read_bulk(
         columns = _parse(text, 0, measured, settings)
     details = {"decimal": "comma"} if decimal == "," and any(measured) else {}
     return Table(layout.source, columns, lambda row: f"line {lines[row]}", details=details)
+
+
+def _decimal_mark(words: Iterable[str]) -> str | None:
+    some = sorted(words)[:MEASUREMENTS]
+    return decimal_mark(some) if all(map(is_number_or_gap, some)) else None
 
 
 def _is_whole(columns: Sequence[Column], layout: Layout) -> bool:
@@ -94,6 +99,7 @@ def _rewritten(rows: Iterable[Record], delimiter: str, quote: str) -> tuple[str,
 
 def _parse(text: str, start: int, measured: list[bool], settings: dict[str, Any]) -> list[Column]:
     stream: Any = _TextStream(text, start)
+    # Text is read as objects, since pandas would respell TRUE and 007 as categories.
     gaps: Any = {position: GAPS for position, is_so in enumerate(measured) if is_so}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -103,7 +109,7 @@ def _parse(text: str, start: int, measured: list[bool], settings: dict[str, Any]
             names=range(len(measured)),
             index_col=False,
             skipinitialspace=True,
-            dtype={position: "category" for position, is_so in enumerate(measured) if not is_so},
+            dtype={position: object for position, is_so in enumerate(measured) if not is_so},
             na_values=gaps,
             keep_default_na=False,
             **settings,
@@ -113,4 +119,4 @@ def _parse(text: str, start: int, measured: list[bool], settings: dict[str, Any]
         del frame
         return _parse(text, start, numeric, settings)
     columns = (column_of("", series) for _, series in frame.items())
-    return [Column("", column.cells, column.words).in_order_of_appearance() for column in columns]
+    return [Column("", column.cells, column.words) for column in columns]

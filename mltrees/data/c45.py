@@ -8,7 +8,7 @@ from mltrees.data.declared import Declaration, declare
 from mltrees.data.limits import check_size
 from mltrees.data.options import Reading, gap_words
 from mltrees.data.table import Kind, Record, Table, table_of
-from mltrees.data.text import decode, read_bytes, read_text
+from mltrees.data.text import decode_table, read_bytes
 from mltrees.data.words import BLANKS, tidied, trimmed
 from mltrees.messages import InputError, plural
 
@@ -20,10 +20,11 @@ NEXT_ON_LINE = re.compile(r"(?<!\\)\.\s++(?=[^,.:]++:)")
 KINDS: dict[str, Kind] = {"continuous": "numeric", "ignore": "ignored", "label": "ignored"}
 
 
-def read_pair(path: Path, reading: Reading, notes: list[str]) -> Table | None:
+def read_pair(path: Path, reading: Reading, notes: list[str], files: list[Path]) -> Table | None:
     """The table that a .names, .data or .test file belongs to, or None if it is not C4.5's.
 
-    Many a .names file is prose about the data, so a .data file does not depend on its being read.
+    Many a .names file is prose about the data, so a .data file does not depend on its being read;
+    `notes` and `files` then get word of it.
     """
     suffix = SUFFIX.search(path.name)
     stem = path.parent / SUFFIX.sub("", path.name)
@@ -34,15 +35,16 @@ def read_pair(path: Path, reading: Reading, notes: list[str]) -> Table | None:
     if data_path is None:
         raise InputError(f"{names_path} only declares columns; its rows belong in {stem}.data")
     try:
-        names_text = read_text(names_path, reading.get("encoding"))
+        names_text = _read(names_path, reading)[0]
         declarations, target = read_names(names_text, str(names_path))
     except InputError as error:
         if data_path != path:
             raise
         notes.append(f"read {path} by itself, since {error}")
+        files.append(names_path)
         return None
 
-    text, encoding = decode(read_bytes(data_path), str(data_path), reading.get("encoding"))
+    text, encoding = _read(data_path, reading)
     table = read_data(text, str(data_path), declarations, gap_words(reading))
     table.target, table.files = target, [names_path, data_path]
     table.details = {"format": "C4.5", "encoding": encoding}
@@ -81,6 +83,10 @@ def read_data(
     ]
     declare(table, declarations, gaps)
     return table
+
+
+def _read(path: Path, reading: Reading) -> tuple[str, str]:
+    return decode_table(read_bytes(path), str(path), reading.get("encoding"))
 
 
 def _is_file(path: Path) -> bool:

@@ -33,7 +33,7 @@ def read_delimited(text: str, source: str, reading: Reading, schema: Schema | No
     """The table in delimited text."""
     delimiter = reading.get("delimiter")
     dialect = Dialect(delimiter) if delimiter else _sniffed(_sample(text))
-    check_size(source, text.count(dialect.delimiter) if len(text) > LARGE else 0, "cells")
+    check_size(source, text.count(dialect.delimiter), "cells")
     shown = next((n for n, d in DELIMITER_NAMES.items() if d == dialect.delimiter), None)
     if dialect.delimiter in "\t " and (gap := _alignment(_sample(text), dialect)):
         text, dialect, shown = _unaligned(text, gap), Dialect("\t", dialect.quote), "blanks"

@@ -71,7 +71,9 @@ def _frame_of(source: Any) -> pd.DataFrame:
         source = source.to_dict()
     if isinstance(source, dict) and not any(map(pd.api.types.is_list_like, source.values())):
         source = [source]
-    is_flat = isinstance(source, np.ndarray) and source.ndim != 2 and not source.dtype.names
+    is_flat = source is None
+    if isinstance(source, np.ndarray):
+        is_flat = source.ndim != 2 and not source.dtype.names
     if isinstance(source, list | tuple):
         is_flat = not all(map(pd.api.types.is_list_like, source))
     try:

@@ -18,7 +18,7 @@ TYPE_WORDS: dict[str, Kind] = {
 
 # Evidence that a row is data, as the logarithm of a rough likelihood ratio.
 RECURS, NUMBER_OVER_NUMBERS, WORD_OVER_NUMBERS, SURELY_NOT = 2.0, 1.0, -8.0, -5.0
-WEIGHED_COLUMNS = 200
+WEIGHED_ROWS, WEIGHED_COLUMNS = 200, 60
 
 
 def kinds_in(cells: Sequence[str]) -> list[Kind] | None:
@@ -79,7 +79,7 @@ def _names_the_columns(cells: Sequence[str], schema: Schema) -> bool | None:
 
 def _evidence(cells: Sequence[str], below: Sequence[Sequence[str]]) -> list[float]:
     """For each cell that is not empty, how much it looks like the column under it."""
-    others = [row for row in below if row != cells] or below  # A header may be repeated.
+    others = [row for row in below if row != cells][:WEIGHED_ROWS] or below  # Headers repeat.
     start = max(len(cells) - WEIGHED_COLUMNS, 0)
     columns = zip_longest(*(row[start : len(cells)] for row in others), fillvalue="")
     pairs = zip(cells[start:], columns, strict=False)

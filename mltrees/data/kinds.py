@@ -159,7 +159,7 @@ def _are_amounts(sample: Sequence[str], words: Sequence[str]) -> bool:
 
 def without_number_gaps(column: Column) -> Column:
     """With NA and its like as gaps, if all the other words are numbers."""
-    words = column.words or ()
-    if not all(map(is_number_or_gap, words)):
+    words = column.words
+    if words is None or not all(map(is_number_or_gap, words)):
         return column
     return column.reworded([None if word.lower() in NO_NUMBER else word for word in words])

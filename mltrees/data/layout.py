@@ -79,9 +79,11 @@ class Layout:
     def _may_be_footnote(self, cells: Sequence[str]) -> bool:
         if reach(cells) != 1 or self.needed < 2:
             return False
+        if len(cells) < self.needed:
+            return True
+        # A spreadsheet pads a remark to the table's width, so that only its wording tells.
         rows = [row.cells for row in self.sample if reach(row.cells) > 1]
-        is_whole = len(cells) >= self.needed
-        return not is_whole or (self.needed > 2 and not fits_data([trimmed(cells[0])], rows))
+        return " " in cells[0].strip() and not fits_data([trimmed(cells[0])], rows)
 
     def _fitted(self, record: Record) -> Record:
         line, cells = record
@@ -101,7 +103,6 @@ def find_layout(
     head = _head(records, source)
     titles = _count_titles([record.cells for record in head])
     first, *rest = head[titles:]
-    rest = [record for record in rest if not _is_rule(record.cells)]
     kinds = kinds_in(first.cells[: reach(first.cells)]) if reading.get("header", True) else None
     below = [record.cells for record in rest]
     headed = reading.get("header")
@@ -131,10 +132,12 @@ def reach(cells: Sequence[str]) -> int:
 
 
 def _head(records: Iterable[Record], source: str) -> list[Record]:
-    head, size = [], 0
+    head, size = list[Record](), 0
     for line, cells in records:
         check_size(source, len(cells), "columns")
-        head.append(Record(line, [trimmed(cell) for cell in cells]))
+        cells = [trimmed(cell) for cell in cells]
+        if len(head) > 2 or not _is_rule(cells):
+            head.append(Record(line, cells))
         size += len(cells)
         if len(head) >= HEAD_ROWS or (size > HEAD_CELLS and len(head) > MOST_TITLES):
             break
@@ -160,7 +163,7 @@ def _count_titles(rows: Sequence[Sequence[str]]) -> int:
     filled = [sum(map(bool, cells)) for cells in rows]
     for index, cells in enumerate(rows[: min(MOST_TITLES, len(rows) - 1)]):
         is_comment = cells[0].startswith(("# ", "%", "//")) and len(cells) != len(rows[-1])
-        if is_comment or _is_rule(cells):
+        if is_comment:
             continue
         if filled[index] >= full:
             return index

@@ -5,6 +5,7 @@ from mltrees.messages import InputError
 LIMITS = {
     "bytes": 500_000_000,
     "lines": 10_000_000,
+    "bytes in a line": 5_000_000,
     "columns": 50_000,
     "cells": 50_000_000,
     "bytes of unpacked workbook": 200_000_000,
@@ -21,3 +22,11 @@ def check_size(source: str, count: int, unit: str) -> None:
             f"{source} has more than {LIMITS[unit]:,} {unit}, which is the limit; "
             "use a part of it, or pass a DataFrame to mltrees.load"
         )
+
+
+def check_line_lengths(source: str, content: bytes) -> None:
+    """Refuse a line so long that splitting it would exhaust memory; it is found in strides."""
+    stride = LIMITS["bytes in a line"] + 1
+    for end in range(stride, len(content), stride):
+        if max(content.find(mark, end - stride, end) for mark in b"\n\r") < 0:
+            check_size(source, stride, "bytes in a line")

@@ -70,12 +70,14 @@ def rename(table: Table, names: Sequence[str]) -> None:
 
 
 def drop_blank_columns(table: Table) -> None:
-    """Leave out what stray separators make: columns with neither a name nor a value."""
-    used = [
-        position
-        for position, column in enumerate(table.columns)
-        if column.name or not table.from_text or not column.gaps.all()
-    ]
+    """Leave out what stray separators and remarks beside a table make: nameless, empty columns."""
+    used = []
+    for position, column in enumerate(table.columns):
+        gaps = 0 if column.name or not table.from_text else column.gaps.mean()
+        if table.named and 0.5 < gaps < 1:
+            table.notes.append(f"left out column {position + 1}, which has no name and few values")
+        elif gaps < 1:
+            used.append(position)
     if used and not table.named:  # Here a column's position is its name.
         used = list(range(used[0], used[-1] + 1))
     table.columns = [table.columns[position] for position in used]

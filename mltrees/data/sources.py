@@ -16,7 +16,7 @@ from mltrees.data.numbers import number_in
 from mltrees.data.options import FORMAT_OPTIONS, Reading, gap_words
 from mltrees.data.schema import Schema
 from mltrees.data.table import GAP_CODE, Column, Table
-from mltrees.data.text import STDIN, decode, name_of, read_bytes
+from mltrees.data.text import STDIN, decode_table, name_of, read_bytes
 from mltrees.files import PathLike
 from mltrees.messages import InputError, listing
 
@@ -75,11 +75,12 @@ def _read_bundled(source: str) -> Table:
 def _read_file(path: PathLike, reading: Reading, schema: Schema | None) -> Table:
     from mltrees.data import c45
 
-    source, notes = name_of(path), list[str]()
+    source, notes, files = name_of(path), list[str](), list[Path]()
     if path != STDIN:
-        if table := c45.read_pair(Path(path), reading, notes):
+        if table := c45.read_pair(Path(path), reading, notes, files):
             return table
         _check_exists(path)
+        files.append(Path(path))
     content = read_bytes(path)
     if content.startswith(OLD_EXCEL_MARK):
         raise InputError(f"{source} is an old or locked Excel file; save it as plain xlsx or CSV")
@@ -88,7 +89,7 @@ def _read_file(path: PathLike, reading: Reading, schema: Schema | None) -> Table
 
         table = read_xlsx(content, source, reading, schema)
     else:
-        text, encoding = decode(content, source, reading.get("encoding"))
+        text, encoding = decode_table(content, source, reading.get("encoding"))
         del content
         if looks_like_arff(text) or source.lower().removesuffix(".gz").endswith(".arff"):
             table = read_arff(text, source, gap_words(reading))
@@ -99,8 +100,7 @@ def _read_file(path: PathLike, reading: Reading, schema: Schema | None) -> Table
         table.details["encoding"] = encoding
         if "encoding" not in reading and not encoding.startswith(("ascii", "utf")):
             notes.append(f"read {source} as {encoding}; if letters look wrong, give --encoding")
-    table.files += [] if path == STDIN else [Path(path)]
-    table.notes[:0] = notes
+    table.files, table.notes = files, notes + table.notes
     return table
 
 

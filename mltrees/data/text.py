@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
-from mltrees.data.limits import check_size
+from mltrees.data.limits import check_line_lengths, check_size
 from mltrees.files import PathLike
 from mltrees.messages import InputError
 
@@ -42,6 +42,14 @@ def read_bytes(path: PathLike) -> bytes:
     return content
 
 
+def decode_table(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:
+    """The text of a table that is within the limits, and the encoding that it was in."""
+    check_line_lengths(source, content)
+    text, encoding = decode(content, source, encoding)
+    check_size(source, text.count("\n"), "lines")
+    return text, encoding
+
+
 def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the encoding that it was in."""
     if encoding is None:
@@ -57,7 +65,6 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
         raise InputError(f"there is no encoding {encoding!r}; try utf-8 or cp1252") from error
     except UnicodeError as error:
         raise InputError(f"{source} is not {encoding} text; give its --encoding") from error
-    check_size(source, text.count("\n"), "lines")
     return text.removeprefix("\ufeff"), encoding.lower()
 
 

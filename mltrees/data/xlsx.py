@@ -18,6 +18,8 @@ from mltrees.data.table import Record, Table, table_of
 from mltrees.messages import InputError, listing
 from mltrees.spelling import spell_number
 
+CELL_TAGS = (b"<c ", b"<c>", b"<c/", b"<x:c ")
+
 
 def read_xlsx(content: bytes, source: str, reading: Reading, schema: Schema | None) -> Table:
     """The table on the chosen sheet, or else on the visible sheet that has the most cells."""
@@ -45,8 +47,7 @@ def read_xlsx(content: bytes, source: str, reading: Reading, schema: Schema | No
 
 
 def _read_sheets(content: bytes, source: str, wanted: str | int | None) -> dict[str, list[Record]]:
-    members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-    check_size(source, sum(member.file_size for member in members), "bytes of unpacked workbook")
+    _check_size(zipfile.ZipFile(io.BytesIO(content)), source)
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     if wanted is not None:
@@ -56,6 +57,14 @@ def _read_sheets(content: bytes, source: str, wanted: str | int | None) -> dict[
             raise InputError(f"--sheet: {source} has no sheet {wanted!r}; it has {listing(names)}")
         sheets = [book.worksheets[position]]
     return {sheet.title: list(_records(sheet, source)) for sheet in sheets}
+
+
+def _check_size(archive: zipfile.ZipFile, source: str) -> None:
+    """Count the bytes and the cells' tags, which is far quicker than parsing them."""
+    members = archive.infolist()
+    check_size(source, sum(member.file_size for member in members), "bytes of unpacked workbook")
+    parts = map(archive.read, members)
+    check_size(source, sum(p.count(tag) for p in parts for tag in CELL_TAGS), "workbook cells")
 
 
 def _records(sheet: Any, source: str) -> Iterator[Record]:

@@ -66,8 +66,8 @@ def table_row(name: str, *figures: object) -> str:
 
 
 @click.command(cls=Program)
-@click.argument("trainfile", type=click.Path(path_type=Path))
-@click.argument("testfile", type=click.Path(path_type=Path))
+@click.argument("trainfile", type=click.Path(path_type=Path, exists=True))
+@click.argument("testfile", type=click.Path(path_type=Path, exists=True))
 @click.argument("folder", type=click.Path(path_type=Path, file_okay=False))
 def main(trainfile: Path, testfile: Path, folder: Path) -> None:
     """From the UCI files, write the plots, models, predictions and summary.md into FOLDER."""

@@ -11,7 +11,6 @@ import mltrees
 from mltrees.cli.shell import Program
 from mltrees.data.folds import stratified_folds
 from mltrees.learn.options import Options, flag
-from mltrees.measure.evaluation import evaluate
 from mltrees.progress import progress
 
 FOLDS = 5
@@ -58,7 +57,7 @@ def main(trainfile: str) -> None:
     with progress("Cross-validating", len(grid)) as advance:
         for setting in grid:
             trials = [
-                evaluate(train, valid=valid, test=fold, prune="greedy", **setting)
+                mltrees.evaluate(train, valid=valid, test=fold, prune="greedy", **setting)
                 for train, valid, fold in deals
             ]
             accuracy = sum(t.right for t in trials) / sum(t.total for t in trials)

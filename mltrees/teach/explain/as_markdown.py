@@ -21,6 +21,7 @@ MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
+LIST_NUMBER = re.compile(r"^(\d+)\. ")
 
 
 def write(document: Section) -> str:
@@ -30,10 +31,11 @@ def write(document: Section) -> str:
 def escape(text: str) -> str:
     r"""The text, written so that Markdown sets it literally.
 
-    >>> print(escape("$$$ <none> a|b lug_boot _x_ age<=30"))
-    \$\$\$ \<none> a\|b lug_boot \_x\_ age<=30
+    >>> print(escape("1. $$$ <none> a|b lug_boot _x_ age<=30"))
+    1\. \$\$\$ \<none> a\|b lug_boot \_x\_ age<=30
     """
-    return MARKUP.sub(r"\\\g<0>", text).replace("\N{NO-BREAK SPACE}", " ")
+    text = MARKUP.sub(r"\\\g<0>", text).replace("\N{NO-BREAK SPACE}", " ")
+    return LIST_NUMBER.sub(r"\1\\. ", text)
 
 
 def _blocks(block: Block, level: int) -> Iterator[str]:

@@ -12,8 +12,12 @@ GUTTER = 2
 NARROWEST = 12
 """A column is not squeezed to less than this."""
 
-BREAKS = re.compile(r"(?<= )|(?<=,)(?=[^\d ])")
-"""After a blank, or after a comma that is in no number."""
+# Where a line may break, from best to worst.
+BREAKS = (
+    re.compile(r"(?<= )|(?<=,)(?=[^\d ])"),  # After a blank, or a comma that is in no number
+    re.compile(r"(?<=\w[-_,])"),
+    re.compile(""),
+)
 
 
 def width(text: str) -> int:
@@ -37,13 +41,20 @@ def wrap(text: str, room: int) -> list[str]:
     if width(text) <= room:
         return [text]
     lines, used = [""], 0
-    for word in BREAKS.split(text):
-        for piece in [word] if width(word.rstrip(" ")) <= room else word:
-            if used + width(piece.rstrip(" ")) > room and piece != " ":
-                lines, used = [*lines, ""], 0
-            lines[-1] += piece
-            used += width(piece)
+    for piece in _pieces(text, room, BREAKS):
+        if used + width(piece.rstrip(" ")) > room and piece != " ":
+            lines, used = [*lines, ""], 0
+        lines[-1] += piece
+        used += width(piece)
     return [line.rstrip(" ") for line in lines]
+
+
+def _pieces(text: str, room: int, breaks: Sequence[re.Pattern[str]]) -> Iterator[str]:
+    for piece in breaks[0].split(text):
+        if width(piece.rstrip(" ")) <= room or len(breaks) == 1:
+            yield piece
+        else:
+            yield from _pieces(piece, room, breaks[1:])
 
 
 class Panel(NamedTuple):

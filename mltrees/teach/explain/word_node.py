@@ -1,33 +1,20 @@
-"""The words for a node: its rows, the contest of its attributes, and what became of it."""
+"""The words for a node: its rows, its attributes' working, and what became of it."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from mltrees.learn.search.candidates import GUARD_SLACK
 from mltrees.spelling import spell_number, spell_word
-from mltrees.teach.explain.document import Block, Equation, Paragraph, Section, Table
+from mltrees.teach.explain.document import Block, Paragraph, Section, Table
 from mltrees.teach.explain.facts import Candidate, Counts, NodeFacts, Working
-from mltrees.teach.explain.formulas import amount, figure, impurity_equation, joined, result
+from mltrees.teach.explain.formulas import amount, impurity_equation
 from mltrees.teach.explain.voice import Voice, names, place, present, rows
+from mltrees.teach.explain.word_choice import compare, ranking, why_stopped
 from mltrees.teach.explain.word_pruning import edit_blocks
 from mltrees.teach.explain.word_split import candidate_section
-from mltrees.tree.conditions import AtMost, OneOf
+from mltrees.tree.conditions import OneOf
 
 MOST_COLUMNS_SHOWN = 10
 MOST_CLASSES_SHOWN = 6
 MOST_UNFOLDED = 6
-MOST_COMPARED = 60
-"""In a brief working. A full one compares every attribute."""
-
-REMARKS = {
-    None: "",
-    "one-value": "one value here",
-    "no-reuse": "used above",
-    "min-leaf": "too few rows",
-    "cut-penalty": "gain not above 0",
-    "gain-guard": "gain below average",
-    "min-gain": "gains too little",
-}
 
 
 def node_section(voice: Voice, node: NodeFacts, most_worked: int | None = None) -> Section:
@@ -56,9 +43,9 @@ def working_blocks(voice: Voice, working: Working, most_worked: int | None = Non
     if is_mixed:
         blocks.append(impurity_equation(voice.impurity, mix, voice.is_gini))
     if not working.candidates:
-        return [*blocks, Paragraph(_stop(voice, working))]
+        return [*blocks, Paragraph(why_stopped(voice, working))]
 
-    ranked = sorted(working.candidates, key=lambda candidate: _rank(candidate, working))
+    ranked = ranking(working)
     worked = {candidate.attribute for candidate in ranked[:most_worked]}
     major = worked if len(worked) <= MOST_UNFOLDED else working.best[:1]
     blocks += [
@@ -66,20 +53,10 @@ def working_blocks(voice: Voice, working: Working, most_worked: int | None = Non
         for candidate in working.candidates
         if candidate.attribute in worked and (candidate.split or _has_trials(candidate))
     ]
-    compared = working.candidates
-    if most_worked is not None and len(ranked) > MOST_COMPARED:
-        compared = tuple(ranked[:MOST_COMPARED])
-    contest = list(_contest(voice, working, compared))
+    comparison = list(compare(voice, working, is_brief=most_worked is not None))
     if any(candidate.split for candidate in ranked[len(worked) :]):
-        contest.insert(0, Paragraph("The other attributes are worked in the same way."))
-    return [*blocks, Section("Comparing the attributes", contest)]
-
-
-def _rank(candidate: Candidate, working: Working) -> tuple[bool, bool, float]:
-    """The winner, then the others by score, then those that are barred by gain."""
-    merit = candidate.split.gain if candidate.split else -math.inf
-    is_winner = candidate.attribute in working.best[:1]
-    return not is_winner, candidate.score is None, -(candidate.score or merit)
+        comparison.insert(0, Paragraph("The other attributes are worked in the same way."))
+    return [*blocks, Section("Comparing the attributes", comparison)]
 
 
 def _has_trials(candidate: Candidate) -> bool:
@@ -109,100 +86,6 @@ def _rows_table(voice: Voice, working: Working) -> Table:
 
 def _cell(cell: str | float | None) -> str:
     return spell_number(cell) if isinstance(cell, float) else spell_word(cell)
-
-
-def _contest(voice: Voice, working: Working, compared: Sequence[Candidate]) -> Iterator[Block]:
-    by_ratio = voice.options.criterion == "gain-ratio"
-    header = ["Attribute", voice.weighted, "Gain", *["Split information", "Gain ratio"] * by_ratio]
-    lines = []
-    for candidate in compared:
-        name, figures = spell_word(candidate.attribute), [""] * (len(header) - 1)
-        if split := candidate.split:
-            scores = split.after, split.gain, split.split_information, split.gain_ratio
-            figures = [figure(score) for score in scores if score is not None]
-            if isinstance(first := split.branches[0].condition, AtMost | OneOf):
-                name = str(first)
-        remark = REMARKS[candidate.barred]
-        if candidate.attribute in working.best:
-            remark = "best" if candidate.attribute == working.best[0] else "tied"
-        lines.append([name, *figures, remark])
-    marked = [at for at, line in enumerate(lines) if line[-1] == "best"]
-    if len(compared) < len(working.candidates):
-        yield Paragraph(f"The best {len(compared)} of {len(working.candidates):,}:")
-    yield Table([*header, ""], lines, words=(0, len(header)), marked=marked)
-    yield from _rules(voice, working)
-    yield Paragraph(_winner(voice, working) if working.best else _stop(voice, working), True)
-
-
-def _rules(voice: Voice, working: Working) -> Iterator[Block]:
-    """The rules that kept attributes out."""
-    options, bars = voice.options, {candidate.barred for candidate in working.candidates}
-    if "min-leaf" in bars:
-        text = f"A split needs two branches with at least {voice.limit(options.min_leaf)} each"
-        text += " (--min-leaf)."
-        if options.c45_rules and any(a.is_numeric for a in voice.schema.attributes):
-            text += " C4.5 may ask more of a cut: a tenth of the rows per class, up to 25."
-        yield Paragraph(text)
-    if "min-gain" in bars:
-        least = spell_number(options.min_gain or 0)
-        yield Paragraph(f"A split must gain more than {least} (--min-gain).")
-    if working.average_gain is not None:
-        gains = [c.split.gain for c in working.candidates if c.split and c.in_average]
-        mean = ["(", *joined("+", ([figure(gain)] for gain in gains)), ")", "/", str(len(gains))]
-        steps = [mean] if 1 < len(gains) <= MOST_COMPARED else []
-        yield Equation("Average gain", [*steps, *result(working.average_gain)])
-        text = f"An attribute competes only if its gain is at least this, less {GUARD_SLACK}."
-        if apart := [
-            c.attribute
-            for c in working.candidates
-            if c.split and not c.in_average and c.barred != "cut-penalty"
-        ]:
-            text += f" The average leaves out what has too many values: {names(apart)}."
-        yield Paragraph(text)
-
-
-def _winner(voice: Voice, working: Working) -> str:
-    winner = spell_word(working.best[0])
-    scores = {c.attribute: c.score for c in working.candidates if c.score is not None}
-    best = scores.pop(working.best[0])
-    if len(working.best) > 1:
-        text = (
-            f"{names(working.best)} tie for the highest {voice.score}, {figure(best)}. "
-            f"A tie goes to the first column, so {winner} wins."
-        )
-    elif not scores:
-        text = f"{winner} wins: no other attribute is in the running."
-    else:
-        second = max(scores, key=scores.__getitem__)
-        places = next(n for n in range(4, 12) if figure(best, n) != figure(scores[second], n))
-        text = (
-            f"{winner} wins with the highest {voice.score}, {figure(best, places)}; "
-            f"next is {spell_word(second)} with {figure(scores[second], places)}."
-        )
-    if best <= voice.options.tolerance:
-        text += " The split gains nothing, but is made since later splits may gain."
-    return text
-
-
-def _stop(voice: Voice, working: Working) -> str:
-    options, bars = voice.options, {candidate.barred for candidate in working.candidates}
-    if working.stop == "empty":
-        reason = "There is nothing to split"
-    elif working.stop == "pure" and len(present(working.mix.counts)) == 1:
-        reason = "There is only one class"
-    elif working.stop == "pure":
-        reason = f"Less than {voice.limit(1)} lies outside the majority class"
-    elif working.stop == "min-split":
-        reason = f"A node needs {voice.limit(options.min_split)} to be split (--min-split)"
-    elif working.stop == "max-depth":
-        reason = f"The depth is {options.max_depth}, which is the limit (--max-depth)"
-    elif bars <= {"one-value"}:
-        reason = "No attribute has two values among these rows"
-    elif "gain-guard" in bars:
-        reason = "The guard lets no attribute compete"
-    else:
-        reason = "No attribute has a split that is allowed"
-    return f"{reason}, so growing stops."
 
 
 def _moved(node: NodeFacts) -> str:

@@ -54,11 +54,12 @@ def _short(path: Sequence[Merged]) -> str:
 
 def edit_blocks(voice: Voice, edit: Edit) -> Iterator[Block]:
     """Why one subtree went."""
-    test = f"the test on {spell_word(edit.attribute)}"
+    test = f"the test on {spell_word(edit.attribute)} (node {edit.grown_number} of the grown tree)"
     if edit.raised_attribute is None:
         deed = f"replaced {test}, and all below it, by a leaf"
     else:
-        deed = f"removed {test}, and raised its child's test on {spell_word(edit.raised_attribute)}"
+        heir = f"{spell_word(edit.raised_attribute)} (node {edit.raised})"
+        deed = f"removed {test}, and raised its child's test on {heir}"
     figures = [
         f"{_figure(voice, edit.as_subtree)} with the subtree",
         f"{_figure(voice, edit.as_leaf)} with a leaf",
@@ -67,7 +68,7 @@ def edit_blocks(voice: Voice, edit: Edit) -> Iterator[Block]:
         figures.append(f"{_figure(voice, edit.as_branch)} with a child raised")
     measure = MEASURES[voice.options.prune].capitalize()
     yield Paragraph(
-        f"Step {edit.step} of pruning {deed} (node {edit.grown_number} of the grown tree). "
+        f"Step {edit.step} of pruning {deed}. "
         f"{measure}: {', '.join(figures)}. {_reason(voice, edit)}"
     )
     if edit.estimates:

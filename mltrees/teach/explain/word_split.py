@@ -182,7 +182,7 @@ def _scores(voice: Voice, split: Split, trials: Trials | None, node: Mix) -> Ite
     if split.known_share < 1:
         gain = [share(split.before.weight, node.weight), "*", "(", *gain, ")"]
     if trials and split.penalty is not None:
-        charge = [Log(str(trials.allowed)), "/", amount(node.weight / voice.unit)]
+        charge: list[Atom] = [Log(str(trials.allowed)), "/", amount(node.weight / voice.unit)]
         name = f"Penalty for {plural(trials.allowed, 'cut')}"
         yield Equation(name, [charge, *result(split.penalty)])
         gain += ["-", figure(split.penalty)]

@@ -151,10 +151,10 @@ def _are_amounts(sample: Sequence[str], words: Sequence[str]) -> bool:
     """Whether the words are numbers with a unit or an accountant's minus, such as 85% or (20)."""
     if len(sample) < SEVERAL or not (amounts := undressed(sample)):
         return False
-    unit = amounts[1]
-    if unit and not unit.isalpha():
-        return True
-    return len(sample) >= MANY and (bool(unit) or len(words) < len(sample))
+    if not amounts[1] and len(words) == len(sample):
+        return False
+    # Short codes, such as 4th or the grade 2-, are categories unless there are many.
+    return len(sample) >= MANY or not all(word.strip("(-)").isalnum() for word in words)
 
 
 def without_number_gaps(column: Column) -> Column:

@@ -109,7 +109,7 @@ def _attribute_positions(table: Table, schema: Schema) -> list[int]:
         raise InputError(
             f"{table.name} lacks the tree's {'column' if len(missing) == 1 else 'columns'} "
             f"{listing(map(repr, missing))}; it has {listing(table.names)}. "
-            "Mend the header, or give --names"
+            "Mend the header, or give --names (with --no-header if the first row is data)"
         )
     return [position for position in found if position is not None]
 

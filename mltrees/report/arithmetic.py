@@ -9,11 +9,15 @@ from mltrees.learn.fit import Fit
 from mltrees.report.packing import pack
 from mltrees.teach.explain.accounts import Accounts
 from mltrees.teach.explain.as_html import fragment
+from mltrees.teach.explain.document import Section
+from mltrees.teach.explain.facts import NodeFacts
 from mltrees.teach.explain.voice import Voice
 from mltrees.teach.explain.word_node import node_section
+from mltrees.teach.explain.word_split import candidate_section
 
-MOST_SEARCHES = 5_000
-"""Attributes times nodes. This, and not a clock, bounds the time, so that a page can be remade."""
+MOST_NODES = 1_200
+MOST_SEARCHES = 12_000
+"""Attributes times nodes. These, and not a clock, bound the time, so that a page can be remade."""
 
 NODES_A_PACK = 16
 """The page unpacks only what a click needs."""
@@ -44,7 +48,7 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
         some = facts[start : start + NODES_A_PACK]
         is_brief = start and len(nodes) < len(fit.tree)
         worked = 1 if private else WORKED_LATER if is_brief else WORKED_IN_THE_FIRST_PACK
-        html = pack([fragment(node_section(voice, node, worked).blocks, 4) for node in some])
+        html = pack([_html(voice, node, worked) for node in some])
         if (room := room - len(html)) < 0:
             break
         is_whole = worked >= len(fit.data.schema.attributes)
@@ -52,9 +56,20 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
     return packs
 
 
+def _html(voice: Voice, node: NodeFacts, worked: int) -> str:
+    """The winner's working and the outcome first, since the panel is small; then its rivals'."""
+    working = node.working
+    shown = [candidate for candidate in working.candidates if candidate.split]
+    rivals = [candidate for candidate in shown if candidate.attribute not in working.best[:1]]
+    rivals.sort(key=lambda rival: (rival.score is None, -(rival.score or 0)))
+    folded = [candidate_section(voice, rival, working.mix, True) for rival in rivals[: worked - 1]]
+    ending = [Section("The other attributes", folded)] if folded else []
+    return fragment([*node_section(voice, node, len(working.best[:1])).blocks, *ending], level=4)
+
+
 def _heaviest(fit: Fit, searches: float) -> Ints:
     """The root, and as many more nodes as take so many searches. A pure node counts as one."""
     order = np.argsort(-fit.tree.weights.round(6), kind="stable")
     is_mixed = np.count_nonzero(fit.tree.counts[order], axis=1) > 1
     costs = np.where(is_mixed, len(fit.data.schema.attributes), 1)
-    return order[: max(1, costs.cumsum().searchsorted(searches, "right"))]
+    return order[: np.clip(costs.cumsum().searchsorted(searches, "right"), 1, MOST_NODES)]

@@ -1,4 +1,4 @@
-"""Command lines for a page to show. They name no folder, since pages are passed around."""
+"""Command lines for a page to show. They hold no absolute path, since pages are passed around."""
 
 import os
 import shlex
@@ -22,8 +22,15 @@ def command_line(command: str, data: object, keywords: Mapping[str, Any]) -> str
 
 
 def file_name(source: object) -> str:
-    """A file or bundled set by its last name; DATA stands for a table in memory."""
-    return Path(source).name if isinstance(source, str | os.PathLike) else "DATA"
+    """A path as it was given, or just its name if it leaves the working folder.
+
+    >>> file_name("data/a.csv"), file_name("../me/a.csv"), file_name([{"a": "table in memory"}])
+    ('data/a.csv', 'a.csv', 'DATA')
+    """
+    if not isinstance(source, str | os.PathLike):
+        return "DATA"
+    path = Path(source)
+    return path.name if path.anchor or ".." in path.parts else str(os.fspath(source))
 
 
 def _option(name: str, value: Any) -> Iterator[str]:

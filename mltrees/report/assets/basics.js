@@ -30,6 +30,9 @@ function fill(element, ...children) {
   return element;
 }
 
+/** HTML that Python wrote, and so has escaped the data's words in. */
+const fromPython = (innerHTML) => Object.assign(make("div", {}), { innerHTML });
+
 const paragraph = (...children) => make("p", {}, ...children);
 const aside = (...children) => make("p.aside", {}, ...children);
 const button = (text, onclick, kind = "button") => make(kind, { onclick, type: "button" }, text);

@@ -70,7 +70,7 @@ function offer(node) {
     heading(node, `Your node ${node.number}`),
     choice && scoresTable(node),
     make("div.buttons", {}, buttons),
-    rowsSection(rows, node.weight, true),
+    rowsSection(rows, node.weight, "", true),
   );
 }
 
@@ -81,7 +81,7 @@ function verdict({ position, choice, undecided }) {
   if (!choice) return "Growing stops here.";
   const best = position.choices.filter((each) => each.best).map(testOf);
   if (!best.length) return `${choice === LEAF ? "✓ Right:" : "✗ Not quite:"} no split is allowed here.`;
-  if (!choice.best) return `✗ Not a best choice: ${best.join(" or ")} is.`;
+  if (!choice.best) return `✗ The best choice is ${best.join(" or ")}.`;
   return `✓ ${testOf(choice)} is ${best.length > 1 ? "tied for" : "the"} best.`;
 }
 
@@ -90,9 +90,9 @@ function progress(nodes) {
   const left = nodes.filter((node) => node.undecided).length;
   const best = made.filter((node) => isBest(node.position, node.choice)).length;
   if (!made.length) return left ? "Look at the rows and pick one. The scores come after." : "";
-  const score = `Best choices: ${best} of ${made.length}.`;
-  if (left) return `${score} ${plural(left, "node")} to go.`;
-  return `${score} Your tree is done, with ${plural(nodes.length, "node")}; mltrees grew ${grown.length}.`;
+  const score = `Best choices: ${best} of ${made.length}`;
+  if (left) return `${score}, with ${plural(left, "node")} to go.`;
+  return `${score}. Your tree is done, with ${plural(nodes.length, "node")}; mltrees grew ${grown.length}.`;
 }
 
 function scoresTable({ position, choice }) {

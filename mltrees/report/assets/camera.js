@@ -1,5 +1,8 @@
 // Panning and zooming, and the pointer and keys that work the drawing.
 
+const MARGIN = 20;
+const READABLE_ZOOM = 0.7;
+const SMALL_ZOOM = 0.55;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function pan(right, down) {
@@ -10,27 +13,36 @@ function pan(right, down) {
 
 /** Zoom, with this point of the canvas staying still. */
 function zoomBy(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
-  const change = clamp(view.zoom * factor, 0.02, 3) / view.zoom;
+  const change = clamp(factor, Math.min(1, 0.02 / view.zoom), 3 / view.zoom);
   view.zoom *= change;
   pan((x - view.x) * (1 - change), (y - view.y) * (1 - change));
 }
 
-/** Fit the drawing to the canvas. If that would make it too small, at least this node shows. */
-function frame(node, leastZoom = READABLE_ZOOM) {
+/** Put these nodes in the middle, as large as the limits allow. True if they all fit. */
+function fit(nodes, leastZoom = 0, mostZoom = 1.25) {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const [shown, { x, y, width, height }] of view.boxes) {
-    const label = shown.parent ? 0 : 1; // The root has none, so its box is partly empty.
-    left = Math.min(left, x + label * (width - cardWidth));
-    top = Math.min(top, y + label * (height - CARD_HEIGHT));
+  for (const node of nodes) {
+    const { x, y, width, height } = view.boxes.get(node);
+    const spare = node.parent ? 0 : 1; // The root has no branch, so its box is partly empty.
+    left = Math.min(left, x + spare * (width - cardWidth));
+    top = Math.min(top, y + spare * (height - cardHeight));
     [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
   }
   const [width, height] = [canvas.clientWidth - 2 * MARGIN, canvas.clientHeight - 2 * MARGIN];
   const fitting = Math.min(width / (right - left), height / (bottom - top));
-  view.zoom = clamp(fitting, Math.max(leastZoom, 0.02), 1.25);
+  view.zoom = clamp(fitting, leastZoom, mostZoom);
   view.x = MARGIN + (width - (left + right) * view.zoom) / 2;
   view.y = MARGIN + (height - (top + bottom) * view.zoom) / 2;
   pan(0, 0);
-  if (fitting < view.zoom) [view.root, node.children[0], node].filter(isShown).forEach(bringIntoView);
+  return fitting >= view.zoom;
+}
+
+/** Show the whole drawing if it can be read; else the way to this node, or at least its end. */
+function frame(node = view.selected ?? view.root) {
+  const family = [node, ...shownChildren(node)];
+  if (fit(view.boxes.keys(), SMALL_ZOOM)) return;
+  if (fit([...pathTo(node), ...family], SMALL_ZOOM, READABLE_ZOOM)) return;
+  [...family, node].forEach(bringIntoView);
 }
 
 function bringIntoView(node) {
@@ -106,11 +118,11 @@ canvas.onclick = ({ target }) => {
 
 byId("in").onclick = () => zoomBy(1.25);
 byId("out").onclick = () => zoomBy(0.8);
-byId("fit").onclick = () => frame(view.selected ?? view.root, 0);
+byId("fit").onclick = () => fit(view.boxes.keys());
 byId("more").onclick = () => refold(2);
 byId("fewer").onclick = () => refold(0.5);
 byId("turn").onclick = () => {
   view.sideways = !view.sideways;
   draw();
-  frame(view.selected ?? view.root);
+  frame();
 };

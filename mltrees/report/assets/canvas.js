@@ -1,9 +1,7 @@
 // Drawing a tree, and moving about in it. Only unfolded nodes are in the document.
 
-const CARD_HEIGHT = 54;
-const MARGIN = 20;
-const READABLE_ZOOM = 0.7;
-const MOST_TIPS = 1500;
+const WIDEST_CARD = 150;
+const MOST_TIPS = 600;
 
 const canvas = byId("canvas");
 const view = {
@@ -29,19 +27,21 @@ function widest(texts, weight) {
   return [...new Set(texts)].reduce((most, text) => Math.max(most, pen.measureText(text).width), 0);
 }
 
-const names = [...report.attributes.map((attribute) => attribute.name), ...report.classes];
+const names = [...splits.map(testOf), ...report.classes];
 const countsWidth = widest([`${grown.length} ${plural(grown[0].weight, "row")}`], 400);
-const cardWidth = clamp(Math.max(widest(names, 700), countsWidth) + 23, 90, 150);
+const wantedWidth = Math.max(widest(names, 700), countsWidth) + 23;
+const cardWidth = clamp(wantedWidth, 90, WIDEST_CARD);
+const cardHeight = wantedWidth > WIDEST_CARD ? 70 : 54; // Room for a name on two lines
 
 /** The size of a node with its branch's label, and the steps from one node to the next. */
 function measure(nodes) {
   const label = widest(nodes.map((node) => node.branch), 700) + 10;
   if (view.sideways) {
     const width = cardWidth + clamp(label, 0, 150) + 6;
-    return { width, height: CARD_HEIGHT, across: CARD_HEIGHT + 9, down: width + 48 };
+    return { width, height: cardHeight, across: cardHeight + 9, down: width + 48 };
   }
-  const height = CARD_HEIGHT + (label > cardWidth ? 40 : 23);
-  return { width: cardWidth, height, across: cardWidth + 12, down: height + 46 };
+  const height = cardHeight + (label > cardWidth ? 40 : 23);
+  return { width: cardWidth, height, across: cardWidth + 12, down: height + 38 };
 }
 
 /** Show another tree, folded to its heaviest nodes, and open the way to `revealed`. */
@@ -67,7 +67,6 @@ function draw() {
   }
   canvas.classList.toggle("sideways", view.sideways);
   canvas.classList.toggle("lighting", Boolean(view.lit));
-  canvas.style.setProperty("--card", `${cardWidth}px`);
   const inReadingOrder = [];
   for (const waiting = [view.root]; waiting.length; ) {
     inReadingOrder.push(waiting.pop());
@@ -89,7 +88,7 @@ function drawNode(node) {
   const colours = `background: ${report.tints[node.label]}; border-color: ${report.colours[node.label]}`;
   const card = make(
     "div.card",
-    { style: isLeaf ? colours : "" },
+    { style: `width: ${cardWidth}px; height: ${cardHeight}px; ${isLeaf ? colours : ""}` },
     make("b", {}, title),
     mixBar(node.counts),
     make("small", {}, make("span", {}, `#${node.number}`), rows),
@@ -120,9 +119,9 @@ function drawNode(node) {
 /** A curve from the parent to the branch's label, and a line on to the card. */
 function drawEdge(node) {
   const [from, to] = [view.boxes.get(node.parent), view.boxes.get(node)];
-  const [along, length, side, breadth] = view.sideways
-    ? ["x", to.width, "y", to.height]
-    : ["y", to.height, "x", to.width];
+  const [along, length, card, side, breadth] = view.sideways
+    ? ["x", to.width, cardWidth, "y", to.height]
+    : ["y", to.height, cardHeight, "x", to.width];
   const point = (far, box) => {
     const pair = [box[side] + breadth / 2, far];
     return view.sideways ? pair.reverse() : pair;
@@ -131,8 +130,8 @@ function drawEdge(node) {
   const middle = (start + end) / 2;
   const curve = [point(middle, from), point(middle, to), point(end, to)];
   const edge = document.createElementNS(byId("edges").namespaceURI, "path");
-  edge.setAttribute("d", `M${point(start, from)}C${curve}L${point(end + length - 20, to)}`);
-  edge.setAttribute("stroke-width", 1 + 6 * (node.weight / view.root.weight));
+  edge.setAttribute("d", `M${point(start, from)}C${curve}L${point(end + length - card, to)}`);
+  edge.setAttribute("stroke-width", 1.3 + 6 * (node.weight / view.root.weight));
   edge.classList.toggle("lit", Boolean(view.lit?.has(node)));
   return edge;
 }
@@ -168,26 +167,30 @@ function toggle(node) {
   if (!view.open.delete(node.id)) view.open.add(node.id);
   redrawAround(node);
   if (view.selected && !isShown(view.selected)) select(node);
-  const children = shownChildren(node);
-  [children.at(-1), children[0], node].filter(Boolean).forEach(bringIntoView);
+  const family = [node, ...shownChildren(node)];
+  const before = { x: view.x, y: view.y, zoom: view.zoom };
+  // Zoom out if the new nodes need it; otherwise move no more than it takes to show them.
+  if (fit(family, Math.min(SMALL_ZOOM, before.zoom), before.zoom) && view.zoom === before.zoom) {
+    Object.assign(view, before);
+    family.forEach(bringIntoView);
+  }
 }
 
 function refold(factor) {
   const tips = [...view.boxes.keys()].filter((node) => !shownChildren(node).length).length;
-  const isStuck = () => factor > 1 && heaviest(view.root, view.tips).size <= view.open.size;
+  const opensNoMore = () => factor > 1 && heaviest(view.root, view.tips).size <= view.open.size;
   view.tips = tips;
   do view.tips = clamp(view.tips * factor, 2, MOST_TIPS);
-  while (view.tips < MOST_TIPS && isStuck());
+  while (view.tips < MOST_TIPS && opensNoMore());
   view.open = heaviest(view.root, view.tips);
   draw();
   if (view.selected) select(pathTo(view.selected).findLast(isShown));
-  frame(view.selected ?? view.root, 0);
+  frame();
 }
 
-/** Choose the direction, and how much to show, that suit the tree and the screen. */
-function suitScreen() {
-  const room = [canvas.clientWidth / (cardWidth + 12), canvas.clientHeight / (CARD_HEIGHT + 9)];
-  const isBushy = grown.slice(0, 20).some((node) => node.children.length > Math.max(room[0], 4));
-  view.sideways = isBushy;
-  view.tips = Math.max(6, room[Number(view.sideways)] / 0.8);
-}
+const roomAcross = () =>
+  view.sideways ? canvas.clientHeight / (cardHeight + 9) : canvas.clientWidth / (cardWidth + 12);
+const tipsThatFit = () => Math.max(6, roomAcross() / READABLE_ZOOM);
+
+/** Whether a test near the root has more branches than can stand side by side. */
+const isBushy = () => splits.slice(0, 10).some((node) => node.children.length > roomAcross());

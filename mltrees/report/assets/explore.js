@@ -1,7 +1,7 @@
 // The panel about one node: its path, its rows and its arithmetic.
 
 const ROWS_AT_ONCE = 100;
-const FEW_ROWS = 16;
+const FEW_ROWS = 8;
 const LONGEST_PATH = 12;
 
 const details = byId("details");
@@ -13,35 +13,41 @@ function explore() {
 }
 
 /** Show a node of the finished or the grown tree. */
-function describe(node, title = `Node ${node.number}`) {
+function describe(node) {
   const own = (node.which ? grown : finished)[node.index]; // Not as it is at a step of the replay
+  const when = node.which ? ", as grown" : "";
   const working = make("div", {});
   fill(
     details,
-    heading(node, title),
-    table && rowsSection(() => rowsAt(own), own.weight),
-    make("h3", {}, "Arithmetic"),
+    heading(node, `${node.which ? "Grown node" : "Node"} ${node.number}`),
+    table && rowsSection(() => rowsAt(own), own.weight, when),
+    make("h3", {}, `Arithmetic${when}`),
     working,
   );
   byId("panel").scrollTop = 0;
   arithmeticOf(own).then((parts) => fill(working, parts));
 }
 
-function heading(node, title) {
+/** The conditions that lead to a node, as buttons that go to the nodes that test them. */
+function pathList(node, go) {
   const path = pathTo(node).slice(1);
-  const step = (end) => make("li", {}, button(conditionOf(end), () => goTo(end.parent)));
+  const step = (end) => make("li", {}, button(conditionOf(end), () => go(end.parent)));
   const skipped = path.length - LONGEST_PATH;
   const steps = [
     skipped > 0 && make("li", {}, `${plural(skipped, "earlier test")} …`),
     ...path.slice(-LONGEST_PATH).map(step),
   ];
+  return path.length && make("ol.path", { ariaLabel: "The way here" }, steps);
+}
+
+function heading(node, title) {
   const isLeaf = !node.children.length && !node.undecided;
   const outcome = isLeaf ? [": ", className(node.label)] : node.children.length && `: ${testOf(node)}?`;
   return make(
     "div",
     {},
     make("h2", {}, title, outcome),
-    path.length && make("ol.path", { ariaLabel: "The way here" }, steps),
+    pathList(node, goTo),
     node.weight && mixBar(node.counts),
   );
 }
@@ -64,10 +70,11 @@ function rowsAt(node) {
 }
 
 /** A table of rows, which is made when it is opened. It starts open if they are few. */
-function rowsSection(findRows, weight, open = weight <= FEW_ROWS) {
+function rowsSection(findRows, weight, when, open = weight <= FEW_ROWS) {
   if (!weight) return null;
   const body = make("div", {});
-  const section = make("details.rows", { open }, make("summary", {}, make("h3", {}, "Rows")), body);
+  const title = make("summary", {}, make("h3", {}, plural(weight, "row"), when));
+  const section = make("details.rows", { open }, title, body);
   const list = (most) => {
     const rows = findRows();
     const showMore = () => {
@@ -116,9 +123,7 @@ async function arithmeticOf(node) {
     const rows = paragraph(`${plural(node.weight, "row")}. ${tally.join(", ")}`);
     return [rows, paragraph("This file leaves out the working for this node."), ...wayToMore];
   }
-  // Python has escaped the data's words in this HTML.
-  const innerHTML = (await unpack(pack.html))[pack.nodes.indexOf(node.index)];
-  const working = make("div", { innerHTML });
+  const working = fromPython((await unpack(pack.html))[pack.nodes.indexOf(node.index)]);
   if (pack.whole || !node.children.length) return [working];
-  return [working, paragraph("The weaker attributes are compared, but not worked out."), ...wayToMore];
+  return [working, paragraph("Some attributes are compared, but not worked out."), ...wayToMore];
 }

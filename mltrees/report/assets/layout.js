@@ -42,9 +42,14 @@ function heaviest(root, mostTips) {
   const open = new Set();
   const waiting = root.children.length ? [root] : [];
   let tips = 1;
+  let tooLight = -1; // Once a node is passed over, far lighter ones would only distract.
   while (waiting.length) {
     const node = waiting.pop();
-    if (node !== root && tips + node.children.length - 1 > mostTips) continue;
+    if (node.weight < tooLight) break;
+    if (node !== root && tips + node.children.length - 1 > mostTips) {
+      tooLight = Math.max(tooLight, node.weight / 5);
+      continue;
+    }
     tips += node.children.length - 1;
     open.add(node.id);
     waiting.push(...node.children.filter((child) => child.children.length));

@@ -16,6 +16,7 @@ function openTab(chosen) {
   }
   byId("stage").setAttribute("aria-labelledby", chosen.id);
   byId("stepper").hidden = chosen.id !== "replay";
+  view.tips = tipsThatFit();
   pause();
   notify(null);
   fill(status);
@@ -33,12 +34,12 @@ tabs.forEach((tab, at) => {
   };
 });
 
-suitScreen();
+view.sideways = isBushy();
 openTab(tabs[0]);
 
 // Only a new width counts: a phone's height changes whenever its address bar slides away.
 let lastWidth = innerWidth;
 window.onresize = () => {
-  if (innerWidth !== lastWidth) frame(view.selected ?? view.root);
+  if (innerWidth !== lastWidth) frame();
   lastWidth = innerWidth;
 };

@@ -20,8 +20,7 @@ const form = make(
 
 function askForValues() {
   const hint = askedOf.size
-    ? "These are the attributes that the tree tests. An unknown value goes down every branch, " +
-      "and the leaves vote."
+    ? "The tree tests only these. An unknown value goes down every branch, and the leaves vote."
     : "The tree tests no attribute.";
   const clear = askedOf.size && button("Clear", () => enter([]));
   fill(details, form, clear, aside(hint), leavesReached);
@@ -61,6 +60,7 @@ function lightPath() {
   fill(
     leavesReached,
     make("h3", {}, "Where it ends"),
+    leaves.length === 1 && pathList(main[0], exploreNode),
     tableOf(["Leaf", "Class", "Share of the row"], main.map(line), [true, true]),
     others && aside(`And ${amount(others)} more.`),
   );

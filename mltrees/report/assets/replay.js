@@ -3,7 +3,6 @@
 const SECONDS_A_STEP = 1.2;
 
 const slider = byId("time");
-const splits = grown.filter((node) => node.children.length);
 const prunings = report.pruning?.steps ?? [];
 let player = null;
 
@@ -43,7 +42,8 @@ function replay() {
   } else if (time) {
     const { node: index, raised, why } = prunings[time - 1];
     [title, node] = [`Pruning: step ${amount(time)} of ${amount(prunings.length)}`, nodes[raised ?? index]];
-    story = make("div", { innerHTML: why });
+    story = fromPython(why);
+    node.badge = raised ? "raised" : "pruned";
     story.append(aside(`The tree now has ${plural(report.pruning.sizes[time], "node")}.`));
   } else if (step) {
     [title, node] = [`Growing: split ${amount(step)} of ${amount(splits.length)}`, nodes[splits[step - 1].index]];
@@ -52,10 +52,9 @@ function replay() {
   }
   slider.ariaValueText = title;
   fill(status, make("h2", {}, title), story);
-  notify(!isFinished && "These are the numbers of the unpruned tree; Explore has the finished tree's.");
-  const onSelect = (chosen) => describe(chosen, isFinished ? undefined : `Grown node ${chosen.number}`);
-  show({ root: pathTo(node)[0], selected: node, onSelect, revealed: [node, node.children[0]] });
-  onSelect(node);
+  notify(!isFinished && "Nodes have their numbers in the unpruned tree, until the last step.");
+  show({ root: pathTo(node)[0], selected: node, onSelect: describe, revealed: [node, node.children[0]] });
+  describe(node);
 }
 
 function stepBy(steps) {

@@ -47,6 +47,7 @@ function readTree(which) {
 
 const finished = readTree(0);
 const grown = report.pruning ? readTree(1) : finished;
+const splits = grown.filter((node) => node.children.length);
 
 /** Send a row down the finished tree, as `mltrees predict` does. A gap is null. */
 function predict(row) {

@@ -10,7 +10,7 @@ import numpy as np
 
 from mltrees.spelling import spell_number, spell_word
 from mltrees.tree.conditions import Above, AtMost, Condition
-from mltrees.tree.splits import LEAF, Splits
+from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
 
 GAP = math.inf
 """Where a gap is a value of its own, it comes after all the others."""
@@ -88,7 +88,7 @@ class Answer:
 
     def paired_with(self, splits: Splits, node: int) -> dict[int, "Answer"] | None:
         """Its children by their branches in another test, if that divides its rows alike."""
-        if splits.attribute[node] != self.attribute or NO_BRANCH in self.branches:
+        if splits.attribute[node] != self.attribute or self.doubled:
             return None
         count = len(self.values)
         cells = np.array([self.values], float)
@@ -97,9 +97,11 @@ class Answer:
         test.attribute[0] = 0  # The one column of `cells`
         theirs = test.branches(cells, np.arange(count), np.zeros(count, np.intp)).tolist()
         pairs = set(zip(theirs, self.branches, strict=True))
-        if min(theirs, default=-1) < 0 or not len(pairs) == len({*theirs}) == len({*self.branches}):
+        if not len(pairs) == len({*theirs}) == len({*self.branches}):
             return None
-        return {their: self.children[own] for their, own in pairs}
+        if any((their == EVERY_BRANCH) != (own == NO_BRANCH) for their, own in pairs):
+            return None
+        return {their: self.children[own] for their, own in pairs if own != NO_BRANCH}
 
 
 def strict_cut(cut: float) -> str | None:

@@ -16,6 +16,7 @@ from mltrees.teach.check.contest import Contest, Entrants
 from mltrees.teach.check.tables import Rules, measure
 from mltrees.teach.check.walk import Forks
 from mltrees.teach.check.ways import ways_to_split
+from mltrees.tree.splits import EVERY_BRANCH
 
 CRITERION_NAMES: dict[CriterionName, str] = {
     "entropy": "information gain",
@@ -92,11 +93,12 @@ class Slips:
     def _worst_attribute(self, entrants: Entrants) -> Bools:
         """Each attribute's cut or subset is found rightly, and then the worst attribute wins."""
         least = np.where(entrants.scores > NO_SPLIT, entrants.scores, np.inf).min(axis=1)
-        is_worst: Bools = entrants.figures.scores(self.options) <= least + self.options.tolerance
-        return entrants.is_best_way & is_worst
+        own = entrants.figures.scores(self.options)
+        is_worst: Bools = entrants.is_best_way & (own <= least + self.options.tolerance)
+        return is_worst
 
     def _by_whole_table(self, entrants: Entrants) -> Iterator[Bools]:
-        """The best unused attribute at the root wins: any, or any that divides the node's rows."""
+        """The best unused attribute at the root wins: any, or any whose split divides the rows."""
         forks, scores = entrants.forks, self.root_scores
         unused = ~forks.level.used & (scores > NO_SPLIT)
         as_at_root = unused[entrants.own]
@@ -104,7 +106,20 @@ class Slips:
             answer = forks.answers[node]
             if self.options.splits == "binary" or self.rules.is_numeric[answer.attribute]:
                 as_at_root[node] = bool(answer.paired_with(self.root_split(answer.attribute), 0))
-        for rivals in (unused, unused & (entrants.candidates.gain > NO_SPLIT)):
+        for rivals in (unused, unused & self._divided_by_root_splits(forks.level)):
             top = np.where(rivals, scores, NO_SPLIT).max(axis=1)
             is_top = scores[0, forks.attributes] >= top - self.options.tolerance
             yield as_at_root & rivals[entrants.own] & is_top
+
+    def _divided_by_root_splits(self, level: Level) -> Bools:
+        """`[node, attribute]`: whether the attribute's split at the root would divide the node."""
+        rows, nodes, _ = level.entries
+        divided = np.zeros(level.used.shape, bool)
+        for attribute in np.flatnonzero(self.root_scores[0] > NO_SPLIT).tolist():
+            branches = self.root_split(attribute).branches(
+                self.rules.data.cells, rows, np.zeros_like(rows)
+            )
+            last = np.full(len(level), EVERY_BRANCH, branches.dtype)
+            np.maximum.at(last, nodes, branches)
+            divided[nodes[(branches != EVERY_BRANCH) & (branches < last[nodes])], attribute] = True
+        return divided

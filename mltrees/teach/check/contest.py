@@ -31,7 +31,8 @@ class Contest:
     def gains_nothing(self) -> Bools:
         """Where the tree may stop, since no allowed split gains anything."""
         gaining = (self.scores > NO_SPLIT) & (self.candidates.gain > self.tolerance)
-        return np.equal(gaining.sum(axis=1), 0)
+        nothing: Bools = gaining.sum(axis=1) == 0
+        return nothing
 
     def _winners(self, scores: Floats) -> Bools:
         top = scores.max(axis=1, keepdims=True)
@@ -100,8 +101,9 @@ class Entrants(Contest):
         return replace(self.candidates, gain=gain, split_information=information)
 
     def _wins(self, entered: Candidates) -> Bools:
-        wins: Bools = self._winners(self.rules.search.scores(entered))[self.own]
-        return wins & self.is_best_way
+        winners = self._winners(self.rules.search.scores(entered))
+        wins: Bools = winners[self.own] & self.is_best_way
+        return wins
 
     def _weaken_rivals(self, entered: Candidates, nodes: Bools) -> None:
         """Of an attribute's cuts or subsets that tie on gain, take the one of least gain ratio."""

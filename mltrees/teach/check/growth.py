@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints
+from mltrees.arrays import Floats, Ints
 from mltrees.learn.collapse import LEAST_MEND
 from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.stopping import is_pure, is_too_deep, may_split
@@ -130,10 +130,7 @@ class SplitJudge:
         is_cut, wins = self.rules.is_numeric[attribute], entrants.winners[node, attribute]
         part = Kind.CUT if is_cut else Kind.SUBSET
         if node not in self._best:
-            limit = "is allowed here"
-            if options.min_gain is not None and entrants.candidates.gain[node].max() > NO_SPLIT:
-                limit = f"that is allowed here gains more than {spell_number(options.min_gain)}"
-            return Kind.NEEDLESS_SPLIT, f"No split {limit}, so it should be a leaf."
+            return Kind.NEEDLESS_SPLIT, f"{self._why_none_wins(node)}, so it should be a leaf."
         if not entrants.divides[node]:
             return part if wins else Kind.ATTRIBUTE, "It sends all the rows down one branch."
         if is_cut and options.numeric == "median" and wins and not entrants.is_allowed[node]:
@@ -144,6 +141,14 @@ class SplitJudge:
             way = "cut" if is_cut else "division of its values"
             return part, f"The attribute is right, but another {way} gains more."
         return (part if wins else Kind.ATTRIBUTE), self._why_outscored(node, attribute)
+
+    def _why_none_wins(self, node: int) -> str:
+        entrants, min_gain = self.entrants, self.options.min_gain
+        if entrants.figures.gain[node] < 0:
+            return "The cut gains less than its penalty, and no other split is allowed"
+        if min_gain is not None and entrants.candidates.gain[node].max() > NO_SPLIT:
+            return f"No split that is allowed here gains more than {spell_number(min_gain)}"
+        return "The limits on splits allow none here"
 
     def _least_branch(self, is_cut: bool) -> str:
         least = spell_number(self.options.min_leaf)
@@ -161,6 +166,8 @@ class SplitJudge:
             average = self.rules.search.average_gain(entrants.candidates)[node]
             if entrants.figures.gain[node] < average:
                 return f"Only an attribute with at least the average gain, {average:.4f}, competes."
+        if entrants.winners[node, attribute]:
+            return "Another attribute has a higher gain ratio than this way of splitting gives."
         if not entrants.is_best_way[node]:
             return "Each attribute competes with its split of most gain, and another one wins."
         return "Another attribute has a higher gain ratio." + self._ties(node)
@@ -182,7 +189,7 @@ class SplitJudge:
     def _best(self) -> dict[int, Choice]:
         """At each wrong node, the best split; on the student's attribute, if that is a winner."""
         entrants = self.entrants
-        keeps: Bools = entrants.winners[entrants.own] & ~entrants.is_best_way
+        keeps = entrants.winners[entrants.own]
         best = np.where(keeps, self.forks.attributes, self.rules.search.choose(entrants.candidates))
         return _best_choices(entrants, np.where(entrants.is_right, LEAF, best))
 

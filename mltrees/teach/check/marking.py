@@ -1,14 +1,10 @@
 """Checking one tree, and marking many."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 from mltrees.data.loading import Source
-from mltrees.data.options import Reading
-from mltrees.learn.fit import NEED_VALIDATION
-from mltrees.learn.options import Growing
-from mltrees.learn.inputs import Inputs
+from mltrees.learn.inputs import Building, Inputs
 from mltrees.messages import InputError, listing, note, plural
 from mltrees.progress import progress
 from mltrees.teach.check.answers import Answer
@@ -21,12 +17,8 @@ ROWS_AT_ONCE = 1 << 15
 """Trees on a small table are judged together, at little more than the cost of one."""
 
 
-class Checking(Reading, Growing, total=False):
-    """The keywords for reading the table, and those that state the algorithm."""
-
-
 def check(
-    data: Source, tree: Written, *, valid: "Source | None" = None, **keywords: Unpack[Checking]
+    data: Source, tree: Written, *, valid: "Source | None" = None, **keywords: Unpack[Building]
 ) -> Verdict:
     """Is this a tree that the stated algorithm could have produced?
 
@@ -63,17 +55,19 @@ def check_one(
 
 def check_all(
     data: Source,
-    trees: "Iterable[Written] | os.PathLike[str] | str",
+    trees: Iterable[Written] | Written,
     *,
     valid: "Source | None" = None,
-    **keywords: Unpack[Checking],
+    **keywords: Unpack[Building],
 ) -> Marks:
     """Check many trees, or a folder of them. One that cannot be read does not stop the rest.
 
     >>> check_all("golf", ["class=Yes", "no such file"], max_depth=0)
     <Marks: 2 submissions: 1 right, 1 unreadable>
     """
-    given = [trees] if isinstance(trees, str | os.PathLike | Mapping) else list(trees)
+    if isinstance(trees, str | Mapping) or not isinstance(trees, Iterable):
+        trees = [trees]
+    given = list(trees)
     marker = Marker(data, valid, keywords)
     submissions = gather(given, not_these=marker.tables)
     if not submissions:
@@ -86,9 +80,7 @@ class Marker:
 
     def __init__(self, data: Source, valid: "Source | None", keywords: Mapping[str, Any]) -> None:
         inputs = Inputs.read(data, keywords)
-        if valid is not None and inputs.options.prune not in NEED_VALIDATION:
-            raise InputError("--valid needs --prune greedy or bottom-up")
-        rows = None if valid is None else inputs.rows(valid, "valid")
+        rows = inputs.pruning_rows(valid)
         self.options = inputs.options
         self.tables = inputs.data.origin.files + (rows.origin.files if rows else ())
         self.judge = Judge(inputs.data, inputs.options, rows)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from mltrees.data.schema import Schema
-from mltrees.data.text import STDIN, decode, name_of, read_bytes
+from mltrees.data.text import STDIN, name_of, read_text
 from mltrees.files import PathLike
 from mltrees.formats.dictionary import DEEPEST
 from mltrees.formats.json_model import Model
@@ -147,11 +147,11 @@ def _text_of(file: Path) -> str:
         raise InputError("the folder has no file to read")
     if file.is_file() and file.stat().st_size > MOST_BYTES:
         raise InputError(f"it is too large for a tree; the limit is {MOST_BYTES:,} bytes")
-    content = read_bytes(STDIN if str(file) == STDIN else file)
     try:
-        return decode(content, "it")[0]
-    except InputError:
-        raise InputError("it is not plain text; save the tree as a .txt file") from None
+        return read_text(STDIN if str(file) == STDIN else file)
+    except InputError as error:  # Its advice, to give --encoding, is for tables.
+        cause = getattr(error.__cause__, "strerror", None)
+        raise InputError(cause or "it is not plain text; save the tree as a .txt file") from None
 
 
 def _plain(tree: object, depth: int) -> object:

@@ -10,6 +10,7 @@ import numpy as np
 from mltrees.arrays import Bools, ranges, starts_of
 from mltrees.learn.divide import divide
 from mltrees.learn.grow import MOST_ENTRIES
+from mltrees.learn.options import Options
 from mltrees.learn.search.level import Level
 from mltrees.learn.search.tally import Tally
 from mltrees.teach.check.answers import GAP, NO_BRANCH, Answer
@@ -48,6 +49,7 @@ class Forks:
 
         values, bounds = self.tables.values.tolist(), self.tables.tally.tables.bounds.tolist()
         has_values = ~np.isnan(self.tables.values[bounds[:-1]])
+        shares = _shares_forgotten_values(rules.options)
         branches, self.branch_counts = [], []
         for answer, (start, stop), known in zip(
             self.answers, pairwise(bounds), has_values, strict=True
@@ -56,7 +58,7 @@ class Forks:
                 answer.route(values[start:stop])
             own = self._with_spares(answer) if known else [0]
             branches += own
-            self.branch_counts.append(max(len(answer.children), max(own) + 1))
+            self.branch_counts.append(max(len(answer.children), 0 if shares else max(own) + 1))
         self.branches = np.array(branches)
 
     @cached_property
@@ -69,7 +71,8 @@ class Forks:
         level, data, lengths = self.level, self.rules.data, self.tables.tally.tables.lengths
         tests = Splits.unrouted(np.zeros(len(level), np.intp), lengths)
         tests.branch_count[:] = self.branch_counts
-        tests.routes[ranges(tests.origin, lengths)] = self.branches
+        has_child = self.branches < tests.branch_count.repeat(lengths)
+        tests.routes[ranges(tests.origin, lengths)[has_child]] = self.branches[has_child]
 
         rows, nodes, weights = level.entries
         entries = divide(
@@ -121,6 +124,11 @@ def walk(rules: Rules, roots: list[Answer]) -> Iterator[Nodes | Forks]:
         if (reached & is_inner).any():
             yield (forks := Forks(rules, nodes.only(reached & is_inner)))
             waiting.append(forks.children())
+
+
+def _shares_forgotten_values(options: Options) -> bool:
+    """Whether a raised test may meet values that it has no branch for, which then count as gaps."""
+    return options.raise_ and (options.empty_branches == "drop" or options.missing == "value")
 
 
 def _names_gap(answer: Answer) -> bool:

@@ -1,15 +1,14 @@
 """Verdicts as terminal text. Names come last on a line, so that long ones upset no columns."""
 
-import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
-from unicodedata import east_asian_width
 
 from mltrees.learn.options import Options, flag
 from mltrees.messages import listing, plural
 from mltrees.spelling import spell_number, spell_weight, spell_word
 from mltrees.teach.check.findings import Choice
+from mltrees.teach.explain.layout import wrap
 
 if TYPE_CHECKING:
     from mltrees.teach.check.verdicts import Fault, Marks, Verdict
@@ -30,7 +29,9 @@ def headline(verdict: "Verdict") -> str:
 
 
 def feedback(verdict: "Verdict", details: bool) -> str:
-    return f"{_faults(verdict, details)}\n{chr(10) * bool(verdict.faults)}{_basis(verdict.options)}"
+    return ("\n\n" if verdict.faults else "\n").join(
+        [_faults(verdict, details), _basis(verdict.options)]
+    )
 
 
 def summary(marks: "Marks", details: bool) -> str:
@@ -39,7 +40,7 @@ def summary(marks: "Marks", details: bool) -> str:
     else:
         parts = ["\n".join(_wrap(_in_brief(one), f"{one.status:<12}") for one in marks)]
     tallies = Counter(cause for verdict in marks for cause in verdict.causes)
-    causes = [f"Likely cause in {count:,}: {cause}." for cause, count in tallies.most_common()]
+    causes = [f"Likely cause of {count:,}: {cause}." for cause, count in tallies.most_common()]
     return "\n\n".join([*parts, "\n".join([f"{totals(marks)}.", *causes, _basis(marks.options)])])
 
 
@@ -118,11 +119,9 @@ def _by_kind(faults: Sequence["Fault"], most: int) -> list[str]:
 
 def _basis(options: Options) -> str:
     """The algorithm that was assumed, since a forgotten option makes every tree wrong."""
-    stated = options.keywords()
+    stated = ({} if options.preset else {"criterion": options.criterion}) | options.keywords()
     words = []
-    for name, value in (
-        stated if options.preset else {"criterion": options.criterion} | stated
-    ).items():
+    for name, value in stated.items():
         if isinstance(value, bool):
             words.append(flag(name) if value else flag(f"no_{name}"))
         else:
@@ -132,8 +131,4 @@ def _basis(options: Options) -> str:
 
 def _wrap(text: str, lead: str = "") -> str:
     """The text after its lead, carried on under itself."""
-    room = WIDTH - len(lead)
-    if not text.isascii() and any(east_asian_width(letter) in "WF" for letter in text):
-        room //= 2  # Chinese letters take two columns.
-    lines = [text] if len(text) <= room else textwrap.wrap(text, room, break_on_hyphens=False)
-    return lead + f"\n{' ' * len(lead)}".join(lines)
+    return lead + f"\n{' ' * len(lead)}".join(wrap(text, WIDTH - len(lead)))

@@ -76,8 +76,9 @@ class DecisionTree:
         return self.flat.root
 
     @property
-    def classes(self) -> tuple[str, ...]:
-        return self.flat.schema.classes
+    def classes(self) -> tuple[object, ...]:
+        """The classes: text, or numbers or booleans if a DataFrame had them so."""
+        return tuple(self.flat.schema.class_values)
 
     @property
     def depth(self) -> int:
@@ -116,7 +117,8 @@ class DecisionTree:
         ['No']
         """
         labels = routing.predict(self.flat, self._cells(rows, reading))
-        return np.array(self.classes, object)[labels]
+        is_text = self.flat.schema.class_type == "text"
+        return np.array(self.classes, object if is_text else None)[labels]
 
     def predict_proba(self, rows: Source, **reading: Unpack[Reading]) -> "pd.DataFrame":
         """Each row's share of votes for each class; a column a class."""
@@ -201,5 +203,6 @@ class DecisionTree:
         if (row := settings.pop("highlight", None)) is not None:
             from mltrees.draw.highlight import nodes_visited
 
-            settings["highlight"] = nodes_visited(self.flat, row, self.fit and self.fit.data)
+            rows = self.fit.data if self.fit else None
+            settings["highlight"] = nodes_visited(self.flat, row, rows)
         return Style(**settings, criterion=self._criterion)

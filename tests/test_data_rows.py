@@ -48,7 +48,7 @@ def test_every_kind_of_column():
         "boxed": [1, 2.5, None],
         "digits": ["007", "1", "1"],
         "id": [1, 2, 3],
-        "y": ["2", "4", "2"],
+        "y": [2, 4, 2],
     }
     assert data.schema.attributes[2].values == ("high", "mid", "low")
     np.testing.assert_array_equal(load_rows(frame, data.schema).cells, data.cells)

@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import mltrees
 from mltrees.data.frames import to_frame
+from mltrees.draw.highlight import nodes_visited
 from mltrees.learn.options import Options
 
 
@@ -94,3 +95,47 @@ def test_a_saved_models_unknown_options_are_ignored_and_its_bad_ones_named(golf,
     path.write_text(json.dumps(saved | {"options": {"seed": 10**400}}))
     with pytest.raises(mltrees.InputError, match=r"tree\.json, in its options: --seed"):
         mltrees.load_tree(path)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.Series([0, 1, 1]),
+        pd.Series([0, 1, 1], dtype="Int8"),
+        pd.Series([0, 1, 1], dtype="category"),
+        pd.Series([0, 1, 1], dtype=object),
+        pd.Series([0.0, 2.5, 2.5]),
+        pd.Series([0.1, 0.7, 0.7], dtype="float32"),
+        pd.Series([True, False, False]),
+        pd.Series([True, False, False], dtype="boolean"),
+        pd.Series(["0", "007", "007"]),
+    ],
+    ids=lambda labels: f"{labels.dtype} {labels[1]}",
+)
+def test_predictions_equal_the_frames_own_labels(labels, tmp_path):
+    rows = pd.DataFrame({"x": [1, 2, 3], "y": labels})
+    tree = mltrees.build(rows)
+    tree.save(tmp_path / "tree.json")
+    for model in (tree, mltrees.load_tree(tmp_path / "tree.json")):
+        assert model.predict(rows).tolist() == labels.tolist()
+        assert model.predict_proba(rows).idxmax(axis=1).tolist() == labels.tolist()
+
+
+def test_a_text_column_of_gaps_can_later_hold_words(tmp_path):
+    rows = pd.DataFrame({"x": [1, 2], "note": [None, None], "y": ["a", "b"]})
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    for source in (rows, tmp_path / "rows.csv"):
+        assert mltrees.build(source).predict([{"x": 2, "note": "late"}]).tolist() == ["b"]
+
+
+@pytest.mark.parametrize(
+    "row", [1, "1", "outlook=rainy, humidity=High", {"outlook": "Rainy", "humidity": "High"}]
+)
+def test_a_row_to_highlight_is_named_by_number_or_by_values(golf, row):
+    assert nodes_visited(golf.flat, row, golf.fit.data) == {1, 4, 8}
+
+
+@pytest.mark.parametrize("row", [0, 15, "Rainy", "sky=Rainy", "", 2.5])
+def test_a_row_that_cannot_be_highlighted(golf, row):
+    with pytest.raises(mltrees.InputError, match="--highlight"):
+        golf.format("dot", highlight=row)

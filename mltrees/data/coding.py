@@ -48,7 +48,8 @@ def to_dataset(table: Table, reading: Reading) -> Dataset:
         if position not in kept:
             note_if_row_label(table, column, is_numeric)
 
-    schema = Schema(tuple(attributes), labels.name, tuple(labels.words or ()), tuple(table.names))
+    classes, layout = tuple(labels.words or ()), tuple(table.names)
+    schema = Schema(tuple(attributes), labels.name, classes, layout, labels.value_type)
     origin = replace(origin_of(table, reading), spellings=spellings)
     return Dataset(schema, cells, labels.cells.astype(np.intp), table.weights, origin)
 

@@ -1,16 +1,18 @@
 """To and from pandas. A DataFrame's columns and values are taken as they are."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mltrees.data.dataset import Dataset
+from mltrees.data.schema import CLASS_TYPES
 from mltrees.data.table import GAP_CODE, Column, Table
 from mltrees.messages import InputError
 from mltrees.spelling import spell_number
 
-NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
+NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal")
 """What pandas infers for a column of objects that are all numbers."""
 
 
@@ -23,7 +25,7 @@ def to_frame(data: Dataset) -> pd.DataFrame:
         else:
             codes = np.nan_to_num(cells, nan=GAP_CODE).astype(np.intp)
             columns[attribute.name] = pd.Categorical.from_codes(codes, pd.Index(attribute.values))
-    classes = pd.Index(data.schema.classes)
+    classes = pd.Index(data.schema.class_values)
     columns[data.schema.target] = pd.Categorical.from_codes(data.labels, classes)
     return pd.DataFrame(columns)
 
@@ -33,7 +35,10 @@ def read_frame(source: Any) -> Table:
     frame = source if isinstance(source, pd.DataFrame) else _frame_of(source)
     name = "the DataFrame" if frame is source else "the table"
     named = not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
-    columns = [column_of(str(label) if named else "", series) for label, series in frame.items()]
+    columns = [
+        replace(column_of(str(label) if named else "", series), value_type=_value_type(series))
+        for label, series in frame.items()
+    ]
     details = {"format": "DataFrame"}
     return Table(name, columns, named=named, from_text=False, details=details)
 
@@ -56,9 +61,15 @@ def column_of(name: str, series: "pd.Series[Any]") -> Column:
     except TypeError as error:
         raise InputError(f"{name!r} holds lists or the like; a cell takes one value") from error
     column = Column(name, codes, (), "categorical")
-    if pd.api.types.infer_dtype(values) in NUMBER_TYPES or not len(values):
+    if pd.api.types.infer_dtype(values) in NUMBER_TYPES:
         return Column(name, column.look_up(np.asarray(values, float), np.nan))
     return _categories(column, values)
+
+
+def _value_type(series: "pd.Series[Any]") -> str:
+    values = series.dtype.categories if isinstance(series.dtype, pd.CategoricalDtype) else series
+    inferred = pd.api.types.infer_dtype(values)
+    return inferred if inferred in CLASS_TYPES else "text"
 
 
 def _categories(column: Column, values: Any) -> Column:

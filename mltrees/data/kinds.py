@@ -44,6 +44,8 @@ class Converter:
         if column.words is None or column.kind != "open":
             return column.words is None or column.kind == "numeric"
         sample = column.words[:SAMPLE]
+        if not sample:  # Nothing but gaps: as a category, it can later be given any value.
+            return False
         if not np.isnan(numbers_in(sample, ".")).any():
             return True
         words = [word for word in sample if not is_number_or_gap(word)]

@@ -45,8 +45,9 @@ def to_rows(table: Table, schema: Schema, labelled: bool, reading: Reading) -> D
     labels, classes = np.full(len(table), NO_CLASS), schema.classes
     if target is not None:
         labels, classes = _labels(table, table.columns[target], schema, labelled)
-    origin = origin_of(table, reading)
-    return Dataset(replace(schema, classes=classes), cells, labels, table.weights, origin)
+    if classes != schema.classes:
+        schema = replace(schema, classes=classes, class_type="text")
+    return Dataset(schema, cells, labels, table.weights, origin_of(table, reading))
 
 
 def _name_columns(table: Table, schema: Schema, reading: Reading) -> None:

@@ -24,7 +24,7 @@ def name_columns(table: Table, reading: Reading) -> list[str]:
     given = given_names(reading)
     headings = given or table.names
     rename(table, given or header_names(table))
-    if not table.named and not given and table.from_text:
+    if not table.named and not given and table.from_text and table.details.get("header") != "types":
         names = table.names if len(table.names) < 5 else ["a1", "a2", "...", "class"]
         is_guess = table.details.get("header") == "none" and "header" not in reading
         table.notes.append(

@@ -1,6 +1,15 @@
 """The names and types of a table's columns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+CLASS_TYPES: dict[str, Callable[[str], object]] = {
+    "text": str,
+    "integer": int,
+    "floating": float,
+    "boolean": lambda name: name == "True",
+}
+"""What a DataFrame's classes may have been, and how to get one back from its name."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,12 @@ class Schema:
     target: str
     classes: tuple[str, ...]
     layout: tuple[str, ...] = ()
+    class_type: str = "text"
+
+    @property
+    def class_values(self) -> list[object]:
+        """The classes as the table had them, so that predictions compare equal to its labels."""
+        return list(map(CLASS_TYPES[self.class_type], self.classes))
 
     @property
     def names(self) -> list[str]:

@@ -121,7 +121,9 @@ def _table_of_dataset(data: Dataset) -> Table:
         else Column(a.name, np.nan_to_num(cells, nan=GAP_CODE).astype(int), a.values, "declared")
         for a, cells in zip(schema.attributes, data.cells, strict=True)
     ]
-    columns.append(Column(schema.target, data.labels, schema.classes, "declared"))
+    columns.append(
+        Column(schema.target, data.labels, schema.classes, "declared", schema.class_type)
+    )
     places = {name: place for place, name in enumerate(schema.layout)}
     columns.sort(key=lambda column: places.get(column.name, len(places)))
     table = Table(origin.name, columns, from_text=False, bundled=origin.bundled)

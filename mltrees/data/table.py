@@ -39,6 +39,7 @@ class Column:
     cells: NDArray[Any]
     words: Sequence[str] | None = None
     kind: Kind = "open"
+    value_type: str = "text"  # What its values were in a DataFrame: one of CLASS_TYPES
 
     @property
     def gaps(self) -> Bools:

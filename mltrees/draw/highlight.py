@@ -24,7 +24,9 @@ def nodes_visited(
     if isinstance(row, str):
         row = int(row) if row.strip().isdecimal() else _named_values(row)
     chosen = (
-        _row_numbered(data, row) if isinstance(row, int | np.integer) else _row_of_values(tree, row)
+        _row_of_values(tree, row)
+        if isinstance(row, Mapping | pd.Series)
+        else _row_numbered(data, row)
     )
     batches = visits(tree, chosen.cells)
     return frozenset(node + 1 for entries in batches for node in entries.nodes.tolist())
@@ -56,6 +58,6 @@ def _row_of_values(tree: Tree, values: Mapping[str, object]) -> Dataset:
 def _row_numbered(data: Dataset | None, number: int) -> Dataset:
     if data is None:
         raise InputError("a saved tree holds no rows to number; give --highlight the row's values")
-    if not 1 <= number <= len(data):
+    if not isinstance(number, int | np.integer) or not 1 <= number <= len(data):
         raise InputError(f"--highlight {number}: the rows are numbered from 1 to {len(data):,}")
     return data.take(np.array([number - 1]))

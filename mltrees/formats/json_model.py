@@ -11,10 +11,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from mltrees.data.schema import Attribute, Schema
+from mltrees.data.schema import CLASS_TYPES, Attribute, Schema
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.linking import Draft, link
-from mltrees.messages import InputError, plural
+from mltrees.messages import InputError, listing, plural
 from mltrees.spelling import spell_json
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
@@ -53,6 +53,7 @@ def write(tree: Tree, options: dict[str, Any] | None = None) -> str:
         "version": spell_json(VERSION),
         "target": spell_json(schema.target),
         "classes": spell_json(schema.classes),
+        "class_type": spell_json(schema.class_type),
         "attributes": _one_a_line({"name": a.name, "values": a.values} for a in schema.attributes),
         "layout": spell_json(schema.layout),
         "options": spell_json(options),
@@ -181,7 +182,12 @@ def _read_schema(top: Record) -> Schema:
         record.distinct("values", values or ())
         attributes.append(Attribute(record.get("name", str), values))
     classes, layout = top.items("classes", str), top.items("layout", str)
-    schema = Schema(tuple(attributes), top.get("target", str), classes, layout)
+    class_type = top.get("class_type", str)
+    schema = Schema(tuple(attributes), top.get("target", str), classes, layout, class_type)
+    try:
+        list(map(CLASS_TYPES[class_type], classes))
+    except (KeyError, ValueError):
+        top.refuse("class_type", f"one of {listing(CLASS_TYPES)}, and suit every class")
     top.distinct("attributes", schema.names)
     top.distinct("classes", classes)
     if layout and (absent := set(schema.names).difference(layout)):

@@ -58,7 +58,7 @@ def training_rows(data: Dataset, options: Options) -> Dataset:
         data = as_categorical(data)
     if options.missing != "drop":
         return data
-    has_gap = np.isnan(data.cells).any(axis=0)
+    has_gap = np.asarray(np.isnan(data.cells).any(axis=0))
     if has_gap.all():
         raise InputError("every row has a gap, so --missing drop leaves none; choose another rule")
     if has_gap.any():

@@ -78,6 +78,17 @@ def test_trees_get_the_same_verdicts_together_as_alone(data, options, random):
         assert one.text(details=True) == replace(other, name=one.name).text(details=True)
 
 
+@settings(max_examples=150)
+@given(tables(most_rows=24), growing_options(), st.integers(1, 3))
+def test_a_lone_leaf_is_right_just_when_some_tie_break_collapses_to_it(data, options, depth):
+    options = replace(options, collapse=True, max_depth=depth)
+    data = replace(data, labels=data.labels * (np.arange(len(data)) % 2))  # Lopsided, to collapse.
+    marker = PlainMarker(rows_grown_on(data, options), options)
+    leaf = mltrees.Node(1, label=marker.tree().label)
+    verdict = mltrees.check(data, leaf, **options.keywords())
+    assert bool(verdict) == marker.may_be_leaf(marker.rows, 0, frozenset())
+
+
 def with_validation(data, options, pruning):
     options = replace(options, **pruning)
     odd = np.arange(len(data)) % 3 == 1

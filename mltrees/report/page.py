@@ -137,7 +137,11 @@ def _packs(fit: Fit, commands: list[str | None], rows: bool) -> tuple[int, dict[
     colours = [palette.colour(label) for label in range(len(schema.classes))]
     report = {
         "attributes": [
-            {"name": attribute.name, "values": attribute.values if rows or at in tested else None}
+            {
+                "name": attribute.name,
+                "isNumeric": attribute.is_numeric,
+                "values": attribute.values if rows or at in tested else None,
+            }
             for at, attribute in enumerate(schema.attributes)
         ],
         "target": schema.target,

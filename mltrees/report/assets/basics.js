@@ -40,9 +40,17 @@ const button = (text, onclick, kind = "button") => make(kind, { onclick, type: "
 /** A table whose columns are of figures, but for those where `isWords` is true. */
 function tableOf(header, rows, isWords) {
   const line = (tag, cells) =>
-    make("tr", {}, cells.map((cell, at) => make(isWords[at] ? `${tag}.w` : tag, {}, cell)));
+    make(
+      "tr",
+      {},
+      cells.map((cell, at) => make(isWords[at] ? `${tag}.w` : tag, {}, cell)),
+    );
   const head = make("thead", {}, line("th", header));
-  const body = make("tbody", {}, rows.map((cells) => line("td", cells)));
+  const body = make(
+    "tbody",
+    {},
+    rows.map((cells) => line("td", cells)),
+  );
   return make("div.scroll", { tabIndex: 0 }, make("table", {}, head, body));
 }
 

@@ -45,7 +45,8 @@ function decide(node, choice) {
   focusOnChoices();
 }
 
-const focusOnChoices = () => details.querySelector(".buttons button").focus({ preventScroll: true });
+const focusOnChoices = () =>
+  details.querySelector(".buttons button").focus({ preventScroll: true });
 
 function offer(node) {
   const { position, choice } = node;
@@ -80,7 +81,8 @@ function verdict({ position, choice, undecided }) {
   if (undecided) return `Which attribute has the highest ${scoreName}?`;
   if (!choice) return "Growing stops here.";
   const best = position.choices.filter((each) => each.best).map(testOf);
-  if (!best.length) return `${choice === LEAF ? "✓ Right:" : "✗ Not quite:"} no split is allowed here.`;
+  if (!best.length)
+    return `${choice === LEAF ? "✓ Right:" : "✗ Not quite:"} no split is allowed here.`;
   if (!choice.best) return `✗ The best choice is ${best.join(" or ")}.`;
   return `✓ ${testOf(choice)} is ${best.length > 1 ? "tied for" : "the"} best.`;
 }
@@ -101,12 +103,19 @@ function scoresTable({ position, choice }) {
     report.attributes[each.attribute].values ? testOf(each) : `${testOf(each)} ${each.branches[0]}`,
     figure(each.gain),
     ...(report.byRatio ? [figure(each.score)] : []),
-    [each.best && "best", each.score === null && "barred", each === choice && "yours"].filter(Boolean).join(", "),
+    [each.best && "best", each.score === null && "barred", each === choice && "yours"]
+      .filter(Boolean)
+      .join(", "),
   ]);
   const header = ["Attribute", "Gain", ...(report.byRatio ? ["Gain ratio"] : []), ""];
-  const scores = tableOf(header, lines, header.map((title) => !title.startsWith("Gain")));
+  const scores = tableOf(
+    header,
+    lines,
+    header.map((title) => !title.startsWith("Gain")),
+  );
   scores.querySelectorAll("tbody tr")[position.choices.indexOf(choice)]?.classList.add("marked");
   const isBarred = position.choices.some((each) => each.score === null);
-  const why = isBarred && aside("A barred attribute gains too little, by --min-gain or --gain-guard.");
+  const why =
+    isBarred && aside("A barred attribute gains too little, by --min-gain or --gain-guard.");
   return make("div", {}, make("h3", {}, "Scores"), scores, why);
 }

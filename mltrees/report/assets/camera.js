@@ -41,7 +41,13 @@ function fit(nodes, leastZoom = 0, mostZoom = 1.25) {
 function frame(node = view.selected ?? view.root) {
   const family = [node, ...shownChildren(node)];
   if (fit(view.boxes.keys(), SMALL_ZOOM)) return;
-  if (fit([...pathTo(node), ...family], SMALL_ZOOM, READABLE_ZOOM)) return;
+  if (fit([...pathTo(node), ...family], SMALL_ZOOM, READABLE_ZOOM)) {
+    // The root goes to the edge, which leaves the room to what lies below it.
+    const { width, height } = view.boxes.get(view.root);
+    if (view.sideways) pan(MARGIN - view.x - (width - cardWidth) * view.zoom, 0);
+    else pan(0, MARGIN - view.y - (height - cardHeight) * view.zoom);
+    return;
+  }
   [...family, node].forEach(bringIntoView);
 }
 

@@ -35,7 +35,11 @@ const cardHeight = wantedWidth > WIDEST_CARD ? 70 : 54; // Room for a name on tw
 
 /** The size of a node with its branch's label, and the steps from one node to the next. */
 function measure(nodes) {
-  const label = widest(nodes.map((node) => node.branch), 700) + 10;
+  const label =
+    widest(
+      nodes.map((node) => node.branch),
+      700,
+    ) + 10;
   if (view.sideways) {
     const width = cardWidth + clamp(label, 0, 150) + 6;
     return { width, height: cardHeight, across: cardHeight + 9, down: width + 48 };
@@ -68,7 +72,7 @@ function draw() {
   canvas.classList.toggle("sideways", view.sideways);
   canvas.classList.toggle("lighting", Boolean(view.lit));
   const inReadingOrder = [];
-  for (const waiting = [view.root]; waiting.length; ) {
+  for (const waiting = [view.root]; waiting.length;) {
     inReadingOrder.push(waiting.pop());
     waiting.push(...shownChildren(inReadingOrder.at(-1)).toReversed());
   }
@@ -111,7 +115,13 @@ function drawNode(node) {
   const element = make("div.node", item, make("span.branch", {}, node.branch), card);
   element.ariaLabel = item.title;
   const folded = node.children.length && !isOpen;
-  const kinds = { leaf: isLeaf, empty: !node.weight, folded, lit: share, undecided: node.undecided };
+  const kinds = {
+    leaf: isLeaf,
+    empty: !node.weight,
+    folded,
+    lit: share,
+    undecided: node.undecided,
+  };
   element.classList.add(...Object.keys(kinds).filter((kind) => kinds[kind]));
   return element;
 }

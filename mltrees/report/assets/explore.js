@@ -31,7 +31,12 @@ function describe(node) {
 /** The conditions that lead to a node, as buttons that go to the nodes that test them. */
 function pathList(node, go) {
   const path = pathTo(node).slice(1);
-  const step = (end) => make("li", {}, button(conditionOf(end), () => go(end.parent)));
+  const step = (end) =>
+    make(
+      "li",
+      {},
+      button(conditionOf(end), () => go(end.parent)),
+    );
   const skipped = path.length - LONGEST_PATH;
   const steps = [
     skipped > 0 && make("li", {}, `${plural(skipped, "earlier test")} …`),
@@ -42,7 +47,9 @@ function pathList(node, go) {
 
 function heading(node, title) {
   const isLeaf = !node.children.length && !node.undecided;
-  const outcome = isLeaf ? [": ", className(node.label)] : node.children.length && `: ${testOf(node)}?`;
+  const outcome = isLeaf
+    ? [": ", className(node.label)]
+    : node.children.length && `: ${testOf(node)}?`;
   return make(
     "div",
     {},
@@ -84,10 +91,14 @@ function rowsSection(findRows, weight, when, open = weight <= FEW_ROWS) {
     const isPartial = table.labels.length < report.rowCount;
     fill(
       body,
-      isPartial && aside(`The file has room for only the first ${plural(table.labels.length, "row")}.`),
+      isPartial &&
+        aside(`The file has room for only the first ${plural(table.labels.length, "row")}.`),
       rows.length && rowsTable(rows.slice(0, most)),
       rows.length > most &&
-        aside(`${amount(most)} of ${plural(rows.length, "row")}. `, button("More", showMore, "button.link")),
+        aside(
+          `${amount(most)} of ${plural(rows.length, "row")}. `,
+          button("More", showMore, "button.link"),
+        ),
     );
   };
   section.ontoggle = () => section.open && list(ROWS_AT_ONCE);
@@ -96,7 +107,8 @@ function rowsSection(findRows, weight, when, open = weight <= FEW_ROWS) {
 
 function rowsTable(rows) {
   const weighted = rows.some(([, weight]) => amount(weight) !== "1");
-  const spell = (cell, at) => (cell === null ? "?" : `${report.attributes[at].values?.[cell] ?? cell}`);
+  const spell = (cell, at) =>
+    cell === null ? "?" : `${report.attributes[at].values?.[cell] ?? cell}`;
   const lines = rows.map(([row, weight]) => {
     const cells = table.columns.map((column) => column[row]);
     const link = button(`${row + 1}`, () => predictRow(cells), "button.link");
@@ -114,7 +126,10 @@ async function arithmeticOf(node) {
   const pack = arithmetic[node.which].find((each) => each.nodes.includes(node.index));
   const command = report.commands[node.which];
   const wayToMore = command
-    ? [paragraph("This command prints it in full:"), make("pre", {}, `${command} --node ${node.number}`)]
+    ? [
+        paragraph("This command prints it in full:"),
+        make("pre", {}, `${command} --node ${node.number}`),
+      ]
     : [];
   if (!pack) {
     const tally = node.counts.flatMap((count, label) =>

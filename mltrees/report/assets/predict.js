@@ -48,7 +48,12 @@ function lightPath() {
   const shares = votes.map((vote, at) => [vote, at]).filter(([vote]) => vote > 0);
   shares.sort((one, other) => other[0] - one[0]);
   const tally = shares.slice(0, 5).map(([vote, at]) => `${report.classes[at]} ${percent(vote)}`);
-  const answer = make("h2", {}, `${report.target}: `, make("b", { id: "answer" }, className(label)));
+  const answer = make(
+    "h2",
+    {},
+    `${report.target}: `,
+    make("b", { id: "answer" }, className(label)),
+  );
   fill(status, answer, mixBar(votes), paragraph(`Votes: ${tally.join(", ")}`));
 
   const line = (leaf) => [

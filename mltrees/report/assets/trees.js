@@ -22,7 +22,10 @@ function pathTo(node) {
 }
 
 const testOf = (node) => report.attributes[node.attribute].name;
-const conditionOf = (node) => `${testOf(node.parent)}: ${node.branch}`;
+
+function conditionOf({ parent, branch }) {
+  return `${testOf(parent)}${report.attributes[parent.attribute].isNumeric ? "" : ":"} ${branch}`;
+}
 
 /** The nodes of the finished tree (0) or of the grown one (1), in order of their numbers. */
 function readTree(which) {

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
         information_gain,
         split_information,
     )
-    from mltrees.teach.exercise.exercise import exercise
     from mltrees.teach.check.marking import check, check_all
+    from mltrees.teach.exercise.exercise import exercise
     from mltrees.tree.node import Node
 
 # Each name is imported on first use, so that `mltrees --help` need not wait for pandas.

@@ -1,20 +1,29 @@
 """Writing files: whole or not at all, and never over an input."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from mltrees.messages import InputError
+from mltrees.messages import InputError, listing
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+CURVE_SUFFIXES = (".csv", *PLOT_SUFFIXES)
 
-def check_outputs(outputs: Iterable[PathLike], inputs: Iterable[PathLike] = ()) -> None:
+
+def check_outputs(
+    outputs: Iterable[PathLike],
+    inputs: Iterable[PathLike | None] = (),
+    suffixes: Sequence[str] = (),
+) -> None:
     """Refuse outputs that cannot or must not be written. Call it early to fail before slow work."""
-    sources = [Path(source) for source in inputs if Path(source).is_file()]
+    sources = [Path(source) for source in inputs if source and Path(source).is_file()]
     seen = set()
     for output in map(Path, outputs):
+        if suffixes and output.suffix.lower() not in suffixes:
+            raise InputError(f"cannot write {output}; end its name in one of {listing(suffixes)}")
         if output.is_dir():
             raise InputError(f"cannot write {output}: it is a folder; give a file name")
         if not output.parent.is_dir():

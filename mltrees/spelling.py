@@ -21,6 +21,11 @@ def spell_word(word: str | None) -> str:
     return word if PLAIN_WORD.fullmatch(word) else spell_json(word)
 
 
+def printable(text: str) -> str:
+    """The text as it is or, if some of it could not be seen, as a JSON string."""
+    return text if text.isprintable() else spell_json(text)
+
+
 def spell_json(value: object) -> str:
     r"""Strict JSON on one line. Letters stay as they are; what cannot be seen is escaped.
 

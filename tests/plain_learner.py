@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
 from mltrees.tree.node import Node
@@ -185,7 +186,7 @@ class PlainLearner:
         gap_branch = options.missing == "value" and any(cell is None for cell, _ in cells)
         if not numbers:
             return []
-        cuts = [halfway(low, high) for low, high in zip(numbers, numbers[1:], strict=False)]
+        cuts = [halfway(low, high) for low, high in pairwise(numbers)]
         if options.numeric == "median":
             up_to = [weigh(r for c, r in cells if c is not None and c <= n) for n in numbers]
             half = up_to[-1] / 2
@@ -202,7 +203,7 @@ class PlainLearner:
         return [[AtMost(name, c), Above(name, c)] + [Equals(name, None)] * gap_branch for c in cuts]
 
     def subsets(self, name, declared, present, cells):
-        """Every division in two: first the prefixes by the heaviest class's share, then the rest."""
+        """Every division in two: the prefixes by the heaviest class's share, then the rest."""
         if len(present) < 2:
             return []
         _, parts, _ = self.partition([Equals(name, value) for value in present], cells)

@@ -70,5 +70,5 @@ def test_every_command_and_option_is_in_the_manual(name):
     command = main.get_command(None, name)
     assert f"mltrees {name}" in manual
     assert f"mltrees {name}" in command.help
-    options = [option.opts for option in command.params if option.param_type_name == "option"]
+    options = [p.opts + p.secondary_opts for p in command.params if p.param_type_name == "option"]
     assert [flags for flags in options if not any(flag in manual for flag in flags)] == []

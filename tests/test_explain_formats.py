@@ -12,7 +12,8 @@ from mltrees.spelling import spell_word
 from mltrees.teach.explain import as_latex
 from mltrees.teach.explain.accounts import Accounts
 from mltrees.teach.explain.document import Section, Table
-from mltrees.teach.explain.layout import panels, width
+from mltrees.teach.explain.layout import panels
+from mltrees.terminal import width
 
 AWKWARD = ["<none>", "<=50K", "R&D", '5" disk', "C:\\new\\", "50%_a", "$$$", "a|b", "*x*", "_y_"]
 

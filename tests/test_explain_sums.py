@@ -15,7 +15,7 @@ from mltrees.data.schema import Attribute, Schema
 from mltrees.learn.fit import fit
 from mltrees.teach.explain.document import Equation, Log, Ratio, Section, Square
 from mltrees.teach.explain.explanation import Explanation
-from mltrees.teach.explain.layout import width
+from mltrees.terminal import width
 from mltrees.tree.conditions import OneOf
 
 PRUNINGS = [

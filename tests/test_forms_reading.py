@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from written_trees import census, income, summary, weather
 
-from mltrees.formats.registry import read_nodes, read_tree, write_form
+from mltrees.formats.reading import read_any
+from mltrees.formats.registry import read_tree, write_form
 from mltrees.messages import InputError
 from mltrees.tree.routing import predict
 
@@ -133,7 +134,7 @@ def test_the_schema_tells_what_is_left_for_else():
     ],
 )
 def test_a_tree_that_is_merely_wrong_is_read_but_cannot_predict(text, fault):
-    assert read_nodes(text, "f").number == 1
+    assert read_any(text).root.number == 1
     with pytest.raises(InputError, match=f"^f: {fault}"):
         read_tree(text, "f")
 
@@ -187,7 +188,7 @@ def test_counts_given_only_at_the_leaves_are_added_up():
 )
 def test_what_cannot_be_read_is_refused_with_its_line(text, message):
     with pytest.raises(InputError, match=rf"^answer\.txt(, )?{message}"):
-        summary(text)
+        read_tree(text, "answer.txt")
 
 
 @pytest.mark.parametrize("form", ["rules", "mermaid", "python"])

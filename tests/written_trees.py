@@ -1,7 +1,8 @@
 """Trees built by hand, for the tests of the written forms."""
 
 from mltrees.data.schema import Attribute, Schema
-from mltrees.formats.registry import read_nodes, read_tree, write_form
+from mltrees.formats.reading import read_any
+from mltrees.formats.registry import read_tree, write_form
 from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.node import Node
@@ -78,7 +79,7 @@ def reread(tree, form):
 def summary(text, schema=None):
     """What is read from the text: each node's number, condition and label, in reading order."""
     parts = []
-    for each, _ in read_nodes(text, "answer.txt", schema).depth_first():
+    for each, _ in read_any(text, schema).root.depth_first():
         label = f" -> {each.label}" if each.is_leaf else ""
         parts.append(f"{each.number}{f' {each.condition}' if each.condition else ''}{label}")
     return "; ".join(parts)

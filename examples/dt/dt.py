@@ -13,10 +13,9 @@ from mltrees.data.dataset import NO_CLASS
 from mltrees.data.loading import load_rows
 from mltrees.data.text import read_text
 from mltrees.data.words import find_values
-from mltrees.files import check_outputs, write_files
+from mltrees.files import CURVE_SUFFIXES, check_outputs, write_files
 from mltrees.learn.options import CHOICES
 from mltrees.measure.curves import Curves
-from mltrees.measure.outputs import CURVE_SUFFIXES, check_destinations
 from mltrees.messages import note, plural
 
 FILE = click.Path(path_type=Path)
@@ -79,7 +78,7 @@ def main(
     inputs = [path for path in (trainfile, validfile, testfile, test_labels) if path]
     check_outputs(filter(None, (validpred, testpred, plot)), inputs)
     if plot:
-        check_destinations([plot], CURVE_SUFFIXES)
+        check_outputs([plot], (), CURVE_SUFFIXES)
     elif test_labels:
         raise mltrees.InputError("--test-labels is only for the plots; add --plot FILE")
     if growing["cut_penalty"] is None:

@@ -6,14 +6,14 @@ import click
 import mltrees
 from mltrees.cli.drawing import drawing_options
 from mltrees.cli.growing import growing_options, valid_option
-from mltrees.cli.outputs import check_destinations, deliver, files_option, format_option
+from mltrees.cli.outputs import check_destinations, deliver, format_option, tree_files_option
 from mltrees.cli.reading import reading_options
 
 
 @click.command()
 @click.argument("data")
 @format_option
-@files_option
+@tree_files_option
 @growing_options
 @valid_option
 @reading_options

@@ -4,9 +4,9 @@ from typing import Any
 import click
 
 from mltrees.cli.growing import growing_options, valid_option
-from mltrees.cli.options import json_option
+from mltrees.cli.options import file_option, json_option
 from mltrees.cli.reading import reading_options
-from mltrees.cli.shell import BadInput
+from mltrees.cli.shell import BadInput, announce, echo, echo_json
 
 WRONG_TREE = 1
 
@@ -16,7 +16,7 @@ WRONG_TREE = 1
 @click.argument("trees", metavar="TREE...", nargs=-1, required=True, type=Path)
 @click.option("--details", is_flag=True, help="Show every fault of every tree in full.")
 @json_option
-@click.option("-o", "--output", "file", type=Path, metavar="FILE", help="Write the marks as CSV.")
+@file_option("Write the marks as CSV.")
 @growing_options
 @valid_option
 @reading_options
@@ -41,8 +41,6 @@ def check(
       mltrees check golf mine.txt --criterion gini
       mltrees check car submissions/ -o marks.csv
     """
-    import json
-
     from mltrees.teach.check.marking import check_all, check_one
     from mltrees.teach.check.verdicts import check_marks_file
 
@@ -55,10 +53,9 @@ def check(
     if file:
         marks.save(file)
     if as_json:
-        click.echo(json.dumps(marks.to_dict(), ensure_ascii=False))
+        echo_json(marks.to_dict())
     else:
-        click.echo(marks[0].text(details) if is_one else marks.text(details))
-    if file:
-        click.echo(f"Wrote {file}.", err=True)
+        echo(marks[0].text(details) if is_one else marks.text(details))
+    announce(file)
     if not marks:
         raise click.exceptions.Exit(BadInput.exit_code if marks.count("unreadable") else WRONG_TREE)

@@ -4,23 +4,17 @@ from typing import Any
 import click
 
 from mltrees.cli.growing import growing_options
+from mltrees.cli.options import files_option
 from mltrees.cli.reading import reading_options
-from mltrees.measure.outputs import CURVE_SUFFIXES, check_destinations
+from mltrees.cli.shell import announce, echo
+from mltrees.files import CURVE_SUFFIXES, check_outputs
 
 
 @click.command()
 @click.argument("data")
 @click.option("--valid", metavar="DATA", help="Validation rows, to score and to prune with.")
 @click.option("--test", metavar="DATA", help="Test rows, to score only.")
-@click.option(
-    "-o",
-    "--output",
-    "files",
-    type=click.Path(path_type=Path),
-    multiple=True,
-    metavar="FILE",
-    help="Write to this file: .csv, or a plot as .png, .svg or .pdf. Can be repeated.",
-)
+@files_option("Write to this file: .csv, or a plot as .png, .svg or .pdf.")
 @growing_options
 @reading_options
 def curve(
@@ -42,10 +36,9 @@ def curve(
     """
     from mltrees.measure import curves
 
-    check_destinations(files, CURVE_SUFFIXES, data, valid, test)
+    check_outputs(files, (data, valid, test), CURVE_SUFFIXES)
     result = curves.curve(data, valid=valid, test=test, **reading, **growing)
-    if files:
-        result.save(*files)
-        click.echo(f"Wrote {', '.join(map(str, files))}.", err=True)
-    else:
-        click.echo(result.to_csv(), nl=False)
+    result.save(*files)
+    announce(*files)
+    if not files:
+        echo(result.to_csv(), end="")

@@ -1,5 +1,3 @@
-"""`mltrees datasets`."""
-
 import click
 
 from mltrees.data.bundled import SETS

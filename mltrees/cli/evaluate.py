@@ -4,9 +4,10 @@ from typing import Any
 import click
 
 from mltrees.cli.growing import growing_options, valid_option
-from mltrees.cli.options import json_option
+from mltrees.cli.options import files_option, json_option
 from mltrees.cli.reading import reading_options
-from mltrees.measure.outputs import PLOT_SUFFIXES, check_destinations
+from mltrees.cli.shell import announce, echo, echo_json
+from mltrees.files import PLOT_SUFFIXES, check_outputs
 
 
 @click.command()
@@ -16,15 +17,7 @@ from mltrees.measure.outputs import PLOT_SUFFIXES, check_destinations
 @click.option("--model", metavar="MODEL", help="Score this saved tree on DATA; grow nothing.")
 @click.option("--positive", metavar="CLASS", help="Also give TP, FN, FP and TN for this class.")
 @json_option
-@click.option(
-    "-o",
-    "--output",
-    "files",
-    type=click.Path(path_type=Path),
-    multiple=True,
-    metavar="FILE",
-    help="Also plot the confusion matrix: .png, .svg or .pdf. Can be repeated.",
-)
+@files_option("Also plot the confusion matrix: .png, .svg or .pdf.")
 @growing_options
 @valid_option
 @reading_options
@@ -50,16 +43,16 @@ def evaluate(
       mltrees evaluate my.csv --cv 5 -o confusion.png
       mltrees evaluate test.csv --model tree.json
     """
-    import json
-
     from mltrees.measure import evaluation
 
-    check_destinations(files, PLOT_SUFFIXES, data, test, model, valid)
+    check_outputs(files, (data, test, model, valid), PLOT_SUFFIXES)
     result = evaluation.evaluate(
         data, test=test, cv=cv, model=model, valid=valid, positive=positive, **reading, **growing
     )
     if files:
         result.save(*files)
-    click.echo(json.dumps(result.to_dict(), ensure_ascii=False) if as_json else result)
-    if files:
-        click.echo(f"Wrote {', '.join(map(str, files))}.", err=True)
+    if as_json:
+        echo_json(result.to_dict())
+    else:
+        echo(result)
+    announce(*files)

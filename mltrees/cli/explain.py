@@ -5,8 +5,9 @@ import click
 
 import mltrees
 from mltrees.cli.growing import growing_options, valid_option
-from mltrees.cli.options import json_option
+from mltrees.cli.options import files_option, json_option
 from mltrees.cli.reading import reading_options
+from mltrees.cli.shell import announce, echo
 from mltrees.files import check_outputs
 from mltrees.messages import InputError
 from mltrees.outputs import form_of
@@ -31,15 +32,7 @@ from mltrees.teach.explain.formats import EXTENSIONS, FORMATS
     help="The format to print, or to write to a .txt file.  [default: text]",
 )
 @json_option
-@click.option(
-    "-o",
-    "--output",
-    "files",
-    type=click.Path(path_type=Path),
-    multiple=True,
-    metavar="FILE",
-    help=f"Write to this file, by its extension: {', '.join(EXTENSIONS)}. Can be repeated.",
-)
+@files_option(f"Write to this file, by its extension: {', '.join(EXTENSIONS)}.")
 @growing_options
 @valid_option
 @reading_options
@@ -68,13 +61,12 @@ def explain(
     if as_json and form not in (None, "json"):
         raise InputError(f"give --json or --format {form}, not both")
     form = "json" if as_json else form
-    check_outputs(files, filter(None, (data, valid)))
+    check_outputs(files, (data, valid))
     written = [form_of(path, form, EXTENSIONS) for path in files]
 
     tree = mltrees.build(data, valid=valid, **reading, **growing)
     explanation = tree.explain("all" if every else nodes or None)
     explanation.save(*files, form=form)
     if not files or form not in (None, *written):
-        click.echo(explanation.format(form or "text"), nl=False)
-    if files:
-        click.echo(f"Wrote {', '.join(map(str, files))}.", err=True)
+        echo(explanation.format(form or "text"), end="")
+    announce(*files)

@@ -1,5 +1,3 @@
-"""`mltrees export`."""
-
 import click
 
 

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
@@ -31,6 +32,26 @@ def option_group(keyword: str, *options: Decorator) -> Decorator:
         return gather
 
     return decorate
+
+
+def files_option(text: str) -> Decorator:
+    """A repeatable `-o FILE`, which reaches the command as `files`."""
+    return click.option(
+        "-o",
+        "--output",
+        "files",
+        type=Path,
+        multiple=True,
+        metavar="FILE",
+        help=f"{text} Can be repeated.",
+    )
+
+
+def file_option(text: str, required: bool = False) -> Decorator:
+    """A single `-o FILE`, which reaches the command as `file`."""
+    return click.option(
+        "-o", "--output", "file", type=Path, required=required, metavar="FILE", help=text
+    )
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")

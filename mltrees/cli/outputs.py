@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mltrees.cli.options import files_option
+from mltrees.cli.shell import echo
 from mltrees.files import check_outputs
 from mltrees.outputs import FORMS, form_of
 
@@ -18,20 +20,14 @@ format_option = click.option(
     help="The form to print, or to write to a .txt file.  [default: text]",
 )
 
-files_option = click.option(
-    "-o",
-    "--output",
-    "files",
-    type=click.Path(path_type=Path),
-    multiple=True,
-    metavar="FILE",
-    help="Write to this file, by its extension: .json, .svg, .png, .pdf, ... Can be repeated.",
+tree_files_option = files_option(
+    "Write to this file, by its extension: .json, .svg, .png, .pdf, ..."
 )
 
 
 def check_destinations(files: tuple[Path, ...], form: str | None, *inputs: str | None) -> None:
     """Refuse a bad `-o` before any slow work."""
-    check_outputs(files, filter(None, inputs))
+    check_outputs(files, inputs)
     for path in files:
         form_of(path, form)
 
@@ -43,6 +39,6 @@ def deliver(
     printing = not files or form not in (None, *(form_of(path, form) for path in files))
     text = tree.format(form or "text", **drawing) if printing else ""
     tree.save(*files, form=form, **drawing)
-    click.echo(text, nl=False, color=True)  # Without `color`, click would strip a value's escapes.
+    echo(text, end="")
     if files:
         click.echo(f"Wrote {', '.join(map(str, files))} ({tree.summary}).", err=True)

@@ -4,7 +4,9 @@ from typing import Any
 import click
 
 import mltrees
+from mltrees.cli.options import file_option
 from mltrees.cli.reading import reading_options
+from mltrees.cli.shell import announce, echo
 from mltrees.files import write_file
 from mltrees.messages import InputError
 
@@ -14,16 +16,10 @@ from mltrees.messages import InputError
 @click.argument("data")
 @click.option("--proba", is_flag=True, help="Add each class's share of the votes, as CSV.")
 @click.option("--why", is_flag=True, help="Add each row's path, as CSV.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Write to this file; a .csv file gets a header.",
-)
+@file_option("Write to this file; a .csv file gets a header.")
 @reading_options
 def predict(
-    model: str, data: str, proba: bool, why: bool, output: Path | None, reading: dict[str, Any]
+    model: str, data: str, proba: bool, why: bool, file: Path | None, reading: dict[str, Any]
 ) -> None:
     """Give the class of each row, in order.
 
@@ -47,11 +43,12 @@ def predict(
         columns.append(("why", tree.why(rows)))
 
     header, values = zip(*columns, strict=True)
-    if proba or why or (output and output.suffix.lower() == ".csv"):
+    if proba or why or (file and file.suffix.lower() == ".csv"):
         text = to_csv([header, *zip(*values, strict=True)])
     else:
         text = "".join(f"{' '.join(str(label).splitlines())}\n" for label in values[0])
-    if output:
-        write_file(output, text, [model, *rows.origin.files])
+    if file:
+        write_file(file, text, [model, *rows.origin.files])
     else:
-        click.echo(text, nl=False, color=True)
+        echo(text, end="")
+    announce(file)

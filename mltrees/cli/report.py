@@ -5,20 +5,14 @@ import click
 
 import mltrees
 from mltrees.cli.growing import growing_options, valid_option
+from mltrees.cli.options import file_option
 from mltrees.cli.reading import reading_options
+from mltrees.cli.shell import announce
 
 
 @click.command()
 @click.argument("data")
-@click.option(
-    "-o",
-    "--output",
-    "file",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="FILE",
-    help="The page to write: .html.",
-)
+@file_option("The page to write: .html.", required=True)
 @click.option("--test", metavar="DATA", help="Score the tree on these rows.")
 @click.option("--cv", type=int, metavar="K", help="Score by stratified K-fold cross-validation.")
 @click.option("--no-rows", is_flag=True, help="Leave the data rows out of the page.")
@@ -47,4 +41,4 @@ def report(
     mltrees.write_report(
         data, file, test=test, cv=cv, valid=valid, rows=not no_rows, **reading, **growing
     )
-    click.echo(f"Wrote {file}.", err=True)
+    announce(file)

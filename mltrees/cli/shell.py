@@ -2,6 +2,7 @@
 
 import io
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,23 @@ import click
 from mltrees.messages import InputError
 
 INTERRUPTED = 130
+
+
+def echo(result: object, end: str = "\n") -> None:
+    """Print a result. Without `color`, click would strip what looks like escapes from values."""
+    click.echo(f"{result}{end}", nl=False, color=True)
+
+
+def echo_json(result: object) -> None:
+    import json
+
+    echo(json.dumps(result, ensure_ascii=False))
+
+
+def announce(*files: Path | None) -> None:
+    """Say which files were written, if any."""
+    if names := ", ".join(str(file) for file in files if file):
+        click.echo(f"Wrote {names}.", err=True)
 
 
 class BadInput(click.ClickException):

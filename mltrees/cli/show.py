@@ -5,13 +5,13 @@ import click
 
 import mltrees
 from mltrees.cli.drawing import drawing_options
-from mltrees.cli.outputs import check_destinations, deliver, files_option, format_option
+from mltrees.cli.outputs import check_destinations, deliver, format_option, tree_files_option
 
 
 @click.command()
 @click.argument("model")
 @format_option
-@files_option
+@tree_files_option
 @drawing_options
 def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[str, Any]) -> None:
     """Print or draw a saved or hand-written tree.

@@ -1,9 +1,7 @@
 """How a table was read and what is in it."""
 
-import textwrap
 from dataclasses import asdict, dataclass
 from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -12,8 +10,8 @@ from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
 from mltrees.messages import listing, plural
 from mltrees.spelling import spell_number, spell_word
+from mltrees.terminal import WIDTH, hanging, width
 
-WIDTH = 100
 MOST_LISTED = 30
 
 
@@ -137,20 +135,10 @@ def _counted(counts: dict[str, int]) -> str:
 
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
     """Rows as lines, with the last column wrapped between its items."""
-    widths = [max(map(display_width, column)) + 2 for column in zip(*rows, strict=True)][:-1]
+    widths = [max(map(width, column)) + 2 for column in zip(*rows, strict=True)][:-1]
     lines = []
     for *cells, last in rows:
-        start = "".join(
-            c + " " * (w - display_width(c)) for c, w in zip(cells, widths, strict=True)
-        )
-        room = max(WIDTH - sum(widths), WIDTH // 3)
-        wrapped = textwrap.wrap(
-            last.replace(" (", "\0("), room, break_long_words=False, break_on_hyphens=False
-        )
-        lines.append(start + ("\n" + " " * sum(widths)).join(wrapped).replace("\0", " "))
+        lead = "".join(c + " " * (room - width(c)) for c, room in zip(cells, widths, strict=True))
+        unbroken = last.replace(" (", "\0(")  # A value stays on the line of its count.
+        lines.append(hanging(unbroken, lead, WIDTH // 3).replace("\0", " "))
     return lines
-
-
-def display_width(text: str) -> int:
-    """How many columns of a terminal the text takes: a Chinese character takes two."""
-    return len(text) + sum(east_asian_width(letter) in "WF" for letter in text)

@@ -58,7 +58,7 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
         guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=False)
         encoding = guess["encoding"]
     if encoding is None:
-        raise InputError(f"{source} does not look like text; if it is, give its --encoding")
+        raise InputError(f"{source} does not look like text; if it is, save it as UTF-8")
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
     except LookupError as error:

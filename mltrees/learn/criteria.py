@@ -1,7 +1,8 @@
 """How mixed a set of rows is: entropy and the Gini index.
 
 Both add up one term for each class, its count times a factor: `c * c`, or `c * log2(c)`. So each is
-defined here by that factor and by what is done with the sum. Every score in mltrees, in the learner and in `explain` alike, comes from these.
+defined here by that factor and by what is done with the sum. Every score in mltrees, in the learner
+and in `explain` alike, comes from these.
 """
 
 from collections.abc import Callable

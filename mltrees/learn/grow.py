@@ -15,7 +15,6 @@ from mltrees.learn.search.candidates import Search
 from mltrees.learn.search.level import Level
 from mltrees.learn.stopping import in_rows, may_split
 from mltrees.progress import progress
-from mltrees.tree.routing import Entries
 from mltrees.tree.splits import LEAF, Splits
 from mltrees.tree.tree import Tree, breadth_first
 

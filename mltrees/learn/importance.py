@@ -8,7 +8,7 @@ from mltrees.tree.tree import Tree
 
 
 def importances(tree: Tree, impurity: Impurity) -> Floats:
-    """Each attribute's share of all the impurity that the splits remove; zeros if they remove none."""
+    """Each attribute's share of the impurity that the splits remove; zeros if they remove none."""
     mass, inner = impurity.mass(tree.counts.T), ~tree.is_leaf
     removed = mass - np.bincount(tree.parents[1:], mass[1:], len(tree))
     totals = np.zeros(len(tree.schema.attributes))

@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Any, Literal, TypedDict, get_args
 
 from mltrees.messages import InputError, listing
+from mltrees.spelling import spell_number
 
 CriterionName = Literal["entropy", "gini", "gain-ratio"]
 SplitKind = Literal["multiway", "binary"]
@@ -157,6 +158,17 @@ def flag(name: str) -> str:
     return "--" + name.strip("_").replace("_", "-")
 
 
+def as_arguments(name: str, value: object) -> list[str]:
+    """The words that set an option on the command line.
+
+    >>> as_arguments("raise_", False), as_arguments("min_leaf", 2.0)
+    (['--no-raise'], ['--min-leaf', '2'])
+    """
+    if isinstance(value, bool):
+        return [flag(name if value else f"no_{name}")]
+    return [flag(name), spell_number(value) if isinstance(value, float) else str(value)]
+
+
 def _checked(name: str, value: Any) -> Any:
     """The value in its plain Python form, if the option can take it."""
     names = [field.name for field in fields(Options)]
@@ -175,7 +187,8 @@ def _checked(name: str, value: Any) -> Any:
         return bool(value)
 
     whole = name in ("max_depth", "seed")
-    if not isinstance(value, Integral if whole else Real) or not 0 <= value < LARGEST:
+    is_number = isinstance(value, Integral if whole else Real)
+    if not (is_number and 0 <= value < LARGEST):
         kind = "a whole number" if whole else "a number"
         raise InputError(f"{flag(name)} must be {kind}, 0 or more, not {value!r}")
     if name == "confidence" and not 0 < float(value) <= 0.5:

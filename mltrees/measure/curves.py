@@ -11,13 +11,12 @@ import numpy as np
 from mltrees.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
-from mltrees.files import PathLike, write_files
+from mltrees.files import CURVE_SUFFIXES, PathLike, check_outputs, write_files
 from mltrees.learn.fit import Fit, fit
 from mltrees.learn.inputs import Building, Inputs
 from mltrees.learn.pruning.replay import Replay
 from mltrees.measure.accuracy import accuracy_over_time
 from mltrees.measure.leaves import Leaves, leaves_of_pruning, leaves_of_tree
-from mltrees.measure.outputs import CURVE_SUFFIXES, check_destinations
 from mltrees.progress import progress
 from mltrees.spreadsheet import to_csv
 from mltrees.tree.tree import Tree
@@ -85,7 +84,7 @@ class Curves:
 
     def save(self, *paths: PathLike) -> None:
         """Write each file as its extension says: `.csv`, or a plot."""
-        check_destinations(paths, CURVE_SUFFIXES)
+        check_outputs(paths, (), CURVE_SUFFIXES)
         write_files({Path(path): self._content(Path(path)) for path in paths}, self.sources)
 
     def _content(self, path: Path) -> str | bytes:

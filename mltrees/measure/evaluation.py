@@ -107,9 +107,7 @@ def evaluate(
     >>> result.matrix.tolist(), round(result.recall, 4)
     ([[7.0, 2.0], [2.0, 3.0]], 0.7778)
     """
-    ways = {"--test": test, "--cv": cv, "--model": model}
-    if len(given := [name for name, way in ways.items() if way is not None]) > 1:
-        raise InputError(f"{' and '.join(given)} are different ways to evaluate; choose one")
+    check_one_way(test=test, cv=cv, model=model)
     positive = None if positive is None else str(positive)
     if model is not None:
         return _of_model(model, data, positive, {**keywords, "valid": valid})
@@ -131,6 +129,11 @@ def evaluate(
     matrix = sum((trial.matrix for trial in trials[1:]), trials[0].matrix)
     method = f"stratified {cv}-fold cross-validation (seed {options.seed})"
     return Evaluation(table.schema.classes, matrix, positive, method, trials, sources)
+
+
+def check_one_way(**ways: object) -> None:
+    if len(given := [flag(name) for name, way in ways.items() if way is not None]) > 1:
+        raise InputError(f"{' and '.join(given)} are different ways to evaluate; choose one")
 
 
 def _of_model(

@@ -62,7 +62,7 @@ class Logbook:
         self.gives_way[[step.node - 1 for step in replay.steps if step.raised]] = True
 
     def leaves(self) -> Leaves:
-        self._do_raises()
+        self.do_raises()
         labels, votes, origins, opened = map(np.concatenate, zip(*self.pages, strict=True))
         since = np.maximum(opened, self.replay.leaf_from[origins])
         until = self.replay.gone_from[origins]
@@ -79,7 +79,7 @@ class Logbook:
 
         return Leaves(labels, votes, since, until, visits_of)
 
-    def _do_raises(self) -> None:
+    def do_raises(self) -> None:
         draft, places = self.draft, np.arange(len(self.gives_way))
         root = np.zeros(1, np.intp)
         self._send(root, draft.all_rows(), times=root)
@@ -94,7 +94,7 @@ class Logbook:
             self.draft.record(wave)
             origins = self.draft.origin[wave.nodes]
             self._keep_arrivals(wave, origins)
-            self._open_pages(wave, origins, times[wave.starts])
+            self.open_pages(wave, origins, times[wave.starts])
 
     def _keep_arrivals(self, wave: Wave, origins: Ints) -> None:
         wanted = np.flatnonzero(self.gives_way[origins])
@@ -105,7 +105,7 @@ class Logbook:
             zip(origins[wanted].tolist(), map(wave.entries.take, groups), strict=True)
         )
 
-    def _open_pages(self, wave: Wave, origins: Ints, times: Ints) -> None:
+    def open_pages(self, wave: Wave, origins: Ints, times: Ints) -> None:
         draft, serves = self.draft, self.replay.leaf_from[origins] < self.replay.never
         nodes, labels = wave.nodes[serves], wave.labels[serves]
         votes = _votes(draft.counts[nodes], draft.counts[draft.parents[nodes]], labels)

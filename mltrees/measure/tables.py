@@ -1,14 +1,12 @@
 """A confusion matrix and its figures, as text."""
 
 from decimal import ROUND_HALF_UP, Decimal
-from unicodedata import east_asian_width
 
 import numpy as np
 
 from mltrees.measure.confusion import Confusion, Scores
-from mltrees.spelling import spell_weight, spell_word
-
-WIDTH = 100
+from mltrees.spelling import printable, spell_weight
+from mltrees.terminal import WIDTH, width
 
 MOST_COLUMNS = 30
 """With more classes no terminal could show the matrix, so the commonest mistakes stand for it."""
@@ -17,7 +15,7 @@ MISTAKES_SHOWN = 20
 
 
 def confusion_text(confusion: Confusion) -> str:
-    names = list(map(_printable, confusion.classes))
+    names = list(map(printable, confusion.classes))
     counts = _matrix if len(names) <= MOST_COLUMNS else _mistakes
     parts = [counts(confusion, names), _summary(confusion), _by_class(confusion, names)]
     return "\n\n".join(parts)
@@ -34,10 +32,6 @@ def spell_ratio(ratio: float | None) -> str:
     return str(Decimal(str(ratio)).quantize(Decimal("0.0001"), ROUND_HALF_UP))
 
 
-def _printable(name: str) -> str:
-    return name if name.isprintable() else spell_word(name)
-
-
 def _matrix(confusion: Confusion, names: list[str]) -> str:
     """The matrix with its totals. If too wide, it loses its zeros and then its column names."""
     table = np.column_stack([confusion.matrix, confusion.matrix.sum(axis=1)])
@@ -48,10 +42,10 @@ def _matrix(confusion: Confusion, names: list[str]) -> str:
         return _aligned([["actual", *heads, "total"], *rows], gap)
 
     text = layout(names, names, gap=2)
-    if _width(text) > WIDTH:
+    if _is_too_wide(text):
         cells = [["." if cell == "0" else cell for cell in row] for row in cells]
         text = layout(names, names, gap=1)
-    if _width(text) > WIDTH and max(map(len, names)) > 2:
+    if _is_too_wide(text) and max(map(len, names)) > 2:
         numbers = [str(number) for number in range(1, len(names) + 1)]
         text = layout(numbers, [f"{n:>2} {x}" for n, x in zip(numbers, names, strict=True)], gap=1)
     heading = text.partition("\n")[0]
@@ -81,7 +75,7 @@ def _summary(confusion: Confusion) -> str:
     if confusion.positive is not None:
         outcomes = confusion.outcomes[confusion.positive]
         counts = [f"{name.upper()} {spell_weight(n)}" for name, n in outcomes._asdict().items()]
-        lines.append(("positive", f"{_printable(confusion.positive)}  ({', '.join(counts)})"))
+        lines.append(("positive", f"{printable(confusion.positive)}  ({', '.join(counts)})"))
         lines += zip(("precision", "recall", "F1"), map(spell_ratio, outcomes.scores), strict=True)
     return "\n".join(f"{name:<12}{figure}" for name, figure in lines)
 
@@ -101,16 +95,14 @@ def _by_class(confusion: Confusion, names: list[str]) -> str:
 
 def _aligned(rows: list[list[str]], gap: int = 2) -> str:
     """A table with its first column to the left and the rest to the right."""
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
-        blanks = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        blanks = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
         cells = [blank + cell for blank, cell in zip(blanks[1:], row[1:], strict=True)]
         lines.append((" " * gap).join([row[0] + blanks[0], *cells]))
     return "\n".join(lines)
 
 
-def _width(text: str) -> int:
-    """The terminal columns that the longest line takes; Chinese letters take two."""
-    lines = text.split("\n")
-    return max(len(line) + sum(east_asian_width(x) in "WF" for x in line) for line in lines)
+def _is_too_wide(text: str) -> bool:
+    return max(map(width, text.split("\n"))) > WIDTH

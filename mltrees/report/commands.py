@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from mltrees.learn.options import flag
+from mltrees.learn.options import as_arguments
 
 FILE_OPTIONS = ("valid", "test", "output")
 
@@ -37,12 +37,8 @@ def _option(name: str, value: Any) -> Iterator[str]:
     if value is None or (name == "keep_case" and not value):
         return
     if name in FILE_OPTIONS:
-        yield from (flag(name), file_name(value))
-    elif isinstance(value, bool):
-        yield flag(name if value else f"no_{name}")
-    elif isinstance(value, str) or not hasattr(value, "__iter__"):
-        yield from (flag(name), str(value))
-    elif name == "names":
-        yield from (flag(name), ",".join(map(str, value)))
-    else:
-        yield from (word for item in value for word in (flag(name), str(item)))
+        value = file_name(value)
+    is_single = isinstance(value, str) or not hasattr(value, "__iter__")
+    items = [value] if is_single else value
+    for item in [",".join(map(str, items))] if name == "names" else items:
+        yield from as_arguments(name, item)

@@ -15,14 +15,13 @@ from mltrees.data.summary import describe
 from mltrees.draw import palette
 from mltrees.draw.lettering import spell_rows
 from mltrees.draw.plots import figure_bytes
-from mltrees.files import PathLike, write_file
+from mltrees.files import PathLike, check_outputs, write_file
 from mltrees.learn.fit import NEED_VALIDATION, Fit
 from mltrees.learn.inputs import Building, Inputs
 from mltrees.learn.pruning import Pruning
 from mltrees.measure.cross_validation import Trial
 from mltrees.measure.curves import Curves
-from mltrees.measure.evaluation import Evaluation, evaluate
-from mltrees.measure.outputs import check_destinations
+from mltrees.measure.evaluation import Evaluation, check_one_way, evaluate
 from mltrees.measure.tables import spell_ratio
 from mltrees.messages import InputError, note, plural
 from mltrees.report.arithmetic import arithmetic_data
@@ -69,9 +68,8 @@ def write_report(
         keywords: The reading and growing options of `build`.
     """
     files = [source for source in (data, test, valid) if isinstance(source, str | Path)]
-    check_destinations([path], (".html", ".htm"), *files)
-    if test is not None and cv is not None:
-        raise InputError("--test and --cv are different ways to evaluate; choose one")
+    check_outputs([path], files, (".html", ".htm"))
+    check_one_way(test=test, cv=cv)
     inputs = Inputs.read(data, keywords)
     growing = inputs.options.keywords()
     valid_rows = inputs.pruning_rows(valid)

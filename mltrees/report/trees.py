@@ -82,10 +82,10 @@ class Recounts(Logbook):
     def by_node(self) -> dict[int, list[tuple[int, list[float], int]]]:
         self.noted: dict[int, list[tuple[int, list[float], int]]] = defaultdict(list)
         if self.gives_way.any():
-            self._do_raises()
+            self.do_raises()
         return self.noted
 
-    def _open_pages(self, wave: Wave, origins: Ints, times: Ints) -> None:
+    def open_pages(self, wave: Wave, origins: Ints, times: Ints) -> None:
         columns = origins, times, wave.counts * self.draft.unit, wave.labels
         for node, time, counts, label in zip(*(c.tolist() for c in columns), strict=True):
             if time:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from mltrees.arrays import Array, Bools, Floats, Ints
+from mltrees.arrays import Bools, Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.tree.routing import Entries
 

@@ -14,7 +14,7 @@ from mltrees.formats.dictionary import DEEPEST
 from mltrees.formats.json_model import Model
 from mltrees.formats.reading import read_any
 from mltrees.messages import InputError
-from mltrees.spelling import spell_json
+from mltrees.spelling import printable
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
@@ -58,7 +58,7 @@ class Submission:
         # Path.exists would fail on a text that is too long for a file's name.
         if isinstance(tree, str) and TREE_MARKS.search(tree) and not os.path.lexists(tree):
             return cls(name, tree)
-        return cls(_printable(name_of(os.fspath(tree))), Path(tree))
+        return cls(printable(name_of(os.fspath(tree))), Path(tree))
 
     @property
     def file(self) -> Path | None:
@@ -106,11 +106,11 @@ def gather(trees: Iterable[Written], not_these: Iterable[Path]) -> list[Submissi
 def _in_folder(folder: Path) -> Iterator[Submission]:
     for entry in _entries(folder):
         if not entry.is_dir():
-            yield Submission(_printable(str(entry)), entry)
+            yield Submission(printable(str(entry)), entry)
             continue
         # A student who has handed in nothing still gets a line, under the folder's name.
         for file in _files_under(entry) or [entry]:
-            yield Submission(_printable(str(file)), file, entry)
+            yield Submission(printable(str(file)), file, entry)
 
 
 def _files_under(folder: Path) -> list[Path]:
@@ -161,7 +161,3 @@ def _plain(tree: object, depth: int) -> object:
     if depth > 2 * DEEPEST:
         raise InputError(f"the dictionary has more than {DEEPEST} levels; use the text form")
     return {key: _plain(value, depth + 1) for key, value in tree.items()}
-
-
-def _printable(name: str) -> str:
-    return name if name.isprintable() else spell_json(name)

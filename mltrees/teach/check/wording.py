@@ -4,18 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from mltrees.learn.options import Options, flag
+from mltrees.learn.options import Options, as_arguments
 from mltrees.messages import listing, plural
-from mltrees.spelling import spell_number, spell_weight, spell_word
+from mltrees.spelling import spell_weight, spell_word
 from mltrees.teach.check.findings import Choice
-from mltrees.teach.explain.layout import wrap
+from mltrees.terminal import hanging
 
 if TYPE_CHECKING:
     from mltrees.teach.check.verdicts import Fault, Marks, Verdict
 
 STATUSES = ("right", "wrong", "unreadable")
 
-WIDTH = 100
 FAULTS_SHOWN = 10
 CONDITIONS_SHOWN = 8
 
@@ -38,7 +37,7 @@ def summary(marks: "Marks", details: bool) -> str:
     if details:
         parts = [_faults(verdict, details) for verdict in marks]
     else:
-        parts = ["\n".join(_wrap(_in_brief(one), f"{one.status:<12}") for one in marks)]
+        parts = ["\n".join(hanging(_in_brief(one), f"{one.status:<12}") for one in marks)]
     tallies = Counter(cause for verdict in marks for cause in verdict.causes)
     causes = [f"Likely cause of {count:,}: {cause}." for cause, count in tallies.most_common()]
     return "\n\n".join([*parts, "\n".join([f"{totals(marks)}.", *causes, _basis(marks.options)])])
@@ -56,16 +55,16 @@ def in_one_line(fault: "Fault") -> str:
 
 
 def _faults(verdict: "Verdict", details: bool) -> str:
-    lines = [_wrap(headline(verdict) + ".")]
+    lines = [hanging(headline(verdict) + ".")]
     if verdict.causes:
         causes = ", or ".join(verdict.causes)
-        lines.append(_wrap(f"Likely cause: {causes}. That gives exactly this tree."))
+        lines.append(hanging(f"Likely cause: {causes}. That gives exactly this tree."))
     shown = len(verdict.faults) if details else FAULTS_SHOWN
     for fault in verdict.faults[:shown]:
         lines += ["", *_in_full(fault, details, with_causes=not verdict.causes)]
     if rest := verdict.faults[shown:]:
         lines += ["", f"And {len(rest):,} more, which --details shows in full:"]
-        lines += [_wrap(group, "  ") for group in _by_kind(rest, 10)]
+        lines += [hanging(group, "  ") for group in _by_kind(rest, 10)]
     return "\n".join(lines)
 
 
@@ -73,15 +72,15 @@ def _in_full(fault: "Fault", details: bool, with_causes: bool) -> Iterator[str]:
     path, half = fault.path, CONDITIONS_SHOWN // 2
     if len(path) > CONDITIONS_SHOWN and not details:
         path = (*path[:half], f"{len(path) - 2 * half:,} more", *path[-half:])
-    yield _wrap(f"Node {fault.node}: {fault.kind}")
-    yield _wrap(" and ".join(path) or "the root", "  path    ")
+    yield hanging(f"Node {fault.node}: {fault.kind}")
+    yield hanging(" and ".join(path) or "the root", "  path    ")
     counts = (f"{spell_word(name)} {spell_weight(n)}" for name, n in fault.counts.items())
-    yield _wrap(listing(counts) or "none", "  rows    ")
+    yield hanging(listing(counts) or "none", "  rows    ")
     for role, scores, split in _rows(fault):
-        yield _wrap(split, f"  {role:<8}{scores}  ")
-    yield _wrap(fault.reason, "  ")
+        yield hanging(split, f"  {role:<8}{scores}  ")
+    yield hanging(fault.reason, "  ")
     if with_causes and fault.causes:
-        yield _wrap(f"This choice would come of {', or of '.join(fault.causes)}.", "  ")
+        yield hanging(f"This choice would come of {', or of '.join(fault.causes)}.", "  ")
 
 
 def _rows(fault: "Fault") -> list[tuple[str, str, str]]:
@@ -120,15 +119,5 @@ def _by_kind(faults: Sequence["Fault"], most: int) -> list[str]:
 def _basis(options: Options) -> str:
     """The algorithm that was assumed, since a forgotten option makes every tree wrong."""
     stated = ({} if options.preset else {"criterion": options.criterion}) | options.keywords()
-    words = []
-    for name, value in stated.items():
-        if isinstance(value, bool):
-            words.append(flag(name) if value else flag(f"no_{name}"))
-        else:
-            words.append(f"{flag(name)} {value if isinstance(value, str) else spell_number(value)}")
-    return _wrap(f"Judged by {' '.join(words)}.")
-
-
-def _wrap(text: str, lead: str = "") -> str:
-    """The text after its lead, carried on under itself."""
-    return lead + f"\n{' ' * len(lead)}".join(wrap(text, WIDTH - len(lead)))
+    words = [word for name, value in stated.items() for word in as_arguments(name, value)]
+    return hanging(f"Judged by {' '.join(words)}.")

@@ -16,15 +16,15 @@ from mltrees.teach.explain.document import (
     Table,
     terms,
 )
-from mltrees.teach.explain.layout import GUTTER, panels, width, wrap
+from mltrees.teach.explain.layout import GUTTER, panels
+from mltrees.terminal import WIDTH, width, wrap
 
-COLUMNS = 100
 INDENT = "  "
 UNDERLINES = "=-"
 
 
 def write(document: Section) -> str:
-    text = "".join(f"{line.rstrip()}\n" for line in _lines(document, 0, COLUMNS))
+    text = "".join(f"{line.rstrip()}\n" for line in _lines(document, 0, WIDTH))
     return text.replace("\N{NO-BREAK SPACE}", " ")
 
 

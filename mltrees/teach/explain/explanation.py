@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from mltrees.files import PathLike, write_files
 from mltrees.learn.fit import Fit
-from mltrees.learn.options import flag
+from mltrees.learn.options import as_arguments
 from mltrees.messages import InputError, plural
 from mltrees.outputs import form_of
 from mltrees.spelling import spell_word
@@ -133,10 +133,8 @@ class Explanation(Typeset):
 
 
 def _spelled(name: str, value: object) -> str:
-    """An option as it is given on the command line."""
-    if isinstance(value, bool):
-        return flag(name if value else f"no_{name}")
-    return f"{flag(name)}\N{NO-BREAK SPACE}{value}"
+    """An option as it is given on the command line, to be kept on one line."""
+    return "\N{NO-BREAK SPACE}".join(as_arguments(name, value))
 
 
 def _is_small(fit: Fit) -> bool:

@@ -1,60 +1,15 @@
-"""Fitting text and tables into lines of a fixed width."""
+"""Fitting a table into lines of a fixed width."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from mltrees.teach.explain.document import Table
+from mltrees.terminal import width, wrap
 
 GUTTER = 2
 NARROWEST = 12
 """A column is not squeezed to less than this."""
-
-# Where a line may break, from best to worst.
-BREAKS = (
-    re.compile(r"(?<= )|(?<=,)(?=[^\d ])"),  # After a blank, or a comma that is in no number
-    re.compile(r"(?<=\w[-_,])"),
-    re.compile(""),
-)
-
-
-def width(text: str) -> int:
-    """The columns that text takes in a terminal.
-
-    >>> width("rain"), width("色泽"), width("e\N{COMBINING ACUTE ACCENT}")
-    (4, 4, 1)
-    """
-    if text.isascii():
-        return len(text)
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
-
-
-def wrap(text: str, room: int) -> list[str]:
-    """The text as lines, broken within a word only if it must be. Nothing is lost but blanks.
-
-    >>> wrap("colour in {red,green,blue}", 15)
-    ['colour in {red,', 'green,blue}']
-    """
-    if width(text) <= room:
-        return [text]
-    lines, used = [""], 0
-    for piece in _pieces(text, room, BREAKS):
-        if used + width(piece.rstrip(" ")) > room and piece != " ":
-            lines, used = [*lines, ""], 0
-        lines[-1] += piece
-        used += width(piece)
-    return [line.rstrip(" ") for line in lines]
-
-
-def _pieces(text: str, room: int, breaks: Sequence[re.Pattern[str]]) -> Iterator[str]:
-    for piece in breaks[0].split(text):
-        if width(piece.rstrip(" ")) <= room or len(breaks) == 1:
-            yield piece
-        else:
-            yield from _pieces(piece, room, breaks[1:])
 
 
 class Panel(NamedTuple):

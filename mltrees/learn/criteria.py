@@ -28,6 +28,10 @@ class Impurity:
     factor: Callable[[Floats], Floats]
     combine: Callable[[Floats, Floats], Floats]
 
+    def term(self, count: Floats) -> Floats:
+        """What a class with so many rows adds to the sum."""
+        return count * self.factor(count)
+
     def mass(self, counts: Floats, weight: Floats | None = None) -> Floats:
         """Weight times impurity. Classes run along the first axis; `weight` is their sum."""
         if weight is None:

@@ -90,9 +90,9 @@ class Splits:
 
     def branches(self, cells: Floats, rows: Ints, nodes: Ints) -> Ints:
         """The branch that each row takes at the node beside it, or EVERY_BRANCH."""
-        values = cells.take(self.attribute[nodes] * cells.shape[1] + rows)
-        cuts = self.cut[nodes]
+        values = cells.take(self.attribute.take(nodes) * cells.shape[1] + rows)
+        cuts = self.cut.take(nodes)
         # A category is its own outcome. A gap stays NaN through the sum, until fmax replaces it.
         outcomes = np.fmax(values * np.isnan(cuts) + (values > cuts), GAP_OUTCOME)
-        branches: Ints = self.routes[self.origin[nodes] + outcomes.astype(np.intp)]
+        branches: Ints = self.routes.take(self.origin.take(nodes) + outcomes.astype(np.intp))
         return branches

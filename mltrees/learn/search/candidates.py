@@ -137,8 +137,10 @@ class Search:
 def _blocks(columns: Columns, level: Level) -> list[Columns]:
     """The columns in even blocks, going by the rows to count and the most counts they can make."""
     entries = len(level.labels)
-    values = min(entries, len(level) * int(columns.gap_codes.max()))
-    cells = len(columns) * max(entries, values * len(level.counts) // 4)
+    values = min(len(columns) * entries, len(level) * columns.slot_count)
+    cells = max(len(columns) * entries // (1 if columns.slots is None else 2), values * len(level.counts) // 16)
     count = min(len(columns), 1 + cells // BLOCK_CELLS)
+    if count == 1:
+        return [columns]
     bounds = [len(columns) * block // count for block in range(count + 1)]
     return [columns[start:stop] for start, stop in pairwise(bounds)]

@@ -1,16 +1,17 @@
 """A table's columns as small integers, made once before growing."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from mltrees.arrays import Bools, Floats, Ints, starts_of
 from mltrees.data.dataset import Dataset
+from mltrees.learn.search.runs import Runs
 from mltrees.learn.search.threads import map_threads
 
 FEW_VALUES = 256
-"""Columns with more values than this are kept apart, since they are best counted another way."""
+"""Columns with no more values than this can be counted in bins; the others are sorted."""
 
 
 @dataclass(eq=False)
@@ -19,6 +20,9 @@ class Columns:
 
     `codes[column, row]` is a value's position among its attribute's values or, if numeric, among
     the column's distinct numbers in order. A gap gets the next code after them.
+
+    All the columns' codes are also numbered end to end, as *slots*: code `c` of a column has the
+    slot `first_slots[column] + c`.
     """
 
     is_numeric: bool
@@ -26,8 +30,9 @@ class Columns:
     codes: Ints
     gap_codes: Ints
     has_gaps: Bools
-    numbers: Floats  # code `c` of a numeric column stands for `numbers[first_number[column] + c]`
-    first_number: Ints
+    first_slots: Ints
+    numbers: Floats  # [slot]: the number that it stands for; NaN for a gap
+    slots: Ints | None  # [column, row], kept only for columns of few values
 
     def __len__(self) -> int:
         return len(self.attributes)
@@ -39,57 +44,75 @@ class Columns:
             self.codes[part],
             self.gap_codes[part],
             self.has_gaps[part],
+            self.first_slots[part],
             self.numbers,
-            self.first_number[part],
+            None if self.slots is None else self.slots[part],
         )
 
     @property
-    def code_counts(self) -> Ints:
-        """How many codes each column uses."""
-        return self.gap_codes + self.has_gaps
+    def slot_count(self) -> int:
+        return int(self.first_slots[-1] + self.gap_codes[-1] + 1 - self.first_slots[0])
+
+
+class Coded(NamedTuple):
+    """One column: what each code stands for, with NaN last for the gap, and each row's code."""
+
+    numbers: Floats
+    codes: Ints
 
 
 def encode(data: Dataset) -> list[Columns]:
     """The table's columns, in groups that can be searched together."""
     schema = data.schema.attributes
 
-    def encode_column(attribute: int) -> tuple[Floats, Ints]:
+    def encode_column(attribute: int) -> Coded:
         cells, values = data.cells[attribute], schema[attribute].values
         if values is None:
-            return _rank(cells)
-        codes = np.fmin(cells, len(values))  # fmin replaces NaN.
-        return np.arange(len(values), dtype=float), codes.astype(np.int32)
+            return _ranked(cells)
+        codes = np.fmin(cells, len(values)).astype(np.int32)  # fmin replaces NaN.
+        return Coded(np.append(np.arange(len(values)), np.nan), codes)
 
-    encoded = map_threads(encode_column, range(len(schema)), data.cells.size)
+    coded = map_threads(encode_column, range(len(schema)), len(data) * len(schema))
     groups: dict[tuple[bool, bool], list[int]] = {}
-    for attribute, (numbers, _) in enumerate(encoded):
-        kind = schema[attribute].is_numeric, len(numbers) <= FEW_VALUES
+    for attribute, column in enumerate(coded):
+        kind = schema[attribute].is_numeric, len(column.numbers) - 1 <= FEW_VALUES
         groups.setdefault(kind, []).append(attribute)
     return [
-        _group(is_numeric, attributes, [encoded[attribute] for attribute in attributes])
-        for (is_numeric, _), attributes in groups.items()
+        _group(*kind, attributes, [coded[attribute] for attribute in attributes])
+        for kind, attributes in groups.items()
     ]
 
 
-def _group(is_numeric: bool, attributes: list[int], encoded: list[tuple[Floats, Ints]]) -> Columns:
-    codes = np.array([codes for _, codes in encoded])
-    gap_codes = np.array([len(numbers) for numbers, _ in encoded])
-    numbers = np.concatenate([numbers for numbers, _ in encoded])
-    has_gaps = codes.max(axis=1) == gap_codes
-    first_number = starts_of(gap_codes)
+def _group(is_numeric: bool, is_few: bool, attributes: list[int], coded: list[Coded]) -> Columns:
+    codes = np.array([column.codes for column in coded], np.int16 if is_few else np.int32)
+    sizes = np.array([len(column.numbers) for column in coded])
+    first_slots = starts_of(sizes)
     return Columns(
-        is_numeric, np.array(attributes), codes, gap_codes, has_gaps, numbers, first_number
+        is_numeric,
+        np.array(attributes),
+        codes,
+        gap_codes=sizes - 1,
+        has_gaps=codes.max(axis=1) == sizes - 1,
+        first_slots=first_slots,
+        numbers=np.concatenate([column.numbers for column in coded]),
+        slots=codes + first_slots[:, None] if is_few else None,
     )
 
 
-def _rank(cells: Floats) -> tuple[Floats, Ints]:
-    """A column's distinct numbers in order, and each cell's position among them."""
+def _ranked(cells: Floats) -> Coded:
+    """A numeric column, coded by the order of its distinct numbers."""
     low, high = float(cells.min()), float(cells.max())
-    if high - low < 4 * len(cells) and (cells == np.rint(cells)).all():  # No need to sort these.
+    if high - low < 4 * len(cells) and (cells == np.rint(cells)).all():  # These need no sorting.
         offsets = (cells - low).astype(np.intp)
-        present = np.bincount(offsets).nonzero()[0]
+        present = (np.bincount(offsets) > 0).nonzero()[0]
         ranks = np.empty(present[-1] + 1, np.int32)
         ranks[present] = np.arange(len(present))
-        return present + low, ranks.take(offsets)
-    numbers, positions = np.unique(cells, return_inverse=True)  # NaN sorts last.
-    return numbers[: numbers.searchsorted(np.nan)], positions.astype(np.int32)
+        return Coded(np.append(present + low, np.nan), ranks.take(offsets))
+
+    known = (~np.isnan(cells)).nonzero()[0]  # numpy's fast sort is not used where there is a NaN.
+    order = known.take(cells.take(known).argsort()) if len(known) < len(cells) else cells.argsort()
+    in_order = cells.take(order)
+    equal = Runs.of_equal(in_order)
+    codes = np.full(len(cells), len(equal), np.int32)
+    codes[order] = equal.numbers
+    return Coded(np.append(in_order.take(equal.starts), np.nan), codes)

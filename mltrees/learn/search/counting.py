@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Array, Ints, starts_of
+from mltrees.arrays import Array, Ints
 from mltrees.learn.search.columns import Columns
 from mltrees.learn.search.level import Level
 from mltrees.learn.search.runs import Runs
 from mltrees.learn.search.tally import Tally
 
-BINS_WORTH_A_ROW = 16
-"""Clearing and scanning this many bins costs about as much as sorting one more row."""
+# Clearing and scanning bins costs about as much as sorting one more cell, or as starting to sort.
+BINS_WORTH_A_CELL, FEW_BINS = 16, 100_000
 
 
 def count_values(columns: Columns, level: Level, skip_pure: bool = False) -> Tally:
@@ -20,31 +20,30 @@ def count_values(columns: Columns, level: Level, skip_pure: bool = False) -> Tal
     With `skip_pure`, neighbouring values whose rows are all of one class may be counted as one,
     since the best cut never falls between them (Fayyad and Irani 1992).
     """
-    bins = level.counts.size * int(columns.code_counts.sum())
-    if bins <= BINS_WORTH_A_ROW * len(level.labels) * len(columns):
-        return _count_in_bins(columns, level)
+    bins, cells = level.counts.size * columns.slot_count, len(level.labels) * len(columns)
+    if columns.slots is not None and bins <= BINS_WORTH_A_CELL * cells + FEW_BINS:
+        return _count_in_bins(columns, columns.slots, level)
     return _count_by_sorting(columns, level, skip_pure)
 
 
-def _count_in_bins(columns: Columns, level: Level) -> Tally:
+def _count_in_bins(columns: Columns, slots: Ints, level: Level) -> Tally:
     """For columns of few values: a bin for every class, node and value, most of them empty."""
     rows, nodes, weights = level.entries
-    first_bins = starts_of(columns.code_counts)
-    width = int(columns.code_counts.sum())
-    places = columns.codes.take(rows, axis=1)
-    places += first_bins[:, None].astype(places.dtype)
-    places = np.add(places, (level.labels * len(level) + nodes) * width, dtype=np.intp)
+    width = columns.slot_count | 1  # Bins a power of two apart would fight for one cache line.
+    places = slots.take(rows, axis=1)
+    places += (level.labels * len(level) + nodes) * width - columns.first_slots[0]
 
-    bins = np.zeros((len(level.counts), len(level) * width), level.count_type)
-    amounts = np.int32(1) if level.has_whole_rows else np.tile(weights, len(columns))
+    amounts = np.int32(1) if level.has_whole_rows else np.concatenate([weights] * len(columns))
+    bins = np.zeros((len(level.counts), len(level) * width), amounts.dtype)
     np.add.at(bins.reshape(-1), places.reshape(-1), amounts)
 
     filled = (bins.max(axis=0) > 0).nonzero()[0]
-    table_nodes, table_columns = np.divmod(np.arange(len(level) * len(columns)), len(columns))
-    table_bins = table_nodes * width + first_bins[table_columns]
-    tables = Runs.of_starts(filled.searchsorted(table_bins), len(filled))
-    values, counts = filled - tables.spread(table_bins), bins.take(filled, axis=1)
-    return Tally(tables, table_nodes, table_columns, level.weights[table_nodes], values, counts)
+    table_nodes, table_columns = np.divmod(np.arange(len(level) * len(columns) + 1), len(columns))
+    table_bins = table_nodes * width + (columns.first_slots - columns.first_slots[0])[table_columns]
+    tables = Runs(filled.searchsorted(table_bins))  # One table past the last marks the end.
+    values, counts = filled - tables.spread(table_bins[:-1]), bins.take(filled, axis=1)
+    nodes = table_nodes[:-1]
+    return Tally(tables, nodes, table_columns[:-1], level.weights[nodes], values, counts)
 
 
 class KeyLayout(NamedTuple):
@@ -74,18 +73,19 @@ def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> Tally:
     tags = level.labels if level.has_whole_rows else np.arange(len(level.labels))
     layout = KeyLayout(int(columns.gap_codes.max()).bit_length(), int(tags.max()).bit_length())
     keys = last_keys = _sorted_keys(columns, level, tags, layout)
+    labels: Array
     amounts: Array
     if level.has_whole_rows:
         alike = _pure_stretches(keys, layout) if skip_pure else Runs.of_equal(keys)
         keys, last_keys = keys.take(alike.starts), keys.take(alike.lasts)
-        labels, amounts = keys & layout.tag_mask, alike.lengths.astype(level.count_type)
+        labels, amounts = keys & layout.tag_mask, alike.lengths.astype(np.int32)
     else:
         entries = (keys & layout.tag_mask).astype(np.intp, copy=False)
         labels, amounts = level.labels.take(entries), level.entries.weights.take(entries)
 
     values = Runs.of_equal(keys >> layout.tag_bits)
     counts = np.zeros((len(level.counts), len(values)), amounts.dtype)
-    np.add.at(counts.reshape(-1), values.numbers() + labels * np.intp(len(values)), amounts)
+    np.add.at(counts.reshape(-1), values.numbers + labels * np.intp(len(values)), amounts)
     if len(values) < len(keys):
         keys, last_keys = keys.take(values.starts), last_keys.take(values.starts)
 

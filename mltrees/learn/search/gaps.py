@@ -22,7 +22,7 @@ def apply_gap_rule(tally: Tally, gap_codes: Ints, options: Options) -> Tally:
     # A table of nothing but gaps keeps one value, with no rows, so that no run is empty.
     only_gaps = has_gap & (tally.tables.lengths == 1)
     tables = Runs.of_lengths(tally.tables.lengths - (has_gap ^ only_gaps))
-    kept = np.arange(tables.bounds[-1]) + tables.spread(tally.tables.starts - tables.starts)
+    kept = np.arange(tables.size) + tables.spread(tally.tables.starts - tables.starts)
     known = tally.rearranged(kept, tables)
     known.counts[:, tables.starts[only_gaps]] = 0
 

@@ -46,11 +46,6 @@ class Level:
     def has_whole_rows(self) -> bool:
         return bool((self.entries.weights == 1).all())
 
-    @property
-    def count_type(self) -> type:
-        """What its rows are counted in."""
-        return np.int32 if self.has_whole_rows else float
-
     def only(self, wanted: Bools) -> Self:
         """The level of just these nodes, counted afresh."""
         nodes = wanted.nonzero()[0]

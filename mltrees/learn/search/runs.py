@@ -1,10 +1,16 @@
 """Sums and maxima within runs: how one numpy call serves thousands of nodes."""
 
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from mltrees.arrays import Array, Bools, Floats, Ints, ranges
+
+SHORT = 8
+"""Runs this short on average are spread faster by looking each position up than by repeating."""
+
+ZERO, TRUE = np.zeros(1, np.intp), np.ones(1, bool)
 
 
 class Runs:
@@ -21,6 +27,7 @@ class Runs:
     def __init__(self, bounds: Ints) -> None:
         """`bounds` holds each run's first position, and then the length of the whole."""
         self.bounds = bounds
+        self.size = int(bounds[-1])
         self.starts = bounds[:-1]
         self.lengths: Ints = bounds[1:] - self.starts
 
@@ -29,32 +36,29 @@ class Runs:
 
     @classmethod
     def of_lengths(cls, lengths: Ints) -> Self:
-        return cls(np.concatenate([[0], lengths.cumsum()]))
-
-    @classmethod
-    def of_starts(cls, starts: Ints, total: int) -> Self:
-        return cls(np.concatenate([starts, [total]]))
+        return cls(np.concatenate([ZERO, lengths.cumsum()]))
 
     @classmethod
     def of_edges(cls, is_edge: Bools) -> Self:
         """Given, for each pair of neighbours, whether a run ends between them."""
-        return cls(np.concatenate([[True], is_edge, [True]]).nonzero()[0])
+        return cls(np.concatenate([TRUE, is_edge, TRUE]).nonzero()[0])
 
     @classmethod
-    def of_equal(cls, keys: Ints) -> Self:
+    def of_equal(cls, keys: Array) -> Self:
         """The runs of equal neighbours."""
-        return cls.of_edges(keys[1:] != keys[:-1])
+        return cls.of_edges(keys[1:] != keys[:-1]) if len(keys) else cls(ZERO)
 
     @property
     def lasts(self) -> Ints:
         """The last position of each run."""
         return self.bounds[1:] - 1
 
+    @cached_property
     def numbers(self) -> Ints:
         """For each position, which run it is in."""
-        if len(self) == self.bounds[-1]:
+        if len(self) == self.size:
             return self.starts
-        steps = np.zeros(self.bounds[-1], np.intp)
+        steps = np.zeros(self.size, np.intp)
         steps[self.starts[1:]] = 1
         return steps.cumsum(out=steps)
 
@@ -64,7 +68,9 @@ class Runs:
 
     def spread(self, values: Array) -> Array:
         """One value a run, repeated at each of its positions."""
-        return values.repeat(self.lengths, axis=-1)
+        if self.size > SHORT * len(self) or self.size < 1000:
+            return values.repeat(self.lengths, axis=-1)
+        return values.take(self.numbers, axis=-1)
 
     def sums(self, values: Array) -> Array:
         return np.add.reduceat(values, self.starts, axis=-1)
@@ -83,13 +89,12 @@ class Runs:
         # tie in a light one; in fixed point it is exact, even where it wraps round, and faster.
         scale = None
         if values.dtype.kind == "f":
-            scale = 2.0 ** (62 - int(values.max() * self.lengths.max() + 1).bit_length())
+            scale = 2.0 ** (61 - int(values.max() * self.lengths.max() + 1).bit_length())
             values = (values * scale).astype(np.int64)
-        running = np.zeros((*values.shape[:-1], values.shape[-1] + 1), values.dtype)
+        running = np.empty((*values.shape[:-1], self.size + 1), values.dtype)
+        running[..., 0] = 0
         values.cumsum(axis=-1, out=running[..., 1:], dtype=values.dtype)
         at_bounds = running.take(self.bounds, axis=-1)
-        before = running[..., 1:] - self.spread(at_bounds[..., :-1])
-        after = self.spread(at_bounds[..., 1:]) - running[..., 1:]
-        if scale is None:
-            return before.astype(float), after.astype(float)
-        return before * (1 / scale), after * (1 / scale)
+        before = (running[..., 1:] - self.spread(at_bounds[..., :-1])).astype(float)
+        after = (self.spread(at_bounds[..., 1:]) - running[..., 1:]).astype(float)
+        return (before, after) if scale is None else (before * (1 / scale), after * (1 / scale))

@@ -9,8 +9,11 @@ import numpy as np
 from mltrees.arrays import Floats, Ints
 from mltrees.learn.criteria import CRITERIA, ENTROPY, bits
 from mltrees.learn.options import Options
+from mltrees.learn.search.runs import Runs
 from mltrees.learn.search.tally import Tally
 from mltrees.tree.splits import Splits
+
+MANY_CLASSES = 12
 
 NO_SPLIT = -np.inf
 """The gain of an attribute that cannot divide a node."""
@@ -53,10 +56,33 @@ def prefixes(tally: Tally, options: Options) -> TwoWay:
 
     The last in a table sends everything left, so its mass is that of the undivided rows.
     """
+    if len(tally.counts) >= MANY_CLASSES and tally.counts.dtype.kind == "i":
+        return _prefixes_by_changes(tally, options)
     candidates = two_way(*tally.tables.sides(tally.counts), options)
     if tally.known is None:
         return candidates
     return TwoWay(candidates.mass, candidates.left_weight, *tally.tables.sides(tally.known))
+
+
+def _prefixes_by_changes(tally: Tally, options: Options) -> TwoWay:
+    """The same as `prefixes`, at a cost that does not grow with the number of classes.
+
+    Moving a value from right to left changes only the terms of the classes that it has rows of.
+    So work out those changes, and let running sums of them stand for the sums over all classes.
+    """
+    impurity, tables = CRITERIA[options.criterion], tally.tables
+    filled = (tally.counts != 0).reshape(-1).nonzero()[0]
+    amounts, classes = tally.counts.take(filled), filled // tables.size
+    values = filled - classes * tables.size
+    left, right = Runs.of_equal(classes * len(tables) + tables.numbers.take(values)).sides(amounts)
+
+    changes, amounts = np.zeros((3, tables.size)), amounts.astype(float)
+    np.add.at(changes[0], values, amounts)
+    np.add.at(changes[1], values, impurity.term(left) - impurity.term(left - amounts))
+    np.add.at(changes[2], values, impurity.term(right + amounts) - impurity.term(right))
+    (left_weight, left_terms, _), (right_weight, _, right_terms) = tables.sides(changes)
+    mass = impurity.combine(left_weight, left_terms) + impurity.combine(right_weight, right_terms)
+    return TwoWay(mass, left_weight, left_weight, right_weight)
 
 
 def least_branch(options: Options) -> float:

@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 THREADS = min(os.cpu_count() or 1, 4)
 """More would mostly wait for the interpreter lock."""
 
-FEWEST_CELLS = 1 << 19
+FEWEST_CELLS = 1 << 20
 """Less work than this does not repay the threads' cost."""
 
 

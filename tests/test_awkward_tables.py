@@ -98,10 +98,11 @@ def test_scaling_every_weight_down_changes_nothing(options):
 
 
 @pytest.mark.parametrize("spread", [1e6, 1e30, 1e300])
-def test_weights_far_apart_still_give_a_tree_that_fits_the_heavy_rows(spread):
+@pytest.mark.parametrize("criterion", ["entropy", "gini"])
+def test_weights_far_apart_still_give_a_tree_that_fits_the_heavy_rows(spread, criterion):
     rows = table(np.arange(40), "aabb" * 10)
     weights = np.where(np.arange(40) % 3, 1, 1 / spread)
-    tree = mltrees.build(rows, sample_weight=weights)
+    tree = mltrees.build(rows, sample_weight=weights, criterion=criterion)
     assert (tree.predict(rows) == rows.y)[weights == 1].all()
 
 

@@ -36,6 +36,7 @@ class Pending(NamedTuple):
 def grow(data: Dataset, options: Options) -> Tree:
     """Grow a tree on all the rows, without pruning it."""
     check_table(data, options)
+    _keep_freed_memory()
     data, row_weight = in_rows(data)
     search, nodes = Search(data, options), Nursery()
     root = Level.root(data)
@@ -75,6 +76,15 @@ def children_of(level: Level, splits: Splits, data: Dataset, options: Options) -
     used = level.used.copy()
     used[is_split, splits.attribute[is_split]] = True
     return Level.of(data, entries, used.repeat(splits.branch_count, axis=0))
+
+
+def _keep_freed_memory() -> None:
+    """Linux's allocator hands freed arrays back to the system, and then pays to get them again.
+
+    It stops doing so up to the size of the largest block that it has freed (see mallopt(3)), so
+    freeing one untouched block makes growing a quarter faster there, and costs nothing elsewhere.
+    """
+    np.empty(30 << 20, np.uint8)
 
 
 class Nursery:

@@ -44,5 +44,8 @@ def in_rows(data: Dataset) -> tuple[Dataset, float]:
         return data, 1
     if not data.weights.all():
         data = data.take(data.weights > 0)
-    unit = float(data.row_weights.min(initial=1))
+    # The floor keeps the squares of the weights finite.
+    unit = max(
+        float(data.row_weights.min(initial=1)), float(data.row_weights.max(initial=0)) / 1e100
+    )
     return replace(data, weights=data.row_weights / unit), unit

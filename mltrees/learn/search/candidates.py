@@ -23,6 +23,8 @@ from mltrees.tree.splits import GAP_OUTCOME, LEAF, Splits
 BLOCK_CELLS = 1 << 18
 """Columns are searched in blocks of about this size, to bound memory and to suit the cache."""
 
+CELLS_WORTH_THREADS = 1 << 19
+
 GUARD_SLACK = 0.001
 """How far below the average gain C4.5's guard still lets an attribute compete."""
 
@@ -66,8 +68,8 @@ class Search:
     def candidates(self, level: Level) -> Candidates:
         """Find every attribute's best split at every node of the level."""
         blocks = [block for columns in self.groups for block in _blocks(columns, level)]
-        cells = len(level.labels) * len(self.in_average)
-        results = map_threads(lambda columns: self._search(columns, level), blocks, cells)
+        is_large = len(level.labels) * len(self.in_average) >= CELLS_WORTH_THREADS
+        results = map_threads(lambda columns: self._search(columns, level), blocks, is_large)
 
         gain, information = np.zeros((2, len(level), len(self.in_average)))
         for columns, found in zip(blocks, results, strict=True):
@@ -135,11 +137,11 @@ class Search:
 
 
 def _blocks(columns: Columns, level: Level) -> list[Columns]:
-    """The columns in even blocks, going by the rows to count and the most counts they can make."""
-    entries = len(level.labels)
-    values = min(len(columns) * entries, len(level) * columns.slot_count)
-    cells = max(len(columns) * entries // (1 if columns.slots is None else 2), values * len(level.counts) // 16)
-    count = min(len(columns), 1 + cells // BLOCK_CELLS)
+    """The columns in even blocks, going by the cells to count and the counts that they can make."""
+    cells = len(columns) * len(level.labels)
+    counts = min(cells, len(level) * columns.slot_count) * len(level.counts)
+    size = max(cells if columns.slots is None else cells // 2, counts // 16)
+    count = min(len(columns), 1 + size // BLOCK_CELLS)
     if count == 1:
         return [columns]
     bounds = [len(columns) * block // count for block in range(count + 1)]

@@ -5,13 +5,15 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, starts_of
+from mltrees.arrays import Array, Bools, Floats, Ints, starts_of
 from mltrees.data.dataset import Dataset
 from mltrees.learn.search.runs import Runs
 from mltrees.learn.search.threads import map_threads
 
 FEW_VALUES = 256
 """Columns with no more values than this can be counted in bins; the others are sorted."""
+
+ROWS_WORTH_THREADS = 50_000
 
 
 @dataclass(eq=False)
@@ -72,7 +74,7 @@ def encode(data: Dataset) -> list[Columns]:
         codes = np.fmin(cells, len(values)).astype(np.int32)  # fmin replaces NaN.
         return Coded(np.append(np.arange(len(values)), np.nan), codes)
 
-    coded = map_threads(encode_column, range(len(schema)), len(data) * len(schema))
+    coded = map_threads(encode_column, range(len(schema)), len(data) >= ROWS_WORTH_THREADS)
     groups: dict[tuple[bool, bool], list[int]] = {}
     for attribute, column in enumerate(coded):
         kind = schema[attribute].is_numeric, len(column.numbers) - 1 <= FEW_VALUES
@@ -84,7 +86,7 @@ def encode(data: Dataset) -> list[Columns]:
 
 
 def _group(is_numeric: bool, is_few: bool, attributes: list[int], coded: list[Coded]) -> Columns:
-    codes = np.array([column.codes for column in coded], np.int16 if is_few else np.int32)
+    codes: Array = np.array([column.codes for column in coded], np.int16 if is_few else np.int32)
     sizes = np.array([len(column.numbers) for column in coded])
     first_slots = starts_of(sizes)
     return Columns(

@@ -7,8 +7,8 @@ import numpy as np
 
 from mltrees.arrays import Array, Bools, Floats, Ints, ranges
 
-SHORT = 8
-"""Runs this short on average are spread faster by looking each position up than by repeating."""
+# Many short runs are spread faster by looking each position up than by repeating each value.
+MANY, SHORT = 200, 8
 
 ZERO, TRUE = np.zeros(1, np.intp), np.ones(1, bool)
 
@@ -68,9 +68,9 @@ class Runs:
 
     def spread(self, values: Array) -> Array:
         """One value a run, repeated at each of its positions."""
-        if self.size > SHORT * len(self) or self.size < 1000:
-            return values.repeat(self.lengths, axis=-1)
-        return values.take(self.numbers, axis=-1)
+        if len(self) >= MANY and self.size <= SHORT * len(self):
+            return values.take(self.numbers, axis=-1)
+        return values.repeat(self.lengths, axis=-1)
 
     def sums(self, values: Array) -> Array:
         return np.add.reduceat(values, self.starts, axis=-1)

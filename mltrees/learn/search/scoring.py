@@ -14,6 +14,7 @@ from mltrees.learn.search.tally import Tally
 from mltrees.tree.splits import Splits
 
 MANY_CLASSES = 12
+"""From here on, it is quicker to pass over the classes that a value has no rows of."""
 
 NO_SPLIT = -np.inf
 """The gain of an attribute that cannot divide a node."""

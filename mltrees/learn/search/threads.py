@@ -10,13 +10,12 @@ Result = TypeVar("Result")
 THREADS = min(os.cpu_count() or 1, 4)
 """More would mostly wait for the interpreter lock."""
 
-FEWEST_CELLS = 1 << 20
-"""Less work than this does not repay the threads' cost."""
 
-
-def map_threads(work: Callable[[Part], Result], parts: Sequence[Part], cells: int) -> list[Result]:
-    """The result for each part, in order. `cells` is the size of the whole job."""
-    if cells < FEWEST_CELLS or min(THREADS, len(parts)) < 2:
+def map_threads(
+    work: Callable[[Part], Result], parts: Sequence[Part], is_large: bool
+) -> list[Result]:
+    """The result for each part, in order. Only a large job repays the threads' cost."""
+    if not is_large or min(THREADS, len(parts)) < 2:
         return [work(part) for part in parts]
 
     from concurrent.futures import ThreadPoolExecutor

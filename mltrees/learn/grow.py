@@ -18,7 +18,7 @@ from mltrees.progress import progress
 from mltrees.tree.splits import LEAF, Splits
 from mltrees.tree.tree import Tree, breadth_first
 
-MOST_ENTRIES = 1 << 18
+MOST_ENTRIES = 1 << 19
 """A level with more is finished half at a time, which bounds memory where gaps multiply rows."""
 
 
@@ -84,7 +84,7 @@ def _keep_freed_memory() -> None:
     It stops doing so up to the size of the largest block that it has freed (see mallopt(3)), so
     freeing one untouched block makes growing a quarter faster there, and costs nothing elsewhere.
     """
-    np.empty(30 << 20, np.uint8)
+    np.empty(24 << 20, np.uint8)
 
 
 class Nursery:

@@ -140,7 +140,7 @@ def _blocks(columns: Columns, level: Level) -> list[Columns]:
     """The columns in even blocks, going by the cells to count and the counts that they can make."""
     cells = len(columns) * len(level.labels)
     counts = min(cells, len(level) * columns.slot_count) * len(level.counts)
-    size = max(cells if columns.slots is None else cells // 2, counts // 16)
+    size = max(cells if columns.slots is None else cells // 2, counts // 8)
     count = min(len(columns), 1 + size // BLOCK_CELLS)
     if count == 1:
         return [columns]

@@ -13,6 +13,9 @@ from mltrees.learn.search.threads import map_threads
 FEW_VALUES = 256
 """Columns with no more values than this can be counted in bins; the others are sorted."""
 
+MOST_CELLS = 1 << 22
+"""Grouping copies the columns, so a large table is done a few columns at a time."""
+
 ROWS_WORTH_THREADS = 50_000
 
 
@@ -33,8 +36,9 @@ class Columns:
     gap_codes: Ints
     has_gaps: Bools
     first_slots: Ints
-    numbers: Floats  # [slot]: the number that it stands for; NaN for a gap
     slots: Ints | None  # [column, row], kept only for columns of few values
+    examples: Ints  # [slot]: a row that has it, if the column is numeric
+    cells: Floats  # The whole table's
 
     def __len__(self) -> int:
         return len(self.attributes)
@@ -47,24 +51,38 @@ class Columns:
             self.gap_codes[part],
             self.has_gaps[part],
             self.first_slots[part],
-            self.numbers,
             None if self.slots is None else self.slots[part],
+            self.examples,
+            self.cells,
         )
 
     @property
     def slot_count(self) -> int:
         return int(self.first_slots[-1] + self.gap_codes[-1] + 1 - self.first_slots[0])
 
+    def numbers(self, columns: Ints | int, codes: Ints) -> Floats:
+        """The numbers that these codes stand for in these columns."""
+        return self.cells[
+            self.attributes[columns], self.examples[self.first_slots[columns] + codes]
+        ]
+
 
 class Coded(NamedTuple):
-    """One column: what each code stands for, with NaN last for the gap, and each row's code."""
+    """One column: each row's code, and an example row for each code, the gap's included."""
 
-    numbers: Floats
     codes: Ints
+    examples: Ints
 
 
 def encode(data: Dataset) -> list[Columns]:
     """The table's columns, in groups that can be searched together."""
+    every, step = range(len(data.schema.attributes)), max(1, MOST_CELLS // len(data))
+    return [
+        group for start in every[::step] for group in _encode(data, every[start : start + step])
+    ]
+
+
+def _encode(data: Dataset, attributes: range) -> list[Columns]:
     schema = data.schema.attributes
 
     def encode_column(attribute: int) -> Coded:
@@ -72,32 +90,31 @@ def encode(data: Dataset) -> list[Columns]:
         if values is None:
             return _ranked(cells)
         codes = np.fmin(cells, len(values)).astype(np.int32)  # fmin replaces NaN.
-        return Coded(np.append(np.arange(len(values)), np.nan), codes)
+        return Coded(codes, np.zeros(len(values) + 1, np.int32))
 
-    coded = map_threads(encode_column, range(len(schema)), len(data) >= ROWS_WORTH_THREADS)
-    groups: dict[tuple[bool, bool], list[int]] = {}
-    for attribute, column in enumerate(coded):
-        kind = schema[attribute].is_numeric, len(column.numbers) - 1 <= FEW_VALUES
-        groups.setdefault(kind, []).append(attribute)
-    return [
-        _group(*kind, attributes, [coded[attribute] for attribute in attributes])
-        for kind, attributes in groups.items()
-    ]
+    coded = map_threads(encode_column, attributes, len(data) >= ROWS_WORTH_THREADS)
+    groups: dict[tuple[bool, bool], dict[int, Coded]] = {}
+    for attribute, column in zip(attributes, coded, strict=True):
+        kind = schema[attribute].is_numeric, len(column.examples) - 1 <= FEW_VALUES
+        groups.setdefault(kind, {})[attribute] = column
+    return [_group(data, *kind, members) for kind, members in groups.items()]
 
 
-def _group(is_numeric: bool, is_few: bool, attributes: list[int], coded: list[Coded]) -> Columns:
+def _group(data: Dataset, is_numeric: bool, is_few: bool, members: dict[int, Coded]) -> Columns:
+    coded = members.values()
     codes: Array = np.array([column.codes for column in coded], np.int16 if is_few else np.int32)
-    sizes = np.array([len(column.numbers) for column in coded])
+    sizes = np.array([len(column.examples) for column in coded])
     first_slots = starts_of(sizes)
     return Columns(
         is_numeric,
-        np.array(attributes),
+        np.array(list(members)),
         codes,
         gap_codes=sizes - 1,
         has_gaps=codes.max(axis=1) == sizes - 1,
         first_slots=first_slots,
-        numbers=np.concatenate([column.numbers for column in coded]),
         slots=codes + first_slots[:, None] if is_few else None,
+        examples=np.concatenate([column.examples for column in coded], dtype=np.int32),
+        cells=data.cells,
     )
 
 
@@ -106,15 +123,17 @@ def _ranked(cells: Floats) -> Coded:
     low, high = float(cells.min()), float(cells.max())
     if high - low < 4 * len(cells) and (cells == np.rint(cells)).all():  # These need no sorting.
         offsets = (cells - low).astype(np.intp)
-        present = (np.bincount(offsets) > 0).nonzero()[0]
-        ranks = np.empty(present[-1] + 1, np.int32)
+        examples = np.full(int(high - low) + 1, -1)
+        examples[offsets] = np.arange(len(cells))
+        present = (examples >= 0).nonzero()[0]
+        ranks = np.empty(len(examples), np.int32)
         ranks[present] = np.arange(len(present))
-        return Coded(np.append(present + low, np.nan), ranks.take(offsets))
+        return Coded(ranks.take(offsets), np.append(examples[present], 0))
 
-    known = (~np.isnan(cells)).nonzero()[0]  # numpy's fast sort is not used where there is a NaN.
+    is_gap = np.isnan(cells)
+    known = (~is_gap).nonzero()[0]  # numpy's fast sort is not used where there is a NaN.
     order = known.take(cells.take(known).argsort()) if len(known) < len(cells) else cells.argsort()
-    in_order = cells.take(order)
-    equal = Runs.of_equal(in_order)
+    equal = Runs.of_equal(cells.take(order))
     codes = np.full(len(cells), len(equal), np.int32)
     codes[order] = equal.numbers
-    return Coded(np.append(in_order.take(equal.starts), np.nan), codes)
+    return Coded(codes, np.append(order.take(equal.starts), is_gap.argmax()).astype(np.int32))

@@ -104,15 +104,14 @@ def cut_penalty(cuts_tried: Ints, node_weight: Floats) -> Floats:
 
 def place_cuts(block: Columns, columns: Ints, below: Ints, above: Ints, options: Options) -> Floats:
     """The cuts between these codes. C4.5 moves each down to the nearest number in its column."""
-    firsts = block.first_slots[columns]
-    lows, highs = block.numbers[firsts + below], block.numbers[firsts + above]
+    lows, highs = block.numbers(columns, below), block.numbers(columns, above)
     cuts: Floats = lows / 2 + highs / 2
     exact = (lows == np.rint(lows)) & (highs == np.rint(highs)) & (abs(cuts) < 10**RELIABLE_DIGITS)
     if not exact.all():
         cuts[~exact] = list(map(midpoint, lows[~exact].tolist(), highs[~exact].tolist()))
     if options.c45_rules and options.numeric == "threshold":
         for column in np.unique(columns):
-            numbers = block.numbers[block.first_slots[column] :][: block.gap_codes[column]]
+            numbers = block.numbers(column, np.arange(block.gap_codes[column]))
             its_cuts = columns == column
             cuts[its_cuts] = numbers[numbers.searchsorted(cuts[its_cuts], "right") - 1]
     return cuts

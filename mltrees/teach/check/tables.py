@@ -68,7 +68,7 @@ def tabulate(rules: Rules, level: Level, attributes: Ints, gap_is_a_value: Bools
     (column,) = search.groups
     entries = Entries(np.arange(len(rows)), nodes, weights)
     tally = search.tally(column, Level.of(data, entries, level.used))
-    return Tables(tally, column.numbers[tally.values], column)
+    return Tables(tally, column.numbers(0, tally.values), column)
 
 
 def by_branch(tally: Tally, branches: Ints) -> Tally:

@@ -1,5 +1,6 @@
 """How a command behaves in a shell: errors, notes, progress bars, pipes and Ctrl-C."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -48,6 +49,7 @@ class Program(click.Command):
             # Windows would otherwise write a redirected tree in its local code page.
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        gc.set_threshold(100_000)  # By default, a large tree's nodes are scanned over and over.
         notes = logging.StreamHandler(sys.stderr)
         notes.setFormatter(logging.Formatter("Note: %(message)s"))
         logging.getLogger("mltrees").addHandler(notes)

@@ -39,25 +39,26 @@ def grow(data: Dataset, options: Options) -> Tree:
     _keep_freed_memory()
     data, row_weight = in_rows(data)
     search, nodes = Search(data, options), Nursery()
-    root = Level.root(data)
-    waiting = [Pending(root, nodes.add(root), depth=0)]
 
-    with progress("Growing", total=root.counts.sum()) as advance:
+    with progress("Growing", total=data.row_weights.sum()) as advance:
+
+        def going_on(level: Level, depth: int) -> Pending:
+            """Take in new nodes, and keep those that do not stop at once."""
+            goes_on = may_split(level.counts, depth, options)
+            advance(level.weights[~goes_on].sum())
+            return Pending(level, nodes.add(level), depth).only(goes_on)
+
+        waiting = [going_on(Level.root(data), depth=0)]
         while waiting:
-            pending = waiting.pop()
-            weight = pending.level.counts.sum()
-            pending = pending.only(may_split(pending.level.counts, pending.depth, options))
-            advance(weight - pending.level.counts.sum())
-            level, places, depth = pending
+            level, places, depth = pending = waiting.pop()
             if len(level) > 1 and len(level.labels) > MOST_ENTRIES:
                 early = np.arange(len(level)) < len(level) // 2
                 waiting += [pending.only(~early), pending.only(early)]
             elif len(level) and data.schema.attributes:
                 candidates = search.candidates(level)
                 splits = search.splits(candidates, search.choose(candidates))
-                children = children_of(level, splits, data, options)
                 nodes.split(places, splits)
-                waiting.append(Pending(children, nodes.add(children), depth + 1))
+                waiting.append(going_on(children_of(level, splits, data, options), depth + 1))
 
     tree = nodes.tree(data, options)
     tree = collapse(tree) if options.collapse else tree
@@ -84,7 +85,7 @@ def _keep_freed_memory() -> None:
     It stops doing so up to the size of the largest block that it has freed (see mallopt(3)), so
     freeing one untouched block makes growing a quarter faster there, and costs nothing elsewhere.
     """
-    np.empty(24 << 20, np.uint8)
+    np.empty(30 << 20, np.uint8)
 
 
 class Nursery:

@@ -62,9 +62,9 @@ class Columns:
 
     def numbers(self, columns: Ints | int, codes: Ints) -> Floats:
         """The numbers that these codes stand for in these columns."""
-        return self.cells[
-            self.attributes[columns], self.examples[self.first_slots[columns] + codes]
-        ]
+        rows = self.examples[self.first_slots[columns] + codes]
+        numbers: Floats = self.cells[self.attributes[columns], rows]
+        return numbers
 
 
 class Coded(NamedTuple):

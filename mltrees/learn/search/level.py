@@ -49,6 +49,8 @@ class Level:
     def only(self, wanted: Bools) -> Self:
         """The level of just these nodes, counted afresh."""
         nodes = wanted.nonzero()[0]
+        if len(nodes) == len(self):
+            return self
         kept = wanted.take(self.entries.nodes).nonzero()[0]
         rows, old_nodes, weights = self.entries.take(kept)
         entries = Entries(rows, (wanted.cumsum() - 1).take(old_nodes), weights)

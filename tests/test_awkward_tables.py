@@ -114,6 +114,12 @@ def test_too_many_branches_and_too_many_nodes_are_refused(monkeypatch):
         mltrees.build("car")
 
 
+def test_sharing_gaps_into_too_many_parts_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_SHARES", 10)
+    with pytest.raises(mltrees.InputError, match="10 parts; use --missing mode"):
+        mltrees.build("house-votes")
+
+
 def votes_below(node, values, parent_counts):
     """A row's class shares by plain recursion."""
     counts = node.counts or parent_counts

@@ -1,12 +1,48 @@
 """Sending training rows from their nodes to the nodes' children."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from mltrees.arrays import Floats, Ints, ranges
+from mltrees.arrays import Bools, Floats, Ints, ranges, starts_of
+from mltrees.learn.limits import check_share_count
 from mltrees.learn.options import Options
 from mltrees.learn.search.runs import Runs
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import EVERY_BRANCH, Splits
+
+
+class Sharing(NamedTuple):
+    """Rows with a gap, and the part of each that every child of its node gets."""
+
+    gaps: Entries  # In place of its node, each has the number of that node's family of children.
+    labels: Ints  # [gap]
+    families: Runs
+    children: Ints
+    shares: Floats  # [class, child]
+
+    def counts(self) -> Floats:
+        """`[class, child]`: the weight that the children get."""
+        weights = np.zeros((len(self.shares), len(self.families)))
+        np.add.at(
+            weights.reshape(-1),
+            self.labels * len(self.families) + self.gaps.nodes,
+            self.gaps.weights,
+        )
+        counts: Floats = self.families.spread(weights) * self.shares
+        return counts
+
+    def copies(self, wanted: Bools | bool = True) -> Entries:
+        """An entry for each gap at each wanted child that gets a part of it."""
+        is_taker = (self.shares.max(axis=0) > 0) & wanted
+        sizes = self.families.sums(is_taker)
+        copies = sizes[self.gaps.nodes]
+        check_share_count(int(copies.sum()))
+        takers = is_taker.nonzero()[0].take(ranges(starts_of(sizes)[self.gaps.nodes], copies))
+        shares = self.shares.take((self.labels * len(is_taker)).repeat(copies) + takers)
+        weights = self.gaps.weights.repeat(copies) * shares
+        entries = Entries(self.gaps.rows.repeat(copies), self.children.take(takers), weights)
+        return entries if weights.all() else entries.take(weights.nonzero()[0])
 
 
 def divide(
@@ -21,44 +57,55 @@ def divide(
 
     A gap's shares come from the other entries at its node, so those must all be here.
     """
+    known, sharing = divide_known(splits, first_child, cells, labels, entries, options)
+    return Entries.joined([known, sharing.copies()]) if sharing else known
+
+
+def divide_known(
+    splits: Splits,
+    first_child: Ints,
+    cells: Floats,
+    labels: Ints,
+    entries: Entries,
+    options: Options,
+) -> tuple[Entries, Sharing | None]:
+    """Move the entries that take one branch, and work out how any others are to be shared."""
     rows, nodes, weights = entries
     branches = splits.branches(cells, rows, nodes)
-    if not len(rows) or branches.min() != EVERY_BRANCH:
-        return Entries(rows, first_child[nodes] + branches, weights)
-    if options.missing == "mode":
+    if options.missing == "mode" and EVERY_BRANCH in branches:
         branches = splits.branches(cells, _fill_with_mode(splits, cells, entries, options), nodes)
+    moved = Entries(rows, first_child.take(nodes) + branches, weights)
+    is_gap = branches == EVERY_BRANCH
+    if not is_gap.any():
+        return moved, None
 
-    known = entries._replace(nodes=first_child[nodes] + branches).take((branches >= 0).nonzero()[0])
-    gaps = entries.take((branches < 0).nonzero()[0])
-    if not len(gaps.rows):
-        return known
-    shared = _share(splits, first_child, labels, known, gaps, options)
-    return Entries.joined([known, shared])
+    known, gaps = moved.take((~is_gap).nonzero()[0]), entries.take(is_gap.nonzero()[0])
+    has_gaps = np.bincount(gaps.nodes) > 0
+    parents = has_gaps.nonzero()[0]
+    families = Runs.of_lengths(splits.branch_count[parents])
+    children = ranges(first_child[parents], families.lengths)
+    shares = _shares(known, labels, children, families, options)
+    gaps = gaps._replace(nodes=(has_gaps.cumsum() - 1)[gaps.nodes])
+    return known, Sharing(gaps, labels[gaps.rows], families, children, shares)
 
 
-def _share(
-    splits: Splits, first_child: Ints, labels: Ints, known: Entries, gaps: Entries, options: Options
-) -> Entries:
-    """Copy each gap to every child, with a weight in proportion to the child's known rows."""
-    copies = Runs.of_lengths(splits.branch_count[gaps.nodes])
-    rows = gaps.rows.repeat(copies.lengths)
-    children = ranges(first_child[gaps.nodes], copies.lengths)
-    room = int(children.max()) + 1
-
-    # Each guide overrules the one before it, at the nodes where it has any rows to go by.
+def _shares(
+    known: Entries, labels: Ints, children: Ints, families: Runs, options: Options
+) -> Floats:
+    """`[class, child]`: in proportion to the children's known rows, or equal if there are none."""
+    classes, room = int(labels.max()) + 1, int(children.max()) + 1
     guides = [np.bincount(known.nodes, known.weights, room)[children]]
     if options.missing == "by-class":
-        classes = int(labels.max()) + 1
         places = known.nodes * classes + labels[known.rows]
         by_class = np.bincount(places, known.weights, room * classes)
-        guides.append(by_class[children * classes + labels[rows]])
-    shares = copies.spread(1 / copies.lengths)
-    for guide in guides:
-        totals = copies.spread(copies.sums(guide))
-        np.divide(guide, totals, out=shares, where=totals > 0)
+        guides.append(by_class[children * classes + np.arange(classes)[:, None]])
 
-    weights = copies.spread(gaps.weights) * shares
-    return Entries(rows, children, weights).take(weights.nonzero()[0])
+    # Each guide overrules the one before it, wherever it has any rows to go by.
+    shares = np.ones((classes, 1)) / families.spread(families.lengths)
+    for guide in guides:
+        totals = families.spread(families.sums(guide))
+        np.divide(guide, totals, out=shares, where=totals > 0)
+    return shares
 
 
 def _fill_with_mode(splits: Splits, cells: Floats, entries: Entries, options: Options) -> Ints:

@@ -8,13 +8,14 @@ import numpy as np
 from mltrees.arrays import Bools, Floats, Ints, first_largest, starts_of
 from mltrees.data.dataset import Dataset
 from mltrees.learn.collapse import collapse
-from mltrees.learn.divide import divide
-from mltrees.learn.limits import check_node_count, check_table
+from mltrees.learn.divide import divide_known
+from mltrees.learn.limits import MOST_SHARES, check_node_count, check_table
 from mltrees.learn.options import Options
 from mltrees.learn.search.candidates import Search
 from mltrees.learn.search.level import Level
 from mltrees.learn.stopping import in_rows, may_split
 from mltrees.progress import progress
+from mltrees.tree.routing import Entries
 from mltrees.tree.splits import LEAF, Splits
 from mltrees.tree.tree import Tree, breadth_first
 
@@ -39,6 +40,7 @@ def grow(data: Dataset, options: Options) -> Tree:
     _keep_freed_memory()
     data, row_weight = in_rows(data)
     search, nodes = Search(data, options), Nursery()
+    most_entries = min(MOST_ENTRIES, MOST_SHARES // search.most_shares)
 
     with progress("Growing", total=data.row_weights.sum()) as advance:
 
@@ -51,32 +53,46 @@ def grow(data: Dataset, options: Options) -> Tree:
         waiting = [going_on(Level.root(data), depth=0)]
         while waiting:
             level, places, depth = pending = waiting.pop()
-            if len(level) > 1 and len(level.labels) > MOST_ENTRIES:
+            if len(level) > 1 and len(level.labels) > most_entries:
                 early = np.arange(len(level)) < len(level) // 2
                 waiting += [pending.only(~early), pending.only(early)]
             elif len(level) and data.schema.attributes:
                 candidates = search.candidates(level)
                 splits = search.splits(candidates, search.choose(candidates))
                 nodes.split(places, splits)
-                waiting.append(going_on(children_of(level, splits, data, options), depth + 1))
+                depth += 1
+                waiting.append(going_on(children_of(level, splits, data, options, depth), depth))
 
     tree = nodes.tree(data, options)
     tree = collapse(tree) if options.collapse else tree
     return tree if row_weight == 1 else replace(tree, counts=tree.counts * row_weight)
 
 
-def children_of(level: Level, splits: Splits, data: Dataset, options: Options) -> Level:
-    """The next level down: the children of each node in turn."""
+def children_of(
+    level: Level, splits: Splits, data: Dataset, options: Options, depth: int | None = None
+) -> Level:
+    """The next level down: the children of each node in turn.
+
+    Given their `depth`, children that will stop at once count their shares of rows with gaps but
+    get no entries for them, which can be by far the most entries.
+    """
     entries, is_split = level.entries, splits.attribute != LEAF
     if not is_split.all():
         entries = entries.take(is_split[entries.nodes].nonzero()[0])
     check_node_count(int(splits.branch_count.sum()), len(data.schema.classes))
-    entries = divide(
-        splits, starts_of(splits.branch_count), data.cells, data.labels, entries, options
-    )
     used = level.used.copy()
     used[is_split, splits.attribute[is_split]] = True
-    return Level.of(data, entries, used.repeat(splits.branch_count, axis=0))
+
+    first_child = starts_of(splits.branch_count)
+    known, sharing = divide_known(splits, first_child, data.cells, data.labels, entries, options)
+    children = Level.of(data, known, used.repeat(splits.branch_count, axis=0))
+    if sharing is None:
+        return children
+    counts = children.counts
+    counts[: len(sharing.shares), sharing.children] += sharing.counts()
+    copies = sharing.copies(depth is None or may_split(counts, depth, options)[sharing.children])
+    labels = np.concatenate([children.labels, data.labels[copies.rows]])
+    return Level(Entries.joined([known, copies]), labels, counts, children.used)
 
 
 def _keep_freed_memory() -> None:

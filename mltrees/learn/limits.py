@@ -9,6 +9,8 @@ from mltrees.tree.tree import MOST_CLASS_COUNTS
 
 MOST_BRANCHES = 1_000
 MOST_NODES = 2_000_000
+MOST_SHARES = 16_000_000
+"""Parts that one split may divide the rows with gaps into."""
 
 
 def check_table(data: Dataset, options: Options) -> None:
@@ -31,4 +33,12 @@ def check_node_count(nodes: int, classes: int) -> None:
         raise InputError(
             f"the tree would have more than {most:,} nodes; "
             "make it smaller with --empty-branches drop, --max-depth or --min-leaf"
+        )
+
+
+def check_share_count(shares: int) -> None:
+    if shares > MOST_SHARES:
+        raise InputError(
+            f"a split would share the rows with gaps into more than {MOST_SHARES:,} parts; "
+            "use --missing mode or value, or --splits binary"
         )

@@ -34,10 +34,11 @@ def visits(tree: Tree, cells: Floats) -> Iterator[Entries]:
     """Every visit of a row to a node, in batches. Each row starts at the root with weight 1."""
     cells, count = np.ascontiguousarray(cells), cells.shape[1]
     shares = None if tree.unknown_goes_right else tree.shares
+    most = MOST_ENTRIES // (1 + int(tree.splits.branch_count.max()) // 32)  # Wide nodes copy more.
     waiting = [Entries(np.arange(count), np.zeros(count, np.intp), np.ones(count))]
     while waiting:
         entries = waiting.pop()
-        if len(entries.rows) > MOST_ENTRIES:
+        if len(entries.rows) > most:
             middle = len(entries.rows) // 2
             waiting += [entries.take(slice(middle, None)), entries.take(slice(middle))]
         elif len(entries.rows):
@@ -73,8 +74,8 @@ def _poll(tree: Tree, cells: Floats) -> tuple[Floats, Ints]:
         whole = entries.weights == 1
         if not whole.all():
             rows, leaves, weights = entries.take(~whole)
-            for class_shares, class_votes in zip(shares.T, tree.votes.T, strict=True):
-                np.add.at(class_shares, rows, class_votes[leaves] * weights)
+            for class_shares, votes in zip(shares.T, tree.votes.T, strict=True):
+                np.add.at(class_shares, rows, votes[leaves] * weights)
             entries = entries.take(whole)
         shares[entries.rows] = tree.votes[entries.nodes]
         labels[entries.rows] = tree.labels[entries.nodes]

@@ -14,7 +14,7 @@ from mltrees.learn.search.cuts import search_cuts, tries_every_cut_freely
 from mltrees.learn.search.gaps import apply_gap_rule
 from mltrees.learn.search.level import Level
 from mltrees.learn.search.multiway import search_multiway
-from mltrees.learn.search.scoring import NO_SPLIT, Found
+from mltrees.learn.search.scoring import NO_SPLIT, Found, gain_ratio
 from mltrees.learn.search.subsets import search_subsets
 from mltrees.learn.search.tally import Tally
 from mltrees.learn.search.threads import map_threads
@@ -65,6 +65,14 @@ class Search:
                 self.in_average[columns.attributes] = columns.gap_codes < many
         self.in_average |= not self.in_average.any()
 
+    @property
+    def most_shares(self) -> int:
+        """The most branches that a row with a gap may be shared among."""
+        if self.options.splits == "binary" or self.options.missing in ("mode", "value"):
+            return 2
+        gappy = (self.outcome_counts[group.attributes[group.has_gaps]] for group in self.groups)
+        return max((int(counts.max(initial=2)) for counts in gappy), default=2)
+
     def candidates(self, level: Level) -> Candidates:
         """Find every attribute's best split at every node of the level."""
         blocks = [block for columns in self.groups for block in _blocks(columns, level)]
@@ -93,7 +101,7 @@ class Search:
         gain, options = candidates.gain, self.options
         scores = gain.copy()
         if options.criterion == "gain-ratio":
-            scores /= np.maximum(candidates.split_information, options.tolerance)
+            scores = gain_ratio(gain, candidates.split_information, options)
         if options.gain_guard:
             scores[gain < self.average_gain(candidates)[:, None] - GUARD_SLACK] = NO_SPLIT
         if options.min_gain is not None:

@@ -188,7 +188,7 @@ def test_every_step_of_pruning_is_listed(method):
     tree = mltrees.build("house-votes", prune=method, max_depth=4)
     explanation = tree.explain("all")
     steps = tree.fit.pruning.steps
-    assert [edit.grown_number for edit in explanation.edits] == [step.node for step in steps]
+    assert [each.grown_number for each in explanation.steps] == [step.node for step in steps]
     assert f"from {len(tree.fit.grown)} nodes to {len(tree)}" in prose(explanation)
     assert "and all below it, by a leaf" in prose(explanation)
 
@@ -196,7 +196,7 @@ def test_every_step_of_pruning_is_listed(method):
 def test_a_raised_test_is_worked_on_the_rows_that_chose_it():
     tree = mltrees.build("breast-cancer", prune="bottom-up", raise_=True)
     moved = [node for node in tree.explain("all").nodes if node.moved and node.children]
-    node = next(node for node in moved if node.edits)
+    node = next(node for node in moved if node.steps)
     assert node.working.mix.weight < sum(node.counts)
     text = prose(tree.explain(node.number))
     assert f"node {node.grown_number} of the grown tree" in text

@@ -10,9 +10,9 @@ import pytest
 import mltrees
 from mltrees.spelling import spell_word
 from mltrees.teach.explain import as_latex
-from mltrees.teach.explain.accounts import Accounts
 from mltrees.teach.explain.document import Section, Table
 from mltrees.teach.explain.layout import panels
+from mltrees.teach.explain.tree_facts import TreeFacts
 from mltrees.terminal import width
 
 AWKWARD = ["<none>", "<=50K", "R&D", '5" disk', "C:\\new\\", "50%_a", "$$$", "a|b", "*x*", "_y_"]
@@ -115,5 +115,5 @@ def test_latex_fits_its_page(tmp_path):
 
 def test_the_facts_can_leave_out_the_rows():
     fitted = mltrees.build("golf").fit
-    assert len(Accounts(fitted).nodes([2])[0].working.rows) == 5
-    assert Accounts(fitted, show_rows=False).nodes([2])[0].working.rows == ()
+    assert len(TreeFacts(fitted).nodes([2])[0].working.rows) == 5
+    assert TreeFacts(fitted, show_rows=False).nodes([2])[0].working.rows == ()

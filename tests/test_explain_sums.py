@@ -85,7 +85,7 @@ def check_node(node, fitted):
         assert working.average_gain == close(np.mean(gains))
 
     if not node.children:
-        made_a_leaf = [edit for edit in node.edits if edit.raised is None]
+        made_a_leaf = [step for step in node.steps if step.raised is None]
         assert bool(working.stop) + node.collapsed + len(made_a_leaf) == 1
         assert fitted.options.collapse or not node.collapsed
         return
@@ -128,10 +128,10 @@ def check_everything(fitted):
     ]
     for node in explanation.nodes:
         check_node(node, fitted)
-    for edit in explanation.edits:
-        if edit.estimates:
-            leaf, *below = (estimate.expected for estimate in edit.estimates)
-            assert (leaf, sum(below)) == close((edit.as_leaf, edit.as_subtree))
+    for step in explanation.steps:
+        if step.estimates:
+            leaf, *below = (estimate.expected for estimate in step.estimates)
+            assert (leaf, sum(below)) == close((step.as_leaf, step.as_subtree))
     check_equations(explanation.document())
     assert max(map(width, str(explanation).splitlines())) <= 100
 

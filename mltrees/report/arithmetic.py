@@ -7,13 +7,13 @@ import numpy as np
 from mltrees.arrays import Ints
 from mltrees.learn.fit import Fit
 from mltrees.report.packing import pack
-from mltrees.teach.explain.accounts import Accounts
 from mltrees.teach.explain.as_html import fragment
 from mltrees.teach.explain.document import Section
 from mltrees.teach.explain.facts import NodeFacts
-from mltrees.teach.explain.voice import Voice
-from mltrees.teach.explain.word_node import node_section
-from mltrees.teach.explain.word_split import candidate_section
+from mltrees.teach.explain.node_wording import node_section
+from mltrees.teach.explain.split_wording import candidate_section
+from mltrees.teach.explain.terms import Terms
+from mltrees.teach.explain.tree_facts import TreeFacts
 
 MOST_NODES = 1_200
 MOST_SEARCHES = 12_000
@@ -35,11 +35,11 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
     `private` page works out only the winner, and nothing where a search had few rows.
     """
     nodes = _heaviest(fit, share * MOST_SEARCHES)
-    accounts = Accounts(fit, show_rows=False)  # The page has its own table of rows.
-    voice = Voice(fit.data.schema, fit.options, accounts.examiner.unit)
+    tree_facts = TreeFacts(fit, show_rows=False)  # The page has its own table of rows.
+    terms = Terms(fit.data.schema, fit.options, tree_facts.calculator.unit)
     facts = [
         node
-        for node in accounts.nodes((nodes + 1).tolist())
+        for node in tree_facts.nodes((nodes + 1).tolist())
         if not (private and node.working.candidates)
         or node.working.row_count >= FEWEST_ROWS_IN_PRIVATE
     ]
@@ -48,7 +48,7 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
         some = facts[start : start + NODES_A_PACK]
         is_brief = start and len(nodes) < len(fit.tree)
         worked = 1 if private else WORKED_LATER if is_brief else WORKED_IN_THE_FIRST_PACK
-        html = pack([_html(voice, node, worked) for node in some])
+        html = pack([_html(terms, node, worked) for node in some])
         if (room := room - len(html)) < 0:
             break
         is_whole = worked >= len(fit.data.schema.attributes)
@@ -56,15 +56,15 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
     return packs
 
 
-def _html(voice: Voice, node: NodeFacts, worked: int) -> str:
+def _html(terms: Terms, node: NodeFacts, worked: int) -> str:
     """The winner's working and the outcome first, since the panel is small; then its rivals'."""
     working = node.working
     shown = [candidate for candidate in working.candidates if candidate.split]
     rivals = [candidate for candidate in shown if candidate.attribute not in working.best[:1]]
     rivals.sort(key=lambda rival: (rival.score is None, -(rival.score or 0)))
-    folded = [candidate_section(voice, rival, working.mix, True) for rival in rivals[: worked - 1]]
+    folded = [candidate_section(terms, rival, working.mix, True) for rival in rivals[: worked - 1]]
     ending = [Section("The other attributes", folded)] if folded else []
-    return fragment([*node_section(voice, node, len(working.best[:1])).blocks, *ending], level=4)
+    return fragment([*node_section(terms, node, len(working.best[:1])).blocks, *ending], level=4)
 
 
 def _heaviest(fit: Fit, searches: float) -> Ints:

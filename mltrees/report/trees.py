@@ -5,19 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from mltrees.arrays import Ints
 from mltrees.learn.fit import Fit
-from mltrees.learn.pruning.draft import Wave
+from mltrees.learn.pruning.raise_replay import RaiseReplay
 from mltrees.learn.pruning.replay import Replay
 from mltrees.learn.stopping import in_rows
-from mltrees.measure.leaves import Logbook
 from mltrees.report.packing import with_nulls
-from mltrees.spelling import GAP, spell_number
 from mltrees.teach.explain.as_html import fragment
-from mltrees.teach.explain.edits import History
-from mltrees.teach.explain.voice import Voice
-from mltrees.teach.explain.word_pruning import edit_blocks
-from mltrees.tree.conditions import Above, AtMost, Condition
+from mltrees.teach.explain.pruning_history import PruningHistory
+from mltrees.teach.explain.pruning_wording import step_blocks
+from mltrees.teach.explain.terms import Terms
+from mltrees.tree.conditions import branch_label
 from mltrees.tree.splits import GAP_OUTCOME
 from mltrees.tree.tree import Tree
 
@@ -41,52 +38,35 @@ def tree_data(tree: Tree) -> dict[str, Any]:
     }
 
 
-def branch_label(condition: Condition | None) -> str:
-    """A condition without its attribute, which the node above has named.
-
-    >>> branch_label(Above("age", 30.5))
-    '> 30.5'
-    """
-    if condition is None:
-        return ""
-    if isinstance(condition, AtMost | Above):
-        return f"{'≤' if isinstance(condition, AtMost) else '>'} {spell_number(condition.cut)}"
-    return ", ".join(GAP if value is None else value for value in condition.values)
-
-
 def pruning_data(fit: Fit) -> dict[str, Any]:
     """When each node of the grown tree changes, as in `Replay`, and why each step was taken."""
     replay = Replay(fit.grown, fit.pruning.steps, fit.data, fit.options)
     _, unit = in_rows(fit.data)
-    history, voice = History(fit, unit), Voice(fit.data.schema, fit.options, unit)
+    history, terms = PruningHistory(fit, unit), Terms(fit.data.schema, fit.options, unit)
     return {
         "origins": fit.pruning.origin.tolist(),
         "sizes": replay.sizes.tolist(),
         "leafFrom": replay.leaf_from.tolist(),
         "goneFrom": replay.gone_from.tolist(),
-        "recounts": Recounts(replay, fit.data.take(np.arange(0))).by_node(),
+        "recounts": _recounts(replay) if replay.has_raises else {},
         "steps": [
             {
                 "node": step.node - 1,
                 "raised": step.raised and step.raised - 1,
-                "why": fragment(edit_blocks(voice, history.edit(place))),
+                "why": fragment(step_blocks(terms, history.step(place))),
             }
             for place, step in enumerate(fit.pruning.steps)
         ],
     }
 
 
-class Recounts(Logbook):
-    """Does the raises again, and notes each node's new counts and label, with their times."""
-
-    def by_node(self) -> dict[int, list[tuple[int, list[float], int]]]:
-        self.noted: dict[int, list[tuple[int, list[float], int]]] = defaultdict(list)
-        if self.gives_way.any():
-            self.do_raises()
-        return self.noted
-
-    def open_pages(self, wave: Wave, origins: Ints, times: Ints) -> None:
-        columns = origins, times, wave.counts * self.draft.unit, wave.labels
+def _recounts(replay: Replay) -> dict[int, list[tuple[int, list[float], int]]]:
+    """For each node that raises give new rows: the time of each change, its counts and label."""
+    by_node = defaultdict(list)
+    raises = RaiseReplay(replay)
+    for recount, origins, times in raises.changes():
+        columns = origins, times, recount.counts * raises.draft.unit, recount.labels
         for node, time, counts, label in zip(*(c.tolist() for c in columns), strict=True):
             if time:
-                self.noted[node].append((time, counts, label))
+                by_node[node].append((time, counts, label))
+    return by_node

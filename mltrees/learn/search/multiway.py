@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mltrees.arrays import Ints, ranges
+from mltrees.arrays import Bools, Floats, Ints, ranges
 from mltrees.learn.criteria import CRITERIA, bits
 from mltrees.learn.options import Options
 from mltrees.learn.search.runs import Runs
@@ -33,12 +33,23 @@ class Multiway(Found):
 
 def search_multiway(tally: Tally, value_counts: Ints, options: Options) -> Multiway:
     """Score each table as it stands: its values are the branches."""
-    tables, mass = tally.tables, CRITERIA[options.criterion].mass
-    branch_mass = tables.sums(mass(tally.counts.astype(float, copy=False), tally.weights))
-    gain = gains(tally, mass(tally.totals), branch_mass, options)
-    gain[tables.sums(tally.known_weights >= least_branch(options)) < 2] = NO_SPLIT
-    information = None
-    if options.criterion == "gain-ratio":
-        information = split_information(tally, tables.sums(bits(tally.weights)))
+    gain = multiway_gains(tally, options)
+    gain[~has_two_branches(tally, options)] = NO_SPLIT
+    information = multiway_information(tally) if options.criterion == "gain-ratio" else None
     kept = value_counts if options.empty_branches == "keep" else None
-    return Multiway(tally.nodes, tally.columns, gain, information, tables, tally.values, kept)
+    return Multiway(tally.nodes, tally.columns, gain, information, tally.tables, tally.values, kept)
+
+
+def multiway_gains(tally: Tally, options: Options) -> Floats:
+    mass = CRITERIA[options.criterion].mass
+    branch_mass = tally.tables.sums(mass(tally.counts.astype(float, copy=False), tally.weights))
+    return gains(tally, mass(tally.totals), branch_mass, options)
+
+
+def multiway_information(tally: Tally) -> Floats:
+    return split_information(tally, tally.tables.sums(bits(tally.weights)))
+
+
+def has_two_branches(tally: Tally, options: Options) -> Bools:
+    """Whether two branches of each table hold as many known rows as `min_leaf` asks."""
+    return tally.tables.sums(tally.known_weights >= least_branch(options)) >= 2

@@ -113,6 +113,11 @@ def split_information(tally: Tally, branch_bits: Floats) -> Floats:
     return ENTROPY.combine(tally.node_weights, parts) / tally.node_weights
 
 
+def gain_ratio(gain: Floats, information: Floats, options: Options) -> Floats:
+    """The gain over the split information, which is 0 for a split that divides nothing."""
+    return gain / np.maximum(information, options.tolerance)
+
+
 def two_way_information(tally: Tally, left_weight: Floats) -> Floats:
     """The split information of a split in two."""
     right_weight = np.maximum(tally.tables.sums(tally.weights) - left_weight, 0)

@@ -1,5 +1,5 @@
 """Is this a tree that the stated algorithm could have produced, and if not, where and why?
 
-`marking` is the way in. A submission's names are matched to the data's (`names`), the rows are
+Start reading at `marking`. A submission's names are matched to the data's (`names`), the rows are
 sent down it (`walk`), and each node is judged on the rows that reach it (`growth`, `pruning`).
 """

@@ -12,10 +12,11 @@ from mltrees.learn.options import CriterionName, Options
 from mltrees.learn.search.level import Level
 from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.search.tally import Tally
-from mltrees.teach.check.contest import Contest, Entrants
-from mltrees.teach.check.tables import Rules, measure
-from mltrees.teach.check.walk import Forks
-from mltrees.teach.check.ways import ways_to_split
+from mltrees.teach.check.comparison import Comparison
+from mltrees.teach.check.possible_splits import possible_splits
+from mltrees.teach.check.tables import Rules, score_splits
+from mltrees.teach.check.walk import InnerNodes
+from mltrees.teach.search import LevelSearch
 from mltrees.tree.splits import EVERY_BRANCH
 
 CRITERION_NAMES: dict[CriterionName, str] = {
@@ -44,21 +45,21 @@ class Slips:
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.options = rules, rules.options
-        at_root = Contest(rules, Level.root(rules.data))
+        at_root = LevelSearch(rules.search, Level.root(rules.data))
         self.root_scores = at_root.scores
         self.root_split = cache(lambda a: rules.search.splits(at_root.candidates, np.array([a])))
 
-    def reproduce(self, forks: Forks) -> list[tuple[str, Bools]]:
+    def reproduce(self, inner: InnerNodes) -> list[tuple[str, Bools]]:
         """Each form of each slip, and at which of the nodes it would choose the student's split."""
-        entrants, options = Entrants(forks, self.rules), self.options
-        forms = [(WHOLE_TABLE, choices) for choices in self._by_whole_table(entrants)]
+        comparison, options = Comparison(inner, self.rules), self.options
+        forms = [(WHOLE_TABLE, choices) for choices in self._by_whole_table(comparison)]
         if options.gain_guard or options.cut_penalty or options.min_gain is not None:
             return forms  # There is no saying what a wrong score would do to these limits.
-        unweighted, worst = self._best_by(entrants, self._unweighted, self._negated)
+        unweighted, worst = self._best_by(comparison, self._unweighted, self._negated)
         return [
             (UNWEIGHTED, unweighted),
             (WORST, worst),
-            (WORST, self._worst_attribute(entrants)),
+            (WORST, self._worst_attribute(comparison)),
             *forms,
         ]
 
@@ -67,49 +68,49 @@ class Slips:
         mean = tables.sums(impurity(splits.counts.T)) / (tables.sums(splits.weights > 0) + TINY)
         known_share = splits.totals.sum(axis=0) / splits.node_weights
         gain = (impurity(splits.totals.T) - mean) * known_share
-        return measure(splits, self.options)._replace(gain=gain).scores(self.options)
+        return score_splits(splits, self.options)._replace(gain=gain).scores(self.options)
 
     def _negated(self, splits: Tally) -> Floats:
-        return -measure(splits, self.options).scores(self.options)
+        return -score_splits(splits, self.options).scores(self.options)
 
-    def _best_by(self, entrants: Entrants, *merits: Callable[[Tally], Floats]) -> Bools:
+    def _best_by(self, comparison: Comparison, *merits: Callable[[Tally], Floats]) -> Bools:
         """For each kind of merit, whether no allowed split has more of it than the student's."""
-        tops = np.full((len(merits), len(entrants.level)), -np.inf)
-        dividing = entrants.candidates.gain > NO_SPLIT
-        for _, ways in ways_to_split(self.rules, entrants.level, dividing):
+        tops = np.full((len(merits), len(comparison.level)), -np.inf)
+        dividing = comparison.candidates.gain > NO_SPLIT
+        for _, ways in possible_splits(self.rules, comparison.level, dividing):
             for top, merit in zip(tops, merits, strict=True):
                 figures = np.where(ways.is_sample, np.inf, merit(ways.splits))
                 np.maximum.at(top, ways.nodes[ways.is_allowed], figures[ways.is_allowed])
-        own = np.array([merit(entrants.forks.splits) for merit in merits])
-        is_open = entrants.is_allowed | self._passes_through(entrants)
+        own = np.array([merit(comparison.inner.splits) for merit in merits])
+        is_open = comparison.is_allowed | self._passes_through(comparison)
         is_top: Bools = own >= tops - self.options.tolerance
         return is_top & is_open
 
-    def _passes_through(self, entrants: Entrants) -> Bools:
+    def _passes_through(self, comparison: Comparison) -> Bools:
         """Whether it is a multiway split with one occupied branch, which ID3 scores like any."""
-        is_categorical: Bools = ~self.rules.is_numeric[entrants.forks.attributes]
-        return ~entrants.divides & is_categorical & (self.options.splits == "multiway")
+        is_categorical: Bools = ~self.rules.is_numeric[comparison.inner.attributes]
+        return ~comparison.divides & is_categorical & (self.options.splits == "multiway")
 
-    def _worst_attribute(self, entrants: Entrants) -> Bools:
+    def _worst_attribute(self, comparison: Comparison) -> Bools:
         """Each attribute's cut or subset is found rightly, and then the worst attribute wins."""
-        least = np.where(entrants.scores > NO_SPLIT, entrants.scores, np.inf).min(axis=1)
-        own = entrants.figures.scores(self.options)
-        is_worst: Bools = entrants.is_best_way & (own <= least + self.options.tolerance)
+        least = np.where(comparison.scores > NO_SPLIT, comparison.scores, np.inf).min(axis=1)
+        own = comparison.figures.scores(self.options)
+        is_worst: Bools = comparison.is_attributes_best & (own <= least + self.options.tolerance)
         return is_worst
 
-    def _by_whole_table(self, entrants: Entrants) -> Iterator[Bools]:
+    def _by_whole_table(self, comparison: Comparison) -> Iterator[Bools]:
         """The best unused attribute at the root wins: any, or any whose split divides the rows."""
-        forks, scores = entrants.forks, self.root_scores
-        unused = ~forks.level.used & (scores > NO_SPLIT)
-        as_at_root = unused[entrants.own]
+        inner, scores = comparison.inner, self.root_scores
+        unused = ~inner.level.used & (scores > NO_SPLIT)
+        as_at_root = unused[comparison.own]
         for node in np.flatnonzero(as_at_root).tolist():
-            answer = forks.answers[node]
+            answer = inner.answers[node]
             if self.options.splits == "binary" or self.rules.is_numeric[answer.attribute]:
                 as_at_root[node] = bool(answer.paired_with(self.root_split(answer.attribute), 0))
-        for rivals in (unused, unused & self._divided_by_root_splits(forks.level)):
+        for rivals in (unused, unused & self._divided_by_root_splits(inner.level)):
             top = np.where(rivals, scores, NO_SPLIT).max(axis=1)
-            is_top = scores[0, forks.attributes] >= top - self.options.tolerance
-            yield as_at_root & rivals[entrants.own] & is_top
+            is_top = scores[0, inner.attributes] >= top - self.options.tolerance
+            yield as_at_root & rivals[comparison.own] & is_top
 
     def _divided_by_root_splits(self, level: Level) -> Bools:
         """`[node, attribute]`: whether the attribute's split at the root would divide the node."""

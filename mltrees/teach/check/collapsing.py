@@ -1,6 +1,5 @@
 """Under `--collapse`: could a leaf be a subtree that was merged because it mended no error?"""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +9,11 @@ from mltrees.learn.collapse import LEAST_MEND
 from mltrees.learn.search.level import Level
 from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.stopping import may_split
-from mltrees.teach.check.answers import Answer
-from mltrees.teach.check.contest import Contest, Entrants
+from mltrees.teach.check.comparison import Comparison
+from mltrees.teach.check.possible_splits import splits_of_best_gain
 from mltrees.teach.check.tables import Rules, copies
-from mltrees.teach.check.walk import Forks, Nodes
-from mltrees.teach.check.ways import ways_to_split
+from mltrees.teach.check.walk import InnerNodes, Nodes
+from mltrees.teach.search import LevelSearch
 
 MOST_TRIES = 500
 """For each leaf. Ties multiply, and one that is still open after so many is accepted."""
@@ -56,32 +55,23 @@ def could_collapse(rules: Rules, leaves: Nodes) -> Bools:
 
 
 def _try_splits(rules: Rules, level: Level, depth: int, goes_on: Bools) -> tuple[Round, Level]:
-    contest = Contest(rules, level.only(goes_on))
+    found = LevelSearch(rules.search, level.only(goes_on))
     may_stop = ~goes_on
-    may_stop[goes_on] = contest.gains_nothing
-    tries = list(_likely_splits(contest))
+    may_stop[goes_on] = found.gains_nothing
+    # By gain ratio, another cut of the same gain could make a winner of any attribute.
+    rivals = found.scores > NO_SPLIT if rules.options.criterion == "gain-ratio" else found.winners
+    tries = list(splits_of_best_gain(rules, found.level, rivals & ~found.gains_nothing[:, None]))
     owners = np.flatnonzero(goes_on)[[node for node, _ in tries]]
     if not tries:
         return Round(may_stop, owners, np.zeros(0, bool), owners), copies(level, owners)
 
-    forks = Forks(rules, Nodes([answer for _, answer in tries], copies(level, owners), depth))
-    children = forks.children().level
-    parents = np.arange(len(tries)).repeat(forks.branch_counts)
-    mended = _errors(forks.level) - np.bincount(parents, _errors(children))
-    mends_nothing = Entrants(forks, rules).is_right & (mended <= LEAST_MEND)
+    inner = InnerNodes(rules, Nodes([answer for _, answer in tries], copies(level, owners), depth))
+    children = inner.children().level
+    parents = np.arange(len(tries)).repeat(inner.branch_counts)
+    mended = _errors(inner.level) - np.bincount(parents, _errors(children))
+    mends_nothing = Comparison(inner, rules).is_right & (mended <= LEAST_MEND)
     kept = mends_nothing[parents]
     return Round(may_stop, owners, mends_nothing, parents[kept]), children.only(kept)
-
-
-def _likely_splits(contest: Contest) -> Iterator[tuple[int, Answer]]:
-    """Every split that a tie might let win, with its node."""
-    options = contest.rules.options
-    wanted = contest.scores > NO_SPLIT if options.criterion == "gain-ratio" else contest.winners
-    wanted = wanted & ~contest.gains_nothing[:, None]
-    for attribute, ways in ways_to_split(contest.rules, contest.level, wanted):
-        for way in np.flatnonzero(ways.of_best_gain(options)).tolist():
-            children = [Answer(spans=spans) for spans in ways.spans(way)]
-            yield int(ways.nodes[way]), Answer(attribute=attribute, children=children)
 
 
 def _errors(level: Level) -> Floats:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from mltrees.spelling import spell_word
-from mltrees.teach.check.answers import Answer
+from mltrees.teach.check.student_tree import StudentNode
 from mltrees.tree.conditions import Condition, Equals
 
 
@@ -45,7 +45,7 @@ class Finding(NamedTuple):
     best: Choice | None = None
 
 
-Findings: TypeAlias = dict[Answer, Finding]
+Findings: TypeAlias = dict[StudentNode, Finding]
 
 
 def split_name(branches: Sequence[Condition]) -> str:

@@ -11,23 +11,24 @@ from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.stopping import is_pure, is_too_deep, may_split
 from mltrees.messages import listing
 from mltrees.spelling import spell_number, spell_word
-from mltrees.teach.check.answers import Answer
 from mltrees.teach.check.collapsing import could_collapse
-from mltrees.teach.check.contest import Contest, Entrants
+from mltrees.teach.check.comparison import Comparison
 from mltrees.teach.check.findings import Choice, Finding, Findings, Kind, split_name
 from mltrees.teach.check.shapes import malformed, reuse
-from mltrees.teach.check.tables import Figures, Rules
-from mltrees.teach.check.walk import Forks, Nodes, walk
+from mltrees.teach.check.student_tree import StudentNode
+from mltrees.teach.check.tables import Rules, SplitScores
+from mltrees.teach.check.walk import InnerNodes, Nodes, walk
+from mltrees.teach.search import LevelSearch
 from mltrees.tree.conditions import Equals
 from mltrees.tree.splits import LEAF
 from mltrees.tree.to_nodes import conditions_of
 
 
-def judge_growth(rules: Rules, trees: Sequence[list[Answer]]) -> Findings:
+def judge_growth(rules: Rules, trees: Sequence[list[StudentNode]]) -> Findings:
     """The fault of each wrong node in the trees. A node has at most one."""
     findings: Findings = {}
     for nodes in walk(rules, [tree[0] for tree in trees]):
-        if isinstance(nodes, Forks):
+        if isinstance(nodes, InnerNodes):
             findings.update(SplitJudge(nodes, rules).findings())
         else:
             findings.update(_wrong_classes(nodes, rules))
@@ -42,7 +43,7 @@ def judge_growth(rules: Rules, trees: Sequence[list[Answer]]) -> Findings:
     return findings
 
 
-def wrong_class(leaf: Answer, rules: Rules) -> Finding | None:
+def wrong_class(leaf: StudentNode, rules: Rules) -> Finding | None:
     least = max(leaf.counts) - rules.options.tolerance
     right = [name for name, n in zip(rules.schema.classes, leaf.counts, strict=True) if n >= least]
     if leaf.label in right:
@@ -61,22 +62,22 @@ def _early_stops(leaves: Nodes, rules: Rules) -> Findings:
     if not (goes_on.any() and rules.schema.attributes):
         return {}
     leaves = leaves.only(goes_on)
-    contest = Contest(rules, leaves.level)
-    early = ~contest.gains_nothing
+    found = LevelSearch(rules.search, leaves.level)
+    early = ~found.gains_nothing
     if rules.options.collapse and early.any():
         early[early] = ~could_collapse(rules, leaves.only(early))
     reason = "It is a leaf, but its classes are mixed and a split gains something."
-    attributes = np.where(early, rules.search.choose(contest.candidates), LEAF)
+    attributes = np.where(early, rules.search.choose(found.candidates), LEAF)
     return {
         leaves.answers[node]: Finding(Kind.EARLY_STOP, reason, best=best)
-        for node, best in _best_choices(contest, attributes).items()
+        for node, best in _best_choices(rules, found, attributes).items()
     }
 
 
-def _uncollapsed(tree: list[Answer], findings: Findings) -> Findings:
+def _uncollapsed(tree: list[StudentNode], findings: Findings) -> Findings:
     """The highest subtrees that mend no error, unless some other fault in them could be why."""
     errors = {node: sum(node.counts) - max(node.counts, default=0) for node in tree}
-    below: dict[Answer, float] = {}
+    below: dict[StudentNode, float] = {}
     for node in reversed(tree):
         below[node] = (
             sum(below[child] for child in node.children) if node.children else errors[node]
@@ -92,15 +93,15 @@ def _uncollapsed(tree: list[Answer], findings: Findings) -> Findings:
 class SplitJudge:
     """Judges the splits of some inner nodes."""
 
-    def __init__(self, forks: Forks, rules: Rules) -> None:
-        self.forks, self.rules, self.options = forks, rules, rules.options
-        self.entrants = Entrants(forks, rules)
+    def __init__(self, inner: InnerNodes, rules: Rules) -> None:
+        self.inner, self.rules, self.options = inner, rules, rules.options
+        self.comparison = Comparison(inner, rules)
 
-    def findings(self) -> Iterator[tuple[Answer, Finding]]:
-        forks, is_right = self.forks, self.entrants.is_right.tolist()
-        goes_on = may_split(forks.level.counts, forks.depth, self.options).tolist()
-        is_used = forks.level.used[self.entrants.own].tolist()
-        for node, answer in enumerate(forks.answers):
+    def findings(self) -> Iterator[tuple[StudentNode, Finding]]:
+        inner, is_right = self.inner, self.comparison.is_right.tolist()
+        goes_on = may_split(inner.level.counts, inner.depth, self.options).tolist()
+        is_used = inner.level.used[self.comparison.own].tolist()
+        for node, answer in enumerate(inner.answers):
             subject = answer, self.rules.schema.attributes[answer.attribute], self.options
             finding: Finding | None
             if not goes_on[node]:
@@ -115,38 +116,38 @@ class SplitJudge:
                 yield answer, finding
 
     def _why_a_leaf(self, node: int) -> str:
-        counts, options = self.forks.level.counts[:, node], self.options
+        counts, options = self.inner.level.counts[:, node], self.options
         if np.count_nonzero(counts) == 1:
             return "Its rows are all of one class, so it should be a leaf."
         if is_pure(counts, options):
             return "Less than one whole row lies outside its commonest class, so it is a leaf."
-        if is_too_deep(self.forks.depth, options):
-            return f"It is at depth {self.forks.depth}, and --max-depth is {options.max_depth}."
+        if is_too_deep(self.inner.depth, options):
+            return f"It is at depth {self.inner.depth}, and --max-depth is {options.max_depth}."
         return f"Under --min-split {spell_number(options.min_split)}, so few rows make a leaf."
 
     def _why_it_lost(self, node: int) -> tuple[Kind, str]:
-        entrants, options = self.entrants, self.options
-        attribute = self.forks.answers[node].attribute
-        is_cut, wins = self.rules.is_numeric[attribute], entrants.winners[node, attribute]
+        comparison, options = self.comparison, self.options
+        attribute = self.inner.answers[node].attribute
+        is_cut, wins = self.rules.is_numeric[attribute], comparison.winners[node, attribute]
         part = Kind.CUT if is_cut else Kind.SUBSET
         if node not in self._best:
             return Kind.NEEDLESS_SPLIT, f"{self._why_none_wins(node)}, so it should be a leaf."
-        if not entrants.divides[node]:
+        if not comparison.divides[node]:
             return part if wins else Kind.ATTRIBUTE, "It sends all the rows down one branch."
-        if is_cut and options.numeric == "median" and wins and not entrants.is_allowed[node]:
+        if is_cut and options.numeric == "median" and wins and not comparison.is_allowed[node]:
             return Kind.CUT, "The attribute is right, but the cut belongs at the rows' median."
-        if not entrants.is_allowed[node] and not (is_cut and options.numeric == "median"):
+        if not comparison.is_allowed[node] and not (is_cut and options.numeric == "median"):
             return Kind.SMALL_BRANCHES, self._least_branch(is_cut)
-        if wins and not entrants.is_best_way[node]:
+        if wins and not comparison.is_attributes_best[node]:
             way = "cut" if is_cut else "division of its values"
             return part, f"The attribute is right, but another {way} gains more."
         return (part if wins else Kind.ATTRIBUTE), self._why_outscored(node, attribute)
 
     def _why_none_wins(self, node: int) -> str:
-        entrants, min_gain = self.entrants, self.options.min_gain
-        if entrants.figures.gain[node] < 0:
+        comparison, min_gain = self.comparison, self.options.min_gain
+        if comparison.figures.gain[node] < 0:
             return "The cut gains less than its penalty, and no other split is allowed"
-        if min_gain is not None and entrants.candidates.gain[node].max() > NO_SPLIT:
+        if min_gain is not None and comparison.candidates.gain[node].max() > NO_SPLIT:
             return f"No split that is allowed here gains more than {spell_number(min_gain)}"
         return "The limits on splits allow none here"
 
@@ -159,44 +160,46 @@ class SplitJudge:
         return f"{reason}{more if is_cut and self.options.c45_rules else ''}."
 
     def _why_outscored(self, node: int, attribute: int) -> str:
-        entrants, options = self.entrants, self.options
+        comparison, options = self.comparison, self.options
         if options.criterion != "gain-ratio":
             return "Another attribute gains more." + self._ties(node)
-        if options.gain_guard and entrants.scores[node, attribute] == NO_SPLIT:
-            average = self.rules.search.average_gain(entrants.candidates)[node]
-            if entrants.figures.gain[node] < average:
+        if options.gain_guard and comparison.scores[node, attribute] == NO_SPLIT:
+            average = self.rules.search.average_gain(comparison.candidates)[node]
+            if comparison.figures.gain[node] < average:
                 return f"Only an attribute with at least the average gain, {average:.4f}, competes."
-        if entrants.winners[node, attribute]:
+        if comparison.winners[node, attribute]:
             return "Another attribute has a higher gain ratio than this way of splitting gives."
-        if not entrants.is_best_way[node]:
+        if not comparison.is_attributes_best[node]:
             return "Each attribute competes with its split of most gain, and another one wins."
         return "Another attribute has a higher gain ratio." + self._ties(node)
 
     def _ties(self, node: int) -> str:
         names = self.rules.schema.names
-        tied = [spell_word(names[tied]) for tied in np.flatnonzero(self.entrants.winners[node])]
+        tied = [spell_word(names[tied]) for tied in np.flatnonzero(self.comparison.winners[node])]
         return f" These tie for best: {listing(tied, 5)}." if len(tied) > 1 else ""
 
     def _chosen(self, node: int) -> Choice:
-        answer = self.forks.answers[node]
+        answer = self.inner.answers[node]
         first, name = answer.children[0], self.rules.schema.names[answer.attribute]
         by_name = self.options.splits == "multiway" and isinstance(first.condition, Equals)
-        gain, information = (figure[node] for figure in self.entrants.figures)
-        split = spell_word(name) if by_name else first.way_in
+        gain, information = (figure[node] for figure in self.comparison.figures)
+        split = spell_word(name) if by_name else first.written_condition
         return _choice(split, gain, information, self.rules)
 
     @cached_property
     def _best(self) -> dict[int, Choice]:
         """At each wrong node, the best split; on the student's attribute, if that is a winner."""
-        entrants = self.entrants
-        keeps = entrants.winners[entrants.own]
-        best = np.where(keeps, self.forks.attributes, self.rules.search.choose(entrants.candidates))
-        return _best_choices(entrants, np.where(entrants.is_right, LEAF, best))
+        comparison = self.comparison
+        keeps = comparison.winners[comparison.own]
+        best = np.where(
+            keeps, self.inner.attributes, self.rules.search.choose(comparison.candidates)
+        )
+        return _best_choices(self.rules, comparison, np.where(comparison.is_right, LEAF, best))
 
 
-def _best_choices(contest: Contest, attributes: Ints) -> dict[int, Choice]:
+def _best_choices(rules: Rules, found: LevelSearch, attributes: Ints) -> dict[int, Choice]:
     """By node, the learner's split on the attribute given for it."""
-    rules, candidates = contest.rules, contest.candidates
+    candidates = found.candidates
     splits = rules.search.splits(candidates, attributes)
     return {
         node: _choice(
@@ -212,4 +215,4 @@ def _best_choices(contest: Contest, attributes: Ints) -> dict[int, Choice]:
 def _choice(split: str, gain: Floats, information: Floats, rules: Rules) -> Choice:
     if rules.options.criterion != "gain-ratio":
         return Choice(split, float(gain))
-    return Choice(split, float(gain), float(Figures(gain, information).scores(rules.options)))
+    return Choice(split, float(gain), float(SplitScores(gain, information).scores(rules.options)))

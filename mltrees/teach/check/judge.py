@@ -11,13 +11,13 @@ from mltrees.learn.fit import Fit, fit, training_rows
 from mltrees.learn.limits import check_table
 from mltrees.learn.options import Options
 from mltrees.learn.stopping import in_rows
-from mltrees.teach.check.answers import Answer
 from mltrees.teach.check.causes import Slips, other_criteria
 from mltrees.teach.check.findings import CHOICES, Findings, Kind
 from mltrees.teach.check.growth import judge_growth
 from mltrees.teach.check.pruning import judge_pruned
+from mltrees.teach.check.student_tree import StudentNode
 from mltrees.teach.check.tables import Rules
-from mltrees.teach.check.walk import Forks, walk
+from mltrees.teach.check.walk import InnerNodes, walk
 
 # Another criterion moves the gains that --min-gain and --collapse stop at, so it can cause these.
 OF_THE_SCORES = (*CHOICES, Kind.EARLY_STOP, Kind.NEEDLESS_SPLIT, Kind.PRUNING)
@@ -26,13 +26,13 @@ OF_THE_SCORES = (*CHOICES, Kind.EARLY_STOP, Kind.NEEDLESS_SPLIT, Kind.PRUNING)
 class Ruling(NamedTuple):
     """A tree's faults, with the mistakes that make all of it and those that make one choice."""
 
-    tree: list[Answer]
+    tree: list[StudentNode]
     findings: Findings
     causes: list[str]
-    causes_at: dict[Answer, list[str]]
+    causes_at: dict[StudentNode, list[str]]
 
     @property
-    def choices(self) -> list[Answer]:
+    def choices(self) -> list[StudentNode]:
         """The nodes whose only fault is that another split is better."""
         return [node for node, finding in self.findings.items() if finding.kind in CHOICES]
 
@@ -50,7 +50,7 @@ class Judge:
         rows, self.row_weight = in_rows(self.data)
         self.rules, self.options = Rules(rows, options), options
 
-    def rulings(self, trees: Sequence[list[Answer]]) -> list[Ruling]:
+    def rulings(self, trees: Sequence[list[StudentNode]]) -> list[Ruling]:
         findings = self._findings(trees, judge_growth(self.rules, trees))
         rulings = [
             Ruling(*pair, [], defaultdict(list)) for pair in zip(trees, findings, strict=True)
@@ -62,7 +62,7 @@ class Judge:
             self._try_slips(suspects)
         return rulings
 
-    def _findings(self, trees: Sequence[list[Answer]], grown: Findings) -> list[Findings]:
+    def _findings(self, trees: Sequence[list[StudentNode]], grown: Findings) -> list[Findings]:
         if self.fit:
             return [judge_pruned(self.rules, self.fit, tree, grown) for tree in trees]
         return [{node: grown[node] for node in tree if node in grown} for tree in trees]
@@ -97,14 +97,14 @@ class Judge:
         left: list[dict[int, str] | None] = [
             None if is_whole and ruling.has_only(CHOICES) else {} for ruling in rulings
         ]
-        for forks in walk(self.rules, [ruling.tree[0] for ruling in rulings]):
-            if not isinstance(forks, Forks):
+        for inner in walk(self.rules, [ruling.tree[0] for ruling in rulings]):
+            if not isinstance(inner, InnerNodes):
                 continue
-            nodes = forks.nodes.only([n in wrong or left[owners[n]] != {} for n in forks.answers])
+            nodes = inner.nodes.only([n in wrong or left[owners[n]] != {} for n in inner.answers])
             if not nodes.answers:
                 continue
             forms = self._slips.reproduce(
-                forks if nodes is forks.nodes else Forks(self.rules, nodes)
+                inner if nodes is inner.nodes else InnerNodes(self.rules, nodes)
             )
             for at, node in enumerate(nodes.answers):
                 made = {form: cause for form, (cause, makes) in enumerate(forms) if makes[at]}

@@ -7,9 +7,9 @@ from mltrees.data.loading import Source
 from mltrees.learn.inputs import Building, Inputs
 from mltrees.messages import InputError, listing, note, plural
 from mltrees.progress import progress
-from mltrees.teach.check.answers import Answer
 from mltrees.teach.check.judge import Judge, Ruling
-from mltrees.teach.check.names import Names
+from mltrees.teach.check.names import NameMatcher
+from mltrees.teach.check.student_tree import StudentNode
 from mltrees.teach.check.submissions import Submission, Written, gather
 from mltrees.teach.check.verdicts import Fault, Marks, Verdict
 
@@ -84,7 +84,7 @@ class Marker:
         self.options = inputs.options
         self.tables = inputs.data.origin.files + (rows.origin.files if rows else ())
         self.judge = Judge(inputs.data, inputs.options, rows)
-        self.names = Names(self.judge.data, inputs.options)
+        self.names = NameMatcher(self.judge.data, inputs.options)
 
     def marks(self, submissions: Sequence[Submission]) -> Marks:
         size = max(1, ROWS_AT_ONCE // len(self.judge.data))
@@ -99,7 +99,7 @@ class Marker:
         return Marks(tuple(verdicts[one] for one in kept), self.options, self.tables + files)
 
     def _verdicts(self, batch: Sequence[Submission]) -> Iterator[tuple[Submission, Verdict]]:
-        trees: dict[Submission, list[Answer]] = {}
+        trees: dict[Submission, list[StudentNode]] = {}
         for submission in batch:
             try:
                 model = submission.read(self.names.schema)
@@ -116,7 +116,7 @@ class Marker:
         faults = tuple(self._fault(node, ruling) for node in ruling.tree if node in ruling.findings)
         return Verdict(name, self.options, len(ruling.tree), faults, tuple(ruling.causes))
 
-    def _fault(self, node: Answer, ruling: Ruling) -> Fault:
+    def _fault(self, node: StudentNode, ruling: Ruling) -> Fault:
         weights = zip(self.names.schema.classes, node.counts, strict=False)
         counts = {name: weight * self.judge.row_weight for name, weight in weights if weight}
         kind, reason, chosen, best = ruling.findings[node]

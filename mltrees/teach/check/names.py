@@ -18,7 +18,7 @@ from mltrees.formats.lines import quotation
 from mltrees.learn.options import Options
 from mltrees.messages import InputError, listing
 from mltrees.spelling import spell_number, spell_word
-from mltrees.teach.check.answers import GAP, Answer, Span
+from mltrees.teach.check.student_tree import GAP, Span, StudentNode
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.from_nodes import MOST_BRANCHES
 from mltrees.tree.node import Node
@@ -29,7 +29,7 @@ SPACING = re.compile(r"[\s_]|(?<=[^\W\d])-(?=[^\W\d])")
 WEKA_DECIMALS = 6
 
 
-class Names:
+class NameMatcher:
     """Puts trees into one table's spelling, and remembers each match for the next tree."""
 
     def __init__(self, data: Dataset, options: Options) -> None:
@@ -39,9 +39,9 @@ class Names:
         self.branch = cache(self._branch)
         self.numbers = cache(lambda position: np.unique(data.cells[position]))
 
-    def answers(self, root: Node, rest_goes_right: bool) -> list[Answer]:
+    def answers(self, root: Node, rest_goes_right: bool) -> list[StudentNode]:
         """The tree's nodes, breadth first."""
-        pairs = [(root, Answer(root.number))]
+        pairs = [(root, StudentNode(root.number))]
         for node, answer in pairs:
             answer.label, answer.rest_goes_right = self.label(node.label), rest_goes_right
             if not (children := node.children):
@@ -50,13 +50,13 @@ class Names:
                 answer.attribute = self._tested(children)
                 for child in children:
                     condition, spans = self.branch(answer.attribute, child.condition)
-                    answer.children.append(Answer(child.number, answer, condition, spans))
+                    answer.children.append(StudentNode(child.number, answer, condition, spans))
             except InputError as error:
                 raise InputError(f"node {node.number} {error}") from None
             pairs += zip(children, answer.children, strict=True)
         return [answer for _, answer in pairs]
 
-    def unknown_class(self, tree: Sequence[Answer]) -> str | None:
+    def unknown_class(self, tree: Sequence[StudentNode]) -> str | None:
         """The message for a class that the data lacks. Where no rows come, any word will do."""
         known = {None, *self.schema.classes}
         for leaf in tree:
@@ -128,7 +128,7 @@ class Names:
         self, attribute: Attribute, side: AtMost | Above
     ) -> tuple[Condition, list[Span]]:
         """A category that looks like a cut, as `<=30` does, or categories that are numbers."""
-        values, written = attribute.values or (), Answer(condition=side).way_in
+        values, written = attribute.values or (), StudentNode(condition=side).written_condition
         word = written.removeprefix(spell_word(side.attribute))
         if _find(word, values) is not None:
             return self._named(attribute, Equals(attribute.name, word))

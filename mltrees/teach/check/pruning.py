@@ -17,10 +17,10 @@ from mltrees.learn.pruning import prune
 from mltrees.learn.search.level import Level
 from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.stopping import in_rows, may_split
-from mltrees.teach.check.answers import GAP, Answer
 from mltrees.teach.check.findings import CHOICES, Finding, Findings, Kind, split_name
 from mltrees.teach.check.growth import wrong_class
 from mltrees.teach.check.names import word_for
+from mltrees.teach.check.student_tree import GAP, StudentNode
 from mltrees.teach.check.tables import Rules
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.from_nodes import splits_from
@@ -31,7 +31,7 @@ from mltrees.tree.tree import Tree
 FAULTS_OF_FORM = (Kind.MISSING_BRANCH, Kind.OVERLAP, Kind.REUSE, Kind.SHAPE)
 
 
-def judge_pruned(rules: Rules, fit: Fit, tree: list[Answer], grown: Findings) -> Findings:
+def judge_pruned(rules: Rules, fit: Fit, tree: list[StudentNode], grown: Findings) -> Findings:
     """The tree's faults, given those that it would have as an unpruned tree."""
     leaves = (node for node in tree if node.counts and not node.children)
     findings = {leaf: found for leaf in leaves if (found := wrong_class(leaf, rules))}
@@ -51,7 +51,7 @@ def judge_pruned(rules: Rules, fit: Fit, tree: list[Answer], grown: Findings) ->
     return findings
 
 
-def _ends(root: Answer, other: Tree) -> Iterator[tuple[Answer, int]]:
+def _ends(root: StudentNode, other: Tree) -> Iterator[tuple[StudentNode, int]]:
     """Follow two trees for as long as they divide the rows alike, and give the last pairs."""
     pairs = [(root, 0)]
     for node, twin in pairs:
@@ -62,13 +62,13 @@ def _ends(root: Answer, other: Tree) -> Iterator[tuple[Answer, int]]:
             yield node, twin
 
 
-def _differences(root: Answer, other: Tree) -> dict[Answer, int]:
+def _differences(root: StudentNode, other: Tree) -> dict[StudentNode, int]:
     """The highest nodes that are unlike their twins in the other tree."""
     ends = _ends(root, other)
     return {node: twin for node, twin in ends if node.children or not other.is_leaf[twin]}
 
 
-def _grows_like(learners: Tree, root: Answer, grown: Findings, rules: Rules) -> bool:
+def _grows_like(learners: Tree, root: StudentNode, grown: Findings, rules: Rules) -> bool:
     """Whether following the student would only grow the learner's own tree again."""
     for node, twin in _ends(root, learners):
         if (node.children or not learners.is_leaf[twin]) and _leads(node, grown, rules):
@@ -78,7 +78,7 @@ def _grows_like(learners: Tree, root: Answer, grown: Findings, rules: Rules) -> 
     return True
 
 
-def _difference(node: Answer, grown: Finding | None, expected: Tree, twin: int) -> Finding:
+def _difference(node: StudentNode, grown: Finding | None, expected: Tree, twin: int) -> Finding:
     if grown and grown.kind in FAULTS_OF_FORM:
         return grown
     if expected.is_leaf[twin]:
@@ -93,7 +93,7 @@ def _difference(node: Answer, grown: Finding | None, expected: Tree, twin: int) 
     return Finding(Kind.PRUNING, f"Once pruning has raised subtrees, it splits on {split}.")
 
 
-def _regrown(rules: Rules, fit: Fit, root: Answer, grown: Findings) -> Tree:
+def _regrown(rules: Rules, fit: Fit, root: StudentNode, grown: Findings) -> Tree:
     """The tree before pruning, as the student might have had it."""
     level, depth, nursery = Level.root(rules.data), 0, Nursery()
     guides, labels = {0: root}, {}
@@ -120,14 +120,14 @@ def _regrown(rules: Rules, fit: Fit, root: Answer, grown: Findings) -> Tree:
     return replace(tree, counts=tree.counts * in_rows(fit.data)[1])
 
 
-def _label_of(guide: Answer, rules: Rules) -> int | None:
+def _label_of(guide: StudentNode, rules: Rules) -> int | None:
     """A leaf's class, if it is right. How a tie was broken matters to the validation rows."""
     if guide.children or wrong_class(guide, rules):
         return None
     return rules.schema.classes.index(str(guide.label))
 
 
-def _leads(guide: Answer, grown: Findings, rules: Rules) -> bool:
+def _leads(guide: StudentNode, grown: Findings, rules: Rules) -> bool:
     """Whether growth follows the student here. Without raising, it follows a poor choice too."""
     kind = grown[guide].kind if guide in grown else None
     if not guide.children:
@@ -135,7 +135,7 @@ def _leads(guide: Answer, grown: Findings, rules: Rules) -> bool:
     return kind is None or (guide.divides and kind in CHOICES and not rules.options.raise_)
 
 
-def _splits(rules: Rules, level: Level, depth: int, guides: dict[int, Answer]) -> Splits:
+def _splits(rules: Rules, level: Level, depth: int, guides: dict[int, StudentNode]) -> Splits:
     """Each node's test: its guide's, in the learner's own form if they agree, or the best."""
     goes_on = may_split(level.counts, depth, rules.options)
     if not goes_on.any():
@@ -159,7 +159,7 @@ def _splits(rules: Rules, level: Level, depth: int, guides: dict[int, Answer]) -
     return Splits.joined([Splits.leaves(1), found, tests]).take(sources)
 
 
-def _conditions(rules: Rules, guide: Answer) -> list[Condition]:
+def _conditions(rules: Rules, guide: StudentNode) -> list[Condition]:
     """A student's well-formed split, with a branch for every value."""
     attribute, left = rules.schema.attributes[guide.attribute], guide.children[guide.branches[0]]
     name, gap = attribute.name, [None] if GAP in guide.values else []

@@ -7,15 +7,15 @@ from mltrees.data.schema import Attribute
 from mltrees.learn.options import Options
 from mltrees.messages import listing
 from mltrees.spelling import spell_word
-from mltrees.teach.check.answers import GAP, NO_BRANCH, Answer
 from mltrees.teach.check.findings import Finding, Kind
 from mltrees.teach.check.names import word_for
+from mltrees.teach.check.student_tree import GAP, NO_BRANCH, StudentNode
 from mltrees.tree.conditions import Above, AtMost
 
 VALUES_SHOWN = 8
 
 
-def reuse(answer: Answer, attribute: Attribute, options: Options) -> Finding | None:
+def reuse(answer: StudentNode, attribute: Attribute, options: Options) -> Finding | None:
     """The fault, if any, in testing an attribute that is tested above."""
     again = f"{spell_word(attribute.name)} is tested above this node"
     if options.no_reuse:
@@ -26,7 +26,7 @@ def reuse(answer: Answer, attribute: Attribute, options: Options) -> Finding | N
     return None
 
 
-def malformed(answer: Answer, attribute: Attribute, options: Options) -> Finding | None:
+def malformed(answer: StudentNode, attribute: Attribute, options: Options) -> Finding | None:
     """The fault, if any, in how the branches share out the values that are present."""
     if reason := _wrong_kind(answer, attribute, options):
         return Finding(Kind.SHAPE, reason)
@@ -40,7 +40,7 @@ def malformed(answer: Answer, attribute: Attribute, options: Options) -> Finding
     return None
 
 
-def _wrong_kind(answer: Answer, attribute: Attribute, options: Options) -> str | None:
+def _wrong_kind(answer: StudentNode, attribute: Attribute, options: Options) -> str | None:
     name, has_gap = spell_word(attribute.name), answer.values[-1:] == [GAP]
     if has_gap and options.missing != "value":
         return (
@@ -68,7 +68,7 @@ def _wrong_kind(answer: Answer, attribute: Attribute, options: Options) -> str |
     )
 
 
-def _not_a_cut(answer: Answer, name: str, has_gap: bool) -> str | None:
+def _not_a_cut(answer: StudentNode, name: str, has_gap: bool) -> str | None:
     """Branches such as `x=0` and `x=1` are a cut, as long as they divide the rows like one."""
     of_numbers = answer.branches[: len(answer.branches) - has_gap]
     stretches = [branch for branch, _ in groupby(of_numbers) if branch != NO_BRANCH]

@@ -8,16 +8,19 @@ import numpy as np
 from mltrees.arrays import Bools, Floats, Ints, ranges, starts_of
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
-from mltrees.learn.criteria import CRITERIA, bits
 from mltrees.learn.options import Options
 from mltrees.learn.search.candidates import Search
 from mltrees.learn.search.columns import Columns
 from mltrees.learn.search.cuts import cut_penalty, forbidden_cuts, search_cuts
 from mltrees.learn.search.level import Level
+from mltrees.learn.search.multiway import multiway_gains, multiway_information
 from mltrees.learn.search.runs import Runs
-from mltrees.learn.search.scoring import gains, least_branch, prefixes, split_information
+from mltrees.learn.search.scoring import (
+    gain_ratio,
+    prefixes,
+)
 from mltrees.learn.search.tally import Tally
-from mltrees.teach.check.answers import GAP
+from mltrees.teach.check.student_tree import GAP
 from mltrees.tree.routing import Entries
 
 
@@ -31,7 +34,7 @@ class Rules:
 
 
 @dataclass(eq=False)
-class Tables:
+class ValueTables:
     """One attribute's value-by-class table at each node of a level, under the gap rule."""
 
     tally: Tally
@@ -57,7 +60,7 @@ class Tables:
         return allowed, charge
 
 
-def tabulate(rules: Rules, level: Level, attributes: Ints, gap_is_a_value: Bools) -> Tables:
+def tabulate(rules: Rules, level: Level, attributes: Ints, gap_is_a_value: Bools) -> ValueTables:
     """The table of the attribute given for each node. Every node must have rows."""
     rows, nodes, weights = level.entries
     cells = rules.data.cells[attributes[nodes], rows]
@@ -68,7 +71,7 @@ def tabulate(rules: Rules, level: Level, attributes: Ints, gap_is_a_value: Bools
     (column,) = search.groups
     entries = Entries(np.arange(len(rows)), nodes, weights)
     tally = search.tally(column, Level.of(data, entries, level.used))
-    return Tables(tally, column.numbers(0, tally.values), column)
+    return ValueTables(tally, column.numbers(0, tally.values), column)
 
 
 def by_branch(tally: Tally, branches: Ints) -> Tally:
@@ -86,7 +89,7 @@ def by_branch(tally: Tally, branches: Ints) -> Tally:
     )
 
 
-class Figures(NamedTuple):
+class SplitScores(NamedTuple):
     """What some splits are scored by."""
 
     gain: Floats
@@ -96,22 +99,12 @@ class Figures(NamedTuple):
         """The gain, or else the gain ratio."""
         if options.criterion != "gain-ratio":
             return self.gain
-        return self.gain / np.maximum(self.information, options.tolerance)
+        return gain_ratio(self.gain, self.information, options)
 
 
-def measure(splits: Tally, options: Options) -> Figures:
-    """The figures of branch-by-class tables."""
-    mass, tables = CRITERIA[options.criterion].mass, splits.tables
-    branch_mass = tables.sums(mass(splits.counts.astype(float)))
-    return Figures(
-        np.maximum(gains(splits, mass(splits.totals), branch_mass, options), 0),
-        split_information(splits, tables.sums(bits(splits.weights))),
-    )
-
-
-def has_two_branches(splits: Tally, options: Options) -> Bools:
-    """Whether two branches of each table hold as many known rows as `min_leaf` asks."""
-    return splits.tables.sums(splits.known_weights >= least_branch(options)) >= 2
+def score_splits(splits: Tally, options: Options) -> SplitScores:
+    """The scores of branch-by-class tables."""
+    return SplitScores(np.maximum(multiway_gains(splits, options), 0), multiway_information(splits))
 
 
 def copies(level: Level, nodes: Ints) -> Level:

@@ -13,7 +13,7 @@ from mltrees.learn.grow import MOST_ENTRIES
 from mltrees.learn.options import Options
 from mltrees.learn.search.level import Level
 from mltrees.learn.search.tally import Tally
-from mltrees.teach.check.answers import GAP, NO_BRANCH, Answer
+from mltrees.teach.check.student_tree import GAP, NO_BRANCH, StudentNode
 from mltrees.teach.check.tables import Rules, by_branch, copies, tabulate
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import Splits
@@ -22,7 +22,7 @@ from mltrees.tree.splits import Splits
 class Nodes(NamedTuple):
     """Students' nodes at one depth, and the rows at each."""
 
-    answers: list[Answer]
+    answers: list[StudentNode]
     level: Level
     depth: int
 
@@ -33,7 +33,7 @@ class Nodes(NamedTuple):
         return Nodes(list(compress(self.answers, wanted)), self.level.only(wanted), self.depth)
 
 
-class Forks:
+class InnerNodes:
     """Inner nodes that have rows, and how the students' own tests divide them.
 
     However a test was written, it is taken as a branch for each value that is present. Values
@@ -93,7 +93,7 @@ class Forks:
         below = Level.of(data, entries._replace(rows=rows[entries.rows]), used)
         return Nodes(children, below, self.depth + 1)
 
-    def _with_spares(self, answer: Answer) -> list[int]:
+    def _with_spares(self, answer: StudentNode) -> list[int]:
         if NO_BRANCH not in answer.branches:
             return answer.branches
         in_two = self.rules.is_numeric[answer.attribute] or self.rules.options.splits == "binary"
@@ -101,11 +101,11 @@ class Forks:
         return [next(spares) if branch == NO_BRANCH else branch for branch in answer.branches]
 
 
-SPARE = Answer()
+SPARE = StudentNode()
 """Where a spare branch leads."""
 
 
-def walk(rules: Rules, roots: list[Answer]) -> Iterator[Nodes | Forks]:
+def walk(rules: Rules, roots: list[StudentNode]) -> Iterator[Nodes | InnerNodes]:
     """Visit every node that rows reach, and count them there. Leaves come as plain Nodes."""
     waiting = [Nodes(roots, copies(Level.root(rules.data), np.zeros(len(roots), np.intp)), 0)]
     while waiting:
@@ -122,8 +122,8 @@ def walk(rules: Rules, roots: list[Answer]) -> Iterator[Nodes | Forks]:
         if (reached & ~is_inner).any():
             yield nodes.only(reached & ~is_inner)
         if (reached & is_inner).any():
-            yield (forks := Forks(rules, nodes.only(reached & is_inner)))
-            waiting.append(forks.children())
+            yield (inner := InnerNodes(rules, nodes.only(reached & is_inner)))
+            waiting.append(inner.children())
 
 
 def _shares_forgotten_values(options: Options) -> bool:
@@ -131,5 +131,5 @@ def _shares_forgotten_values(options: Options) -> bool:
     return options.raise_ and (options.empty_branches == "drop" or options.missing == "value")
 
 
-def _names_gap(answer: Answer) -> bool:
+def _names_gap(answer: StudentNode) -> bool:
     return any((GAP, GAP) in child.spans for child in answer.children)

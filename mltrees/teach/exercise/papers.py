@@ -5,7 +5,7 @@ from mltrees.teach.exercise.finding import Problem
 from mltrees.teach.explain.document import Block, Paragraph, Picture, Section, Steps, Table
 from mltrees.teach.explain.explanation import ROUNDING, Explanation
 from mltrees.teach.explain.formulas import figure
-from mltrees.teach.explain.voice import place, series
+from mltrees.teach.explain.terms import place, series
 from mltrees.tree.conditions import Equals
 from mltrees.tree.node import Node
 

@@ -1,1 +1,5 @@
-"""The arithmetic behind a tree: its facts, their wording, and the formats that it is set in."""
+"""The worked arithmetic behind a tree.
+
+Start reading at `explanation`. The numbers are gathered as plain `facts` (`tree_facts`,
+`calculator`), put into a `document` (`*_wording`), and written in a format (`as_*`).
+"""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from mltrees.draw import tex
-from mltrees.draw.latex import to_latex
+from mltrees.draw.latex import forest_picture
 from mltrees.draw.style import Style
 from mltrees.formats.registry import write_form
 from mltrees.messages import listing, note
@@ -31,7 +31,6 @@ LETTERS_A_LINE = 88
 LINES_A_PART = 30
 HEADINGS = ("section", "subsection", "subsubsection")
 CLOSE_COMMA = re.compile(r",(?=[^\d\s])")
-PASTE_MARK = re.compile(r"^% Paste.*", re.MULTILINE)
 
 DOCUMENT = r"""\documentclass[10pt,a4paper]{article}
 %(preamble)s\usepackage[margin=2cm]{geometry}
@@ -102,8 +101,7 @@ def _blocks(blocks: Iterable[Block], level: int) -> Iterator[str]:
                 lines = [rf"\item {_text(item)}" for item in items]
                 yield "\n".join([r"\begin{enumerate}", *lines, r"\end{enumerate}"])
             case Picture(tree) if not tex.BEYOND_PDFLATEX.search(write_form(tree, "text")):
-                _, figure, _ = PASTE_MARK.split(to_latex(tree, Style()))
-                yield rf"\begin{{center}}{figure}\end{{center}}"
+                yield f"\\begin{{center}}\n{forest_picture(tree, Style())}\\end{{center}}"
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""An explanation as its users hold it: which nodes it covers, and its formats."""
+"""An explanation: which nodes it covers, and its formats."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -12,14 +12,15 @@ from mltrees.learn.options import as_arguments
 from mltrees.messages import InputError, plural
 from mltrees.outputs import form_of
 from mltrees.spelling import spell_word
-from mltrees.teach.explain.accounts import Accounts
 from mltrees.teach.explain.as_json import plain
+from mltrees.teach.explain.choice_wording import MOST_COMPARED
 from mltrees.teach.explain.document import Block, Paragraph, Picture, Section
 from mltrees.teach.explain.formats import EXTENSIONS
+from mltrees.teach.explain.node_wording import node_section
+from mltrees.teach.explain.pruning_wording import pruning_section
+from mltrees.teach.explain.terms import Terms
+from mltrees.teach.explain.tree_facts import TreeFacts
 from mltrees.teach.explain.typeset import Typeset
-from mltrees.teach.explain.voice import Voice
-from mltrees.teach.explain.word_node import node_section
-from mltrees.teach.explain.word_pruning import pruning_section
 
 Nodes: TypeAlias = int | Iterable[int] | Literal["all"] | None
 
@@ -46,7 +47,7 @@ class Explanation(Typeset):
 
     Attributes:
         nodes: The facts of each node that is explained.
-        edits: The steps of pruning that are listed.
+        steps: The steps of pruning that are listed.
     """
 
     def __init__(self, fit: Fit, node: Nodes = None, sources: tuple[Path, ...] = ()) -> None:
@@ -62,15 +63,15 @@ class Explanation(Typeset):
         else:
             numbers = _checked(node, len(fit.tree))
 
-        accounts = Accounts(fit)
-        self._voice = Voice(fit.data.schema, fit.options, accounts.examiner.unit)
-        self.nodes = accounts.nodes(numbers)
+        tree_facts = TreeFacts(fit)
+        self._terms = Terms(fit.data.schema, fit.options, tree_facts.calculator.unit)
+        self.nodes = tree_facts.nodes(numbers, MOST_COMPARED if self._is_brief else None)
         steps = range(len(fit.pruning.steps) if self._is_overview else 0)
-        self.edits = [
-            accounts.history.edit(at)
+        self.steps = [
+            tree_facts.history.step(at)
             for at in (steps[:FIRST_STEPS] if len(steps) > MOST_NODES and not is_all else steps)
         ]
-        self._pruning = accounts.pruning()
+        self._pruning = tree_facts.pruning()
 
     def format(self, form: str = "text") -> str:
         """The explanation as text, markdown, latex, html or json."""
@@ -93,7 +94,7 @@ class Explanation(Typeset):
             "classes": list(schema.classes),
             "node_count": len(self._fit.tree),
             "nodes": plain(self.nodes),
-            "pruning": self._pruning and plain(self._pruning) | {"edits": plain(self.edits)},
+            "pruning": self._pruning and plain(self._pruning) | {"steps": plain(self.steps)},
         }
 
     def document(self) -> Section:
@@ -108,9 +109,9 @@ class Explanation(Typeset):
         """A section for each node, and what follows them."""
         for node in self.nodes:
             most_worked = WORKED_BELOW if node.depth else WORKED_AT_THE_ROOT
-            yield node_section(self._voice, node, most_worked if self._is_brief else None)
+            yield node_section(self._terms, node, most_worked if self._is_brief else None)
         if self._pruning and self._is_overview:
-            yield pruning_section(self._voice, self._pruning, self.edits)
+            yield pruning_section(self._terms, self._pruning, self.steps)
         if self._is_brief:
             text = (
                 f"This covers {len(self.nodes):,} of {plural(len(self._fit.tree), 'node')}, "

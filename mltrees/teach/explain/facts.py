@@ -12,14 +12,14 @@ Counts: TypeAlias = tuple[float, ...]
 Stop: TypeAlias = Literal["empty", "pure", "min-split", "max-depth", "no-split"]
 """Why growing ended at a node."""
 
-Bar: TypeAlias = Literal[
+Barrier: TypeAlias = Literal[
     "one-value", "no-reuse", "min-leaf", "cut-penalty", "gain-guard", "min-gain"
 ]
 """Why an attribute could not be chosen."""
 
 
 @dataclass(frozen=True)
-class Mix:
+class ClassMix:
     """The classes of some rows. `exact` is the Gini index as a fraction, if rows are whole."""
 
     counts: Counts
@@ -52,7 +52,7 @@ class Branch:
     condition: Condition
     known: Counts
     received: Counts
-    mix: Mix
+    mix: ClassMix
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Split:
 
     branches: tuple[Branch, ...]
     gaps: Counts
-    before: Mix
+    before: ClassMix
     known_share: float
     after: float
     penalty: float | None
@@ -124,7 +124,7 @@ class Candidate:
 
     attribute: str
     score: float | None
-    barred: Bar | None
+    barred: Barrier | None
     split: Split | None
     trials: Trials | None
     in_average: bool
@@ -138,13 +138,14 @@ class Working:
         mix: Their classes.
         row_count: How many rows are here, whole or in part.
         rows: The rows themselves, where they are few.
-        candidates: Every attribute, in column order; none if growing stopped before a search.
+        candidates: The attributes, in column order; none if growing stopped before a search. The
+            overview of a large tree has only the best.
         average_gain: What C4.5's guard compares with.
         best: The attributes that tie for the highest score. The first of them wins.
         stop: Why there is no winner.
     """
 
-    mix: Mix
+    mix: ClassMix
     row_count: int
     rows: tuple[Row, ...]
     candidates: tuple[Candidate, ...] = ()
@@ -164,7 +165,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Edit:
+class StepFacts:
     """A step of pruning. Nodes and figures are as in `mltrees.learn.pruning.Step`.
 
     `estimates` has the new leaf and then the leaves that it replaced, where pruning is
@@ -215,7 +216,7 @@ class NodeFacts:
     moved: bool
     working: Working
     collapsed: bool
-    edits: tuple[Edit, ...]
+    steps: tuple[StepFacts, ...]
 
 
 @dataclass(frozen=True)

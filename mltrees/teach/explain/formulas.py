@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from mltrees.teach.explain.document import Atom, Equation, Log, Ratio, Square
-from mltrees.teach.explain.facts import Mix
+from mltrees.teach.explain.facts import ClassMix
 
 LONGEST_DENOMINATOR = 10**9
 """A fraction with a longer one helps nobody."""
@@ -62,7 +62,7 @@ def entropy_terms(weights: Sequence[float]) -> list[Atom]:
     return ["-", *joined("-", ([part, Log(part)] for part in shares))]
 
 
-def impurity_equation(name: str, mix: Mix, is_gini: bool) -> Equation:
+def impurity_equation(name: str, mix: ClassMix, is_gini: bool) -> Equation:
     if is_gini:
         squares = ([Square(share(count, mix.weight))] for count in mix.counts if count)
         formula = joined("-", [["1"], *squares])

@@ -1,6 +1,6 @@
-"""The cuts and subsets that an attribute had to offer, scored as the search scores them.
+"""The cuts and subsets of an attribute, scored as the search scores them.
 
-Each function takes the tally of one attribute at one node.
+Each method takes the tally of one attribute at one node.
 """
 
 from collections.abc import Container
@@ -18,10 +18,10 @@ from mltrees.learn.search.scoring import gains, least_branch, prefixes, two_way
 from mltrees.learn.search.subsets import MOST_VALUES_TO_ENUMERATE, subset_masks
 from mltrees.learn.search.tally import Tally
 from mltrees.teach.explain.facts import Trial, Trials
+from mltrees.teach.search import BEST_FEW, best_prefixes
 from mltrees.tree.conditions import AtMost, Condition, OneOf
 
 MOST_LISTED = 20
-BEST_FEW = 5
 
 
 class Scored(NamedTuple):
@@ -34,7 +34,7 @@ class Scored(NamedTuple):
     chosen: int | None
 
 
-class Trying(NamedTuple):
+class TrialLister(NamedTuple):
     """Lists trials for one table of data. `unit` is the weight of one row."""
 
     schema: Schema
@@ -69,7 +69,8 @@ class Trying(NamedTuple):
             masks = subset_masks(len(values))
         else:
             label = int(first_largest(tally.totals[:, 0], self.options.tolerance))
-            masks, ordered_by = self._best_prefixes(tally, label), self.schema.classes[label]
+            masks = best_prefixes(tally, label, self.options)
+            ordered_by = self.schema.classes[label]
         masks = masks ^ (2 * masks.sum(axis=0) > len(values))  # Name each by its shorter side.
 
         chosen = None
@@ -86,15 +87,6 @@ class Trying(NamedTuple):
             for mask in masks.T[shown]
         ]
         return self._trials(tally, scored, shown, conditions, ordered_by)
-
-    def _best_prefixes(self, tally: Tally, label: int) -> Bools:
-        """`[value, subset]` for the best few splits of the values in order of a class's share."""
-        order = np.argsort(tally.counts[label] / tally.weights, kind="stable")
-        sides = prefixes(tally.rearranged(order, tally.tables), self.options)
-        light = np.minimum(sides.left_known, sides.right_known) < least_branch(self.options)
-        ends = np.lexsort((sides.mass[:-1], light[:-1]))[:BEST_FEW]
-        masks: Bools = order.argsort()[:, None] <= ends
-        return masks
 
     def _gains(self, tally: Tally, branch_mass: Floats) -> Floats:
         undivided = CRITERIA[self.options.criterion].mass(tally.totals)

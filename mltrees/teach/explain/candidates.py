@@ -1,7 +1,8 @@
 """Every attribute's best split at the nodes of a level, with the tables behind its score."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +11,13 @@ from mltrees.data.dataset import Dataset
 from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.grow import children_of
 from mltrees.learn.options import Options
-from mltrees.learn.search.candidates import Search
 from mltrees.learn.search.columns import Columns
 from mltrees.learn.search.cuts import cut_penalty
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.scoring import NO_SPLIT
+from mltrees.learn.search.scoring import NO_SPLIT, gain_ratio
 from mltrees.learn.search.tally import Tally
-from mltrees.teach.explain.facts import Bar, Branch, Candidate, Counts, Mix, Split, Trials
-from mltrees.teach.explain.trials import Trying
+from mltrees.teach.explain.facts import Barrier, Branch, Candidate, ClassMix, Counts, Split, Trials
+from mltrees.teach.explain.trials import TrialLister
+from mltrees.teach.search import LevelSearch
 from mltrees.tree.conditions import OneOf
 from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
 from mltrees.tree.to_nodes import conditions_of
@@ -25,82 +25,87 @@ from mltrees.tree.to_nodes import conditions_of
 MOST_ROWS_EXACT = 100_000
 """Up to here, a float holds a Gini index closely enough to tell which fraction it is."""
 
-Table = tuple[tuple[Branch, ...], Counts, Mix]
-"""A split's branches, its gaps, and the rows that are scored."""
+
+class BranchTable(NamedTuple):
+    """A split's branches, its gaps, and the rows that are scored."""
+
+    branches: tuple[Branch, ...]
+    gaps: Counts
+    before: ClassMix
 
 
-def mixes(counts: Floats, options: Options, unit: float) -> list[Mix]:
-    """A Mix for each line of `counts[line, class]`, which count rows that weigh `unit`."""
+def mixes(counts: Floats, options: Options, unit: float) -> list[ClassMix]:
+    """A ClassMix for each line of `counts[line, class]`, which count rows that weigh `unit`."""
     impurities, weights = CRITERIA[options.criterion].impurity(counts), counts.sum(axis=1)
     is_whole = (counts == counts.round()).all(axis=1) & (weights <= MOST_ROWS_EXACT)
     # The Gini index of n whole rows is some number of n-squared parts.
     parts = (weights * (is_whole & (options.criterion == "gini"))).astype(np.int64) ** 2
     columns = (column.tolist() for column in (counts * unit, weights * unit, impurities, parts))
     return [
-        Mix(tuple(line), weight, impurity, Fraction(round(impurity * n), n) if n else None)
+        ClassMix(tuple(line), weight, impurity, Fraction(round(impurity * n), n) if n else None)
         for line, weight, impurity, n in zip(*columns, strict=True)
     ]
 
 
-class Contest:
-    """One search of a level. The scores are the search's own; the tables are counted again."""
+class CandidateLister:
+    """Lists the candidates of a search. The scores are its own; the tables are counted again."""
 
-    def __init__(self, search: Search, data: Dataset, unit: float, level: Level) -> None:
-        self.search, self.data, self.unit, self.level = search, data, unit, level
-        self.options = search.options
-        self.found = search.candidates(level)
-        self.scores = search.scores(self.found)
-        self.trying = Trying(data.schema, self.options, unit)
+    def __init__(self, found: LevelSearch, data: Dataset, unit: float) -> None:
+        self.search, self.level, self.options = found.search, found.level, found.options
+        self.found, self.scores = found.candidates, found.scores
+        self.data, self.unit = data, unit
+        self.trials = TrialLister(data.schema, self.options, unit)
 
-    def candidates(self) -> list[tuple[Candidate, ...]]:
-        """For each node, every attribute in column order."""
-        by_attribute = {}
+    def candidates(self, wanted: Bools) -> list[tuple[Candidate, ...]]:
+        """For each node, its attributes in column order, where `wanted[node, attribute]`."""
+        listed: list[dict[int, Candidate]] = [{} for _ in wanted]
         for block, _ in self.found.blocks:
             tally = self.search.tally(block, self.level)
-            for column, attribute in enumerate(block.attributes.tolist()):
+            for column in np.flatnonzero(wanted[:, block.attributes].any(axis=0)).tolist():
+                attribute = int(block.attributes[column])
                 tables = (tally.columns == column).nonzero()[0]  # They are in order of node.
-                tallies = [tally.take(table) for table in tables[:, None]]
-                by_attribute[attribute] = self._of_attribute(attribute, block, tallies)
-        return list(zip(*(by_attribute[a] for a in sorted(by_attribute)), strict=True))
+                nodes = wanted[:, attribute].nonzero()[0].tolist()
+                tallies = {node: tally.take(tables[[node]]) for node in nodes}
+                for node, candidate in self._of_attribute(attribute, block, tallies).items():
+                    listed[node][attribute] = candidate
+        return [tuple(each[attribute] for attribute in sorted(each)) for each in listed]
 
     def _of_attribute(
-        self, attribute: int, block: Columns, tallies: Sequence[Tally]
-    ) -> list[Candidate]:
+        self, attribute: int, block: Columns, tallies: Mapping[int, Tally]
+    ) -> dict[int, Candidate]:
+        """One attribute at each node that has a tally here."""
         used = self.level.used[:, attribute] & self.options.no_reuse
-        tried = ~used & np.array([self._has_two_values(tally) for tally in tallies])
+        tried = {n: t for n, t in tallies.items() if not used[n] and self._has_two_values(t)}
+        has_gain = self.found.gain[:, attribute] > NO_SPLIT
+        has_split = np.zeros(len(self.level), bool)
+        has_split[list(tallies)] = has_gain[list(tallies)]
+
         trials: dict[int, Trials] = {}
         if block.is_numeric and self.options.numeric == "threshold":
-            trials = {node: self.trying.cuts(tallies[node], block) for node in tried.nonzero()[0]}
-
-        has_split = self.found.gain[:, attribute] > NO_SPLIT
-        for node, cuts in trials.items():  # The best cut is shown even if the penalty undoes it.
-            has_split[node] = cuts.allowed > 0
+            for node, tally in tried.items():
+                trials[node] = self.trials.cuts(tally, block)
+                has_split[node] = trials[node].allowed > 0  # Even if the penalty undoes the cut
         tables = self._tables(attribute, has_split, tallies)
         if not block.is_numeric and self.options.splits == "binary":
-            for node in tried.nonzero()[0]:
-                left = tables[node][0][0].condition if node in tables else None
+            for node, tally in tried.items():
+                left = tables[node].branches[0].condition if node in tables else None
                 values = left.values if isinstance(left, OneOf) else None
-                trials[node] = self.trying.subsets(tallies[node], attribute, values)
+                trials[node] = self.trials.subsets(tally, attribute, values)
 
-        candidates = []
-        for node, score in enumerate(self.scores[:, attribute].tolist()):
-            split = None
-            barred: Bar | None = "min-leaf" if tried[node] else "one-value"
+        candidates = {}
+        for node in tallies:
+            score, split = float(self.scores[node, attribute]), None
+            barred: Barrier | None = "min-leaf" if node in tried else "one-value"
             if node in tables:
                 split = self._split(node, attribute, tables[node], trials.get(node))
-                barred = None if score > NO_SPLIT else self._bar(node, attribute)
-            candidates.append(
-                Candidate(
-                    self.data.schema.attributes[attribute].name,
-                    score=None if barred else score,
-                    barred="no-reuse" if used[node] else barred,
-                    split=split,
-                    trials=trials.get(node),
-                    in_average=bool(
-                        self.search.in_average[attribute]
-                        and self.found.gain[node, attribute] > NO_SPLIT
-                    ),
-                )
+                barred = None if score > NO_SPLIT else self._barrier(node, attribute)
+            candidates[node] = Candidate(
+                self.data.schema.attributes[attribute].name,
+                score=None if barred else score,
+                barred="no-reuse" if used[node] else barred,
+                split=split,
+                trials=trials.get(node),
+                in_average=bool(self.search.in_average[attribute] and has_gain[node]),
             )
         return candidates
 
@@ -108,7 +113,7 @@ class Contest:
         gap_is_one = self.options.missing == "value" and tally.gaps is not None and tally.gaps.any()
         return bool(np.count_nonzero(tally.weights) + gap_is_one > 1)
 
-    def _bar(self, node: int, attribute: int) -> Bar:
+    def _barrier(self, node: int, attribute: int) -> Barrier:
         """What keeps out an attribute that has a split."""
         gain, least = self.found.gain[node, attribute], self.options.min_gain
         if gain == NO_SPLIT:
@@ -116,7 +121,9 @@ class Contest:
         too_small = least is not None and gain <= least + self.options.tolerance
         return "min-gain" if too_small else "gain-guard"
 
-    def _tables(self, attribute: int, wanted: Bools, tallies: Sequence[Tally]) -> dict[int, Table]:
+    def _tables(
+        self, attribute: int, wanted: Bools, tallies: Mapping[int, Tally]
+    ) -> dict[int, BranchTable]:
         """The table of the attribute's best split at each wanted node."""
         if not wanted.any():
             return {}
@@ -142,7 +149,7 @@ class Contest:
                 Branch(condition, tuple(parts[0][at]), tuple(parts[1][at]), branch_mixes[at])
                 for at, condition in enumerate(conditions, int(starts[node]))
             )
-            tables[node] = branches, tuple((gaps[node] * self.unit).tolist()), before
+            tables[node] = BranchTable(branches, tuple((gaps[node] * self.unit).tolist()), before)
         return tables
 
     def _count(self, splits: Splits) -> tuple[Floats, Floats]:
@@ -157,7 +164,7 @@ class Contest:
         np.add.at(counts, (lines, self.data.labels[rows]), weights)
         return counts[:count], counts[count:]
 
-    def _split(self, node: int, attribute: int, table: Table, trials: Trials | None) -> Split:
+    def _split(self, node: int, attribute: int, table: BranchTable, trials: Trials | None) -> Split:
         branches, gaps, before = table
         gain, penalty = float(self.found.gain[node, attribute]), None
         if (
@@ -170,7 +177,7 @@ class Contest:
         information = ratio = None
         if self.options.criterion == "gain-ratio":
             information = float(self.found.split_information[node, attribute])
-            ratio = gain / max(information, self.options.tolerance)
+            ratio = float(gain_ratio(np.array(gain), np.array(information), self.options))
 
         weight = self.level.weights[node] * self.unit
         discounted = self.options.missing == "fractional" and any(gaps)
@@ -182,7 +189,7 @@ class Contest:
         )
 
     def _exact(
-        self, branches: Sequence[Mix], before: Mix, weight: float
+        self, branches: Sequence[ClassMix], before: ClassMix, weight: float
     ) -> tuple[Fraction, Fraction] | tuple[None, None]:
         """The weighted Gini index and the gain as fractions, where all the rows are whole."""
         filled = [mix for mix in branches if mix.weight]

@@ -12,6 +12,7 @@ import numpy as np
 from mltrees.arrays import Array, Bools, Floats, Ints
 from mltrees.learn.options import Options
 from mltrees.learn.search.level import Level
+from mltrees.learn.search.multiway import has_two_branches
 from mltrees.learn.search.runs import Runs
 from mltrees.learn.search.subsets import (
     MOST_CELLS,
@@ -20,13 +21,14 @@ from mltrees.learn.search.subsets import (
     subset_masks,
 )
 from mltrees.learn.search.tally import Tally
-from mltrees.teach.check.answers import GAP, Span
-from mltrees.teach.check.tables import Rules, Tables, has_two_branches, measure, tabulate
+from mltrees.teach.check.student_tree import GAP, Span, StudentNode
+from mltrees.teach.check.tables import Rules, ValueTables, score_splits, tabulate
+from mltrees.teach.search import best_prefixes
 
 every_subset = cache(subset_masks)
 
 
-class Ways(NamedTuple):
+class PossibleSplits(NamedTuple):
     """Some splits on one attribute.
 
     Attributes:
@@ -45,12 +47,14 @@ class Ways(NamedTuple):
 
     def of_best_gain(self, options: Options) -> Bools:
         """Which ways tie for the best gain at their nodes."""
-        gain = np.where(self.is_allowed, measure(self.splits, options).gain, -np.inf)
+        gain = np.where(self.is_allowed, score_splits(self.splits, options).gain, -np.inf)
         nodes = Runs.of_equal(self.nodes)
         return self.is_allowed & (gain >= nodes.spread(nodes.maxima(gain)) - options.tolerance)
 
 
-def ways_to_split(rules: Rules, level: Level, wanted: Bools) -> Iterator[tuple[int, Ways]]:
+def possible_splits(
+    rules: Rules, level: Level, wanted: Bools
+) -> Iterator[tuple[int, PossibleSplits]]:
     """The ways, a batch at a time, for each `[node, attribute]` that is wanted."""
     options = rules.options
     for attribute in np.flatnonzero(wanted.any(axis=0)).tolist():
@@ -66,16 +70,26 @@ def ways_to_split(rules: Rules, level: Level, wanted: Bools) -> Iterator[tuple[i
             yield attribute, ways._replace(nodes=nodes[ways.nodes])
 
 
-def _multiway(tables: Tables, options: Options) -> Iterator[Ways]:
+def splits_of_best_gain(
+    rules: Rules, level: Level, wanted: Bools
+) -> Iterator[tuple[int, StudentNode]]:
+    """Each wanted attribute's best splits, as a student might write them, with their nodes."""
+    for attribute, ways in possible_splits(rules, level, wanted):
+        for way in np.flatnonzero(ways.of_best_gain(rules.options)).tolist():
+            children = [StudentNode(spans=spans) for spans in ways.spans(way)]
+            yield int(ways.nodes[way]), StudentNode(attribute=attribute, children=children)
+
+
+def _multiway(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
     tally = tables.tally
 
     def spans(way: int) -> list[list[Span]]:
         return [[(value, value)] for value in _values_at(tables, way).tolist()]
 
-    yield Ways(tally.nodes, tally, has_two_branches(tally, options), spans)
+    yield PossibleSplits(tally.nodes, tally, has_two_branches(tally, options), spans)
 
 
-def _cuts(tables: Tables, options: Options) -> Iterator[Ways]:
+def _cuts(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
     tally = tables.tally
     nodes, sides = tally.tables.spread(tally.nodes), list(tally.tables.sides(tally.counts))
     gaps = None if tally.gaps is None else tally.gaps[:, nodes]
@@ -87,10 +101,12 @@ def _cuts(tables: Tables, options: Options) -> Iterator[Ways]:
         left, right = (-math.inf, cut), (math.nextafter(cut, GAP), sys.float_info.max)
         return [[left], [right], [(GAP, GAP)]][: len(sides)]
 
-    yield Ways(nodes, _tally(tally, nodes, sides, gaps), tables.allowed_cuts(options)[0], spans)
+    yield PossibleSplits(
+        nodes, _tally(tally, nodes, sides, gaps), tables.allowed_cuts(options)[0], spans
+    )
 
 
-def _subsets(tables: Tables, options: Options) -> Iterator[Ways]:
+def _subsets(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
     lengths = tables.tally.tables.lengths
     nodes = np.flatnonzero(lengths > 1)
     cells = len(tables.tally.counts) << np.minimum(lengths[nodes], MOST_VALUES_TO_ENUMERATE)
@@ -99,11 +115,11 @@ def _subsets(tables: Tables, options: Options) -> Iterator[Ways]:
             yield _subsets_at(tables, nodes[start:stop], options)
 
 
-def _subsets_at(tables: Tables, batch: Ints, options: Options) -> Ways:
+def _subsets_at(tables: ValueTables, batch: Ints, options: Options) -> PossibleSplits:
     tally, runs = tables.tally, tables.tally.tables
     weights = np.vstack([tally.counts, tally.known_weights])
     parts = [weights[:, runs.bounds[node] : runs.bounds[node + 1]] for node in batch.tolist()]
-    masks = [_masks(part[:-1]) for part in parts]
+    masks = [_masks(tally, node, options) for node in batch.tolist()]
     left = np.hstack([part @ mask for part, mask in zip(parts, masks, strict=True)])
     right = np.hstack([part @ ~mask for part, mask in zip(parts, masks, strict=True)])
 
@@ -122,21 +138,20 @@ def _subsets_at(tables: Tables, batch: Ints, options: Options) -> Ways:
         return [[(value, value) for value in values[side].tolist()] for side in (mask, ~mask)]
 
     is_sample = runs.lengths[nodes] > MOST_VALUES_TO_ENUMERATE
-    return Ways(nodes, splits, has_two_branches(splits, options), spans, is_sample)
+    return PossibleSplits(nodes, splits, has_two_branches(splits, options), spans, is_sample)
 
 
-def _masks(counts: Floats) -> Bools:
-    """`[value, subset]`: every subset or, of many values, the prefixes by each class's share."""
-    size = counts.shape[1]
+def _masks(tally: Tally, node: int, options: Options) -> Bools:
+    """`[value, subset]`: every subset or, of many values, the best in the learner's orders."""
+    size = int(tally.tables.lengths[node])
     if size <= MOST_VALUES_TO_ENUMERATE:
         return every_subset(size)
-    heaviest = np.argsort(-counts.sum(axis=1), kind="stable")[:MOST_ORDERS]
-    shares = (counts[heaviest] / counts.sum(axis=0)).round(9)
-    ranks = shares.argsort(axis=1, kind="stable").argsort(axis=1)
-    return np.hstack([rank[:, None] < np.arange(1, size) for rank in ranks])
+    table = tally.take(np.array([node]))
+    heaviest = np.argsort(-table.totals[:, 0], kind="stable")[:MOST_ORDERS]
+    return np.hstack([best_prefixes(table, label, options) for label in heaviest.tolist()])
 
 
-def _values_at(tables: Tables, node: int) -> Floats:
+def _values_at(tables: ValueTables, node: int) -> Floats:
     bounds = tables.tally.tables.bounds
     return tables.values[bounds[node] : bounds[node + 1]]
 

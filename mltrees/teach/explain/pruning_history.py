@@ -6,7 +6,7 @@ import numpy as np
 
 from mltrees.learn.fit import Fit
 from mltrees.learn.pruning.pessimistic import estimated_errors
-from mltrees.teach.explain.facts import Edit, Estimate
+from mltrees.teach.explain.facts import Estimate, StepFacts
 from mltrees.tree.merging import Merged, merge_conditions
 from mltrees.tree.tree import Tree
 
@@ -32,7 +32,7 @@ class Paths:
         return path
 
 
-class History:
+class PruningHistory:
     """What pruning did, by step and by node. `unit` is the weight of one row."""
 
     def __init__(self, fit: Fit, unit: float) -> None:
@@ -49,13 +49,13 @@ class History:
                 self._raised_since[step.node - 1] = place
                 self._steps_at[step.raised - 1] += self._steps_at.pop(step.node - 1)
 
-    def at(self, origin: int) -> tuple[Edit, ...]:
+    def at(self, origin: int) -> tuple[StepFacts, ...]:
         """The steps that brought this node of the grown tree to its place, or made it a leaf."""
-        return tuple(map(self.edit, sorted(self._steps_at.get(origin, ()))))
+        return tuple(map(self.step, sorted(self._steps_at.get(origin, ()))))
 
-    def edit(self, place: int) -> Edit:
+    def step(self, place: int) -> StepFacts:
         step, nodes = self.fit.pruning.steps[place], self.paths.nodes
-        return Edit(
+        return StepFacts(
             step=place + 1,
             grown_number=step.node,
             grown_path=self.paths[step.node - 1],

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from mltrees.messages import plural
 from mltrees.spelling import spell_number, spell_word
 from mltrees.teach.explain.document import Block, Equation, Paragraph, Section, Table
-from mltrees.teach.explain.facts import Edit, PruningFacts
+from mltrees.teach.explain.facts import PruningFacts, StepFacts
 from mltrees.teach.explain.formulas import amount, figure, joined
-from mltrees.teach.explain.voice import Voice, place
+from mltrees.teach.explain.terms import Terms, place
 from mltrees.tree.merging import Merged
 
 MOST_CONDITIONS = 3
@@ -20,29 +20,29 @@ MEASURES = {
 }
 
 
-def pruning_section(voice: Voice, pruning: PruningFacts, edits: Sequence[Edit]) -> Section:
+def pruning_section(terms: Terms, pruning: PruningFacts, steps: Sequence[StepFacts]) -> Section:
     """The rule, and a table of these steps."""
-    blocks: list[Block] = [Paragraph(_rule(voice, pruning))]
+    blocks: list[Block] = [Paragraph(_rule(terms, pruning))]
     if not pruning.step_count:
         return Section("Pruning", [*blocks, Paragraph("No subtree met this rule, so none went.")])
 
     text = (
         f"{plural(pruning.step_count, 'step')} took the tree from {pruning.grown_nodes:,} nodes to "
         f"{pruning.nodes:,}. In this table nodes have their numbers in the grown tree, and the "
-        f"figures are {'costs' if pruning.alpha is not None else MEASURES[voice.options.prune]}."
+        f"figures are {'costs' if pruning.alpha is not None else MEASURES[terms.options.prune]}."
     )
-    if len(edits) < pruning.step_count:
-        text += f" The first {len(edits)} steps are listed; --all lists every one."
-    extra = "Child raised" if voice.options.raise_ else "Alpha"
-    has_extra = voice.options.raise_ or pruning.alpha is not None
+    if len(steps) < pruning.step_count:
+        text += f" The first {len(steps)} steps are listed; --all lists every one."
+    extra = "Child raised" if terms.options.raise_ else "Alpha"
+    has_extra = terms.options.raise_ or pruning.alpha is not None
     header = ["Step", "Node", "Path", "Subtree", "Leaf", *[extra] * has_extra, "Outcome"]
     lines = []
-    for edit in edits:
-        third = edit.as_branch if voice.options.raise_ else edit.alpha
-        figures = [edit.as_subtree, edit.as_leaf, *[third] * has_extra]
-        outcome = "leaf" if edit.raised is None else f"{edit.raised} raised"
-        where = [str(edit.step), str(edit.grown_number), _short(edit.grown_path)]
-        lines.append([*where, *(_figure(voice, number) for number in figures), outcome])
+    for step in steps:
+        third = step.as_branch if terms.options.raise_ else step.alpha
+        figures = [step.as_subtree, step.as_leaf, *[third] * has_extra]
+        outcome = "leaf" if step.raised is None else f"{step.raised} raised"
+        where = [str(step.step), str(step.grown_number), _short(step.grown_path)]
+        lines.append([*where, *(_figure(terms, number) for number in figures), outcome])
     table = Table(header, lines, words=(2, len(header) - 1))
     return Section("Pruning", [*blocks, Paragraph(text), table])
 
@@ -52,30 +52,30 @@ def _short(path: Sequence[Merged]) -> str:
     return f"{place(path[:MOST_CONDITIONS])} and {more} more" if more > 1 else place(path)
 
 
-def edit_blocks(voice: Voice, edit: Edit) -> Iterator[Block]:
+def step_blocks(terms: Terms, step: StepFacts) -> Iterator[Block]:
     """Why one subtree went."""
-    test = f"the test on {spell_word(edit.attribute)} (node {edit.grown_number} of the grown tree)"
-    if edit.raised_attribute is None:
+    test = f"the test on {spell_word(step.attribute)} (node {step.grown_number} of the grown tree)"
+    if step.raised_attribute is None:
         deed = f"replaced {test}, and all below it, by a leaf"
     else:
-        heir = f"{spell_word(edit.raised_attribute)} (node {edit.raised})"
+        heir = f"{spell_word(step.raised_attribute)} (node {step.raised})"
         deed = f"removed {test}, and raised its child's test on {heir}"
     figures = [
-        f"{_figure(voice, edit.as_subtree)} with the subtree",
-        f"{_figure(voice, edit.as_leaf)} with a leaf",
+        f"{_figure(terms, step.as_subtree)} with the subtree",
+        f"{_figure(terms, step.as_leaf)} with a leaf",
     ]
-    if edit.as_branch is not None:
-        figures.append(f"{_figure(voice, edit.as_branch)} with a child raised")
-    measure = MEASURES[voice.options.prune].capitalize()
+    if step.as_branch is not None:
+        figures.append(f"{_figure(terms, step.as_branch)} with a child raised")
+    measure = MEASURES[terms.options.prune].capitalize()
     yield Paragraph(
-        f"Step {edit.step} of pruning {deed}. "
-        f"{measure}: {', '.join(figures)}. {_reason(voice, edit)}"
+        f"Step {step.step} of pruning {deed}. "
+        f"{measure}: {', '.join(figures)}. {_reason(terms, step)}"
     )
-    if edit.estimates:
-        yield from _estimates(edit)
+    if step.estimates:
+        yield from _estimates(step)
 
 
-def _estimates(edit: Edit) -> Iterator[Block]:
+def _estimates(step: StepFacts) -> Iterator[Block]:
     lines = [
         [
             f"{'leaf' if at else 'as a leaf, node'} {estimate.grown_number}",
@@ -84,30 +84,30 @@ def _estimates(edit: Edit) -> Iterator[Block]:
             figure(estimate.expected / estimate.rows),
             figure(estimate.expected),
         ]
-        for at, estimate in enumerate(edit.estimates)
+        for at, estimate in enumerate(step.estimates)
     ]
     header = ["In the grown tree", "Rows", "Errors", "Upper limit of error rate", "Rows x limit"]
     yield Table(header, [*lines[1:], lines[0]], total=True)
     parts = joined("+", ([line[-1]] for line in lines[1:]))
-    yield Equation("Estimated errors of the subtree", [parts, [figure(edit.as_subtree)]])
+    yield Equation("Estimated errors of the subtree", [parts, [figure(step.as_subtree)]])
 
 
-def _reason(voice: Voice, edit: Edit) -> str:
-    if edit.alpha is not None:
-        return f"The cost added for each leaf saved is {_figure(voice, edit.alpha)}, within alpha."
-    if voice.options.prune == "pessimistic":
+def _reason(terms: Terms, step: StepFacts) -> str:
+    if step.alpha is not None:
+        return f"The cost added for each leaf saved is {_figure(terms, step.alpha)}, within alpha."
+    if terms.options.prune == "pessimistic":
         return "The smaller tree is taken unless it is worse by more than 0.1."
     return "The smaller tree is taken unless it is worse."
 
 
-def _figure(voice: Voice, number: float | None) -> str:
+def _figure(terms: Terms, number: float | None) -> str:
     if number is None:
         return "-"
-    return figure(number) if voice.options.prune == "pessimistic" else amount(number)
+    return figure(number) if terms.options.prune == "pessimistic" else amount(number)
 
 
-def _rule(voice: Voice, pruning: PruningFacts) -> str:
-    options, checks = voice.options, plural(pruning.validation_rows or 0, "validation row")
+def _rule(terms: Terms, pruning: PruningFacts) -> str:
+    options, checks = terms.options, plural(pruning.validation_rows or 0, "validation row")
     if options.prune == "greedy":
         return (
             "Greedy pruning makes a leaf of the node where that does most for the accuracy on "

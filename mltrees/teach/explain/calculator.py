@@ -2,30 +2,32 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from mltrees.arrays import Ints
+from mltrees.arrays import Bools, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
 from mltrees.learn.options import Options
 from mltrees.learn.search.candidates import Search
 from mltrees.learn.search.level import Level
 from mltrees.learn.stopping import in_rows, is_pure, is_too_deep, is_too_light
-from mltrees.teach.explain.contest import Contest, mixes
+from mltrees.teach.explain.candidates import CandidateLister, mixes
 from mltrees.teach.explain.facts import Row, Stop, Working
+from mltrees.teach.search import LevelSearch
 
 MOST_ROWS_SHOWN = 24
 
 
-class Examiner:
+class Calculator:
     """Works out what the learner makes of any rows of a table, whether or not its tree has them.
 
     Levels must be made from `self.data`, whose weights are in rows, as the learner has them.
 
     >>> import mltrees
-    >>> examiner = Examiner(mltrees.load("tennis"), Options())
-    >>> (root,) = examiner.examine(Level.root(examiner.data), depth=0)
+    >>> calculator = Calculator(mltrees.load("tennis"), Options())
+    >>> (root,) = calculator.workings(Level.root(calculator.data), depth=0)
     >>> [round(candidate.score, 4) for candidate in root.candidates]
     [0.2467, 0.0292, 0.1518, 0.0481]
     """
@@ -37,8 +39,10 @@ class Examiner:
         self._most_rows = MOST_ROWS_SHOWN if show_rows else 0
         self._row_numbers = np.flatnonzero(data.row_weights) + 1
 
-    def examine(self, level: Level, depth: Ints | int) -> list[Working]:
-        """The working at each node of the level."""
+    def workings(
+        self, level: Level, depth: Ints | int, most_attributes: int | None = None
+    ) -> list[Working]:
+        """The working at each node of the level, for every attribute or for so many of the best."""
         stops = self._stops(level, depth)
         workings = [
             Working(mix, count, rows, stop=stop)
@@ -53,18 +57,19 @@ class Examiner:
         if not going_on.any():
             return workings
 
-        contest = Contest(self.search, self.data, self.unit, level.only(going_on))
-        averages = self.search.average_gain(contest.found).tolist()
-        places = going_on.nonzero()[0].tolist()
-        for place, candidates, average in zip(places, contest.candidates(), averages, strict=True):
-            scores = {c.attribute: c.score for c in candidates if c.score is not None}
-            least = max(scores.values(), default=0) - self.options.tolerance
+        found = LevelSearch(self.search, level.only(going_on))
+        lister = CandidateLister(found, self.data, self.unit)
+        candidates = lister.candidates(_best_attributes(found, most_attributes))
+        averages = self.search.average_gain(found.candidates).tolist()
+        for node, place in enumerate(going_on.nonzero()[0].tolist()):
+            best = tuple(compress(self.schema.names, found.winners[node]))
+            has_average = self.options.gain_guard and averages[node] < np.inf
             workings[place] = replace(
                 workings[place],
-                candidates=candidates,
-                average_gain=average if self.options.gain_guard and average < np.inf else None,
-                best=tuple(name for name, score in scores.items() if score >= least),
-                stop=None if scores else "no-split",
+                candidates=candidates[node],
+                average_gain=averages[node] if has_average else None,
+                best=best,
+                stop=None if best else "no-split",
             )
         return workings
 
@@ -88,6 +93,15 @@ class Examiner:
             label = self.schema.classes[self.data.labels[row]]
             rows[node].append(Row(int(self._row_numbers[row]), cells, label, weight * self.unit))
         return list(zip(sizes.tolist(), map(tuple, rows), strict=True))
+
+
+def _best_attributes(found: LevelSearch, most: int | None) -> Bools:
+    """`[node, attribute]`: so many, winners first. Where none wins, all are needed to say why."""
+    losers = np.where(found.winners, -np.inf, -found.scores)
+    gain = np.where(found.winners, 0, found.candidates.gain)
+    ranks = np.lexsort((-gain, losers)).argsort(axis=1)
+    wanted: Bools = (ranks < (most or np.inf)) | ~found.winners.any(axis=1, keepdims=True)
+    return wanted
 
 
 def _cell(attribute: Attribute, cell: float) -> str | float | None:

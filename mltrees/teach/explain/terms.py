@@ -1,4 +1,4 @@
-"""What all the wording shares: the criterion's terms, and the ways to count and list things."""
+"""The criterion's terms, and how counts and lists are written in an explanation."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ MOST_NAMES = 12
 
 
 @dataclass(frozen=True)
-class Voice:
+class Terms:
     """The words for one table under one set of options. `unit` is the weight of one row."""
 
     schema: Schema

@@ -22,7 +22,7 @@ Span: TypeAlias = tuple[float, float]
 
 
 @dataclass(eq=False, repr=False)
-class Answer:
+class StudentNode:
     """One node of a student's tree, in the data's spelling.
 
     Attributes:
@@ -36,12 +36,12 @@ class Answer:
     """
 
     number: int = 0
-    parent: "Answer | None" = None
+    parent: "StudentNode | None" = None
     condition: Condition | None = None
     spans: list[Span] = field(default_factory=list)
     label: str | None = None
     attribute: int = LEAF
-    children: list["Answer"] = field(default_factory=list)
+    children: list["StudentNode"] = field(default_factory=list)
     rest_goes_right: bool = False
 
     counts: list[float] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Answer:
     doubled: list[float] = field(default_factory=list)
 
     @cached_property
-    def way_in(self) -> str:
+    def written_condition(self) -> str:
         """The condition that leads here, with `<` and `>=` where the student wrote them."""
         if isinstance(self.condition, AtMost | Above) and (cut := strict_cut(self.condition.cut)):
             sign = "<" if isinstance(self.condition, AtMost) else ">="
@@ -62,7 +62,7 @@ class Answer:
         """The conditions on the way from the root."""
         node, conditions = self, []
         while node.parent:
-            conditions.append(node.way_in)
+            conditions.append(node.written_condition)
             node = node.parent
         return tuple(reversed(conditions))
 
@@ -86,7 +86,7 @@ class Answer:
             last = len(self.children) - 1
             self.branches = [last if branch == NO_BRANCH else branch for branch in self.branches]
 
-    def paired_with(self, splits: Splits, node: int) -> dict[int, "Answer"] | None:
+    def paired_with(self, splits: Splits, node: int) -> dict[int, "StudentNode"] | None:
         """Its children by their branches in another test, if that divides its rows alike."""
         if splits.attribute[node] != self.attribute or self.doubled:
             return None

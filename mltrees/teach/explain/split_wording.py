@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mltrees.messages import plural
 from mltrees.spelling import spell_word
 from mltrees.teach.explain.document import Atom, Block, Equation, Log, Paragraph, Section, Table
-from mltrees.teach.explain.facts import Branch, Candidate, Mix, Split, Trials
+from mltrees.teach.explain.facts import Branch, Candidate, ClassMix, Split, Trials
 from mltrees.teach.explain.formulas import (
     amount,
     entropy_terms,
@@ -16,7 +16,7 @@ from mltrees.teach.explain.formulas import (
     result,
     share,
 )
-from mltrees.teach.explain.voice import Voice, amounts, present, rows, series
+from mltrees.teach.explain.terms import Terms, amounts, present, rows, series
 from mltrees.tree.conditions import AtMost
 
 MOST_BRANCH_FORMULAS = 16
@@ -26,35 +26,35 @@ LONGEST_NAME = 48
 MEDIAN = "The cut is at the median of the values here, or just below it if that is the largest."
 
 
-def candidate_section(voice: Voice, candidate: Candidate, node: Mix, minor: bool) -> Section:
+def candidate_section(terms: Terms, candidate: Candidate, node: ClassMix, minor: bool) -> Section:
     blocks: list[Block] = []
     if candidate.split and any(candidate.split.gaps):
-        blocks += _gaps(voice, candidate.split, spell_word(candidate.attribute))
+        blocks += _gaps(terms, candidate.split, spell_word(candidate.attribute))
     if candidate.trials and candidate.trials.shown:
-        blocks += _trials(voice, candidate.trials, present(node.counts))
+        blocks += _trials(terms, candidate.trials, present(node.counts))
     if split := candidate.split:
         if not candidate.trials and isinstance(split.branches[0].condition, AtMost):
             blocks.append(Paragraph(MEDIAN))
         if len(split.branches) > 2 and isinstance(split.branches[0].condition, AtMost):
             blocks.append(Paragraph("Wherever the cut is, the gaps are a third branch."))
-        if voice.options.missing == "by-class":
-            blocks += _shares_by_class(voice, split)
-        blocks.append(_table(voice, split, present(node.counts)))
-        blocks += _impurities(voice, split)
-        blocks += _scores(voice, split, candidate.trials, node)
+        if terms.options.missing == "by-class":
+            blocks += _shares_by_class(terms, split)
+        blocks.append(_table(terms, split, present(node.counts)))
+        blocks += _impurities(terms, split)
+        blocks += _scores(terms, split, candidate.trials, node)
     return Section(f"Split on {spell_word(candidate.attribute)}", blocks, minor)
 
 
-def _trials(voice: Voice, trials: Trials, labels: list[int]) -> Iterator[Block]:
+def _trials(terms: Terms, trials: Trials, labels: list[int]) -> Iterator[Block]:
     is_cut = isinstance(trials.shown[0].condition, AtMost)
     if trials.count == trials.allowed == 1 and not is_cut:
         return
-    yield Paragraph(_about_cuts(voice, trials) if is_cut else _about_subsets(trials))
+    yield Paragraph(_about_cuts(terms, trials) if is_cut else _about_subsets(trials))
     if trials.count == trials.allowed == 1:
         return
 
     by_class = len(labels) <= MOST_CLASSES_IN_TRIALS
-    key = f" ({', '.join(voice.classes(labels))})" if by_class else ""
+    key = f" ({', '.join(terms.classes(labels))})" if by_class else ""
     lines = [
         [
             str(trial.condition),
@@ -68,19 +68,19 @@ def _trials(voice: Voice, trials: Trials, labels: list[int]) -> Iterator[Block]:
         for trial in trials.shown
     ]
     kind, *sides = ("Cut", "Left", "Right") if is_cut else ("Subset", "Inside", "Outside")
-    header = [kind, *(side + key for side in sides), voice.weighted, "Gain"]
+    header = [kind, *(side + key for side in sides), terms.weighted, "Gain"]
     marked = [at for at, trial in enumerate(trials.shown) if trial.chosen]
     yield Table([*header, ""], lines, words=(0, 5), marked=marked)
-    if marked and voice.options.criterion == "gain-ratio":
+    if marked and terms.options.criterion == "gain-ratio":
         yield Paragraph(f"The {kind.lower()} is chosen by gain, and only then is its ratio taken.")
     if trials.tied:
         rule = "the lowest cut" if is_cut else "the first that the search tries"
         yield Paragraph(f"{trials.tied + 1:,} of them tie for the best gain; {rule} wins.")
 
 
-def _about_cuts(voice: Voice, trials: Trials) -> str:
+def _about_cuts(terms: Terms, trials: Trials) -> str:
     where = "midway between neighbouring values"
-    if voice.options.c45_rules:
+    if terms.options.c45_rules:
         where += ", moved down to the nearest value in the whole table"
     if trials.count == trials.allowed == 1:
         return f"There is one cut, {where}."
@@ -104,12 +104,12 @@ def _how_many(trials: Trials, noun: str) -> str:
     return text + (":" if len(trials.shown) == trials.count else f"; the best {len(trials.shown)}:")
 
 
-def _gaps(voice: Voice, split: Split, name: str) -> Iterator[Block]:
-    found = f"{name} is missing in {rows(sum(split.gaps))} ({voice.tally(split.gaps)})."
-    if voice.options.missing == "mode":
+def _gaps(terms: Terms, split: Split, name: str) -> Iterator[Block]:
+    found = f"{name} is missing in {rows(sum(split.gaps))} ({terms.tally(split.gaps)})."
+    if terms.options.missing == "mode":
         taker = max(split.branches, key=lambda branch: sum(branch.received)).condition
         yield Paragraph(f"{found} A gap takes the commonest value here, so it goes to {taker}.")
-    elif voice.options.missing == "fractional":
+    elif terms.options.missing == "fractional":
         yield Paragraph(
             f"{found} The known rows are scored, and the gain is scaled by their share of the "
             "node. If this split is made, each branch gets its share of every row with a gap."
@@ -123,18 +123,18 @@ def _gaps(voice: Voice, split: Split, name: str) -> Iterator[Block]:
         )
 
 
-def _shares_by_class(voice: Voice, split: Split) -> Iterator[Block]:
+def _shares_by_class(terms: Terms, split: Split) -> Iterator[Block]:
     for label in present(split.gaps):
         parts = [
             f"{amount(branch.received[label] / split.gaps[label])} to {branch.condition}"
             for branch in split.branches
             if branch.received[label]
         ]
-        yield Paragraph(f"A row of class {voice.classes([label])[0]} gives {series(parts)}.")
+        yield Paragraph(f"A row of class {terms.classes([label])[0]} gives {series(parts)}.")
 
 
-def _table(voice: Voice, split: Split, labels: list[int]) -> Table:
-    is_shared = any(split.gaps) and voice.options.missing == "fractional"
+def _table(terms: Terms, split: Split, labels: list[int]) -> Table:
+    is_shared = any(split.gaps) and terms.options.missing == "fractional"
 
     def cells(branch: Branch) -> list[str]:
         return [
@@ -144,45 +144,47 @@ def _table(voice: Voice, split: Split, labels: list[int]) -> Table:
             for label in labels
         ]
 
-    def ending(mix: Mix) -> list[str]:
+    def ending(mix: ClassMix) -> list[str]:
         part = ["/".join(share(mix.weight, split.before.weight))] if is_shared else []
         return [amount(mix.weight), figure(mix.impurity) if mix.weight else "-", *part]
 
     lines = [[str(b.condition), *cells(b), *ending(b.mix)] for b in split.branches]
     total = ["Known" if is_shared else "All", *amounts(split.before.counts, labels)]
-    header = ["Branch", *voice.classes(labels), "Rows", voice.impurity, *["Share"] * is_shared]
+    header = ["Branch", *terms.classes(labels), "Rows", terms.impurity, *["Share"] * is_shared]
     return Table(header, [*lines, total + ending(split.before)], total=True)
 
 
-def _impurities(voice: Voice, split: Split) -> Iterator[Block]:
+def _impurities(terms: Terms, split: Split) -> Iterator[Block]:
     if split.known_share < 1:
-        yield impurity_equation(f"{voice.impurity}(known rows)", split.before, voice.is_gini)
+        yield impurity_equation(f"{terms.impurity}(known rows)", split.before, terms.is_gini)
     filled = [(at, branch) for at, branch in enumerate(split.branches, 1) if branch.mix.weight]
     is_long = any(len(str(branch.condition)) > LONGEST_NAME for _, branch in filled)
     for at, branch in filled[:MOST_BRANCH_FORMULAS]:
         name = f"branch {at}" if is_long else branch.condition
-        yield impurity_equation(f"{voice.impurity}({name})", branch.mix, voice.is_gini)
+        yield impurity_equation(f"{terms.impurity}({name})", branch.mix, terms.is_gini)
     if len(filled) > MOST_BRANCH_FORMULAS:
         yield Paragraph("The other branches are worked in the same way.")
 
 
-def _scores(voice: Voice, split: Split, trials: Trials | None, node: Mix) -> Iterator[Equation]:
+def _scores(
+    terms: Terms, split: Split, trials: Trials | None, node: ClassMix
+) -> Iterator[Equation]:
     filled = [branch.mix for branch in split.branches if branch.mix.weight]
     is_exact = split.exact_after is not None
 
-    def value(mix: Mix) -> Atom:
+    def value(mix: ClassMix) -> Atom:
         return fraction(mix.impurity, mix.exact if is_exact else None)
 
     parts: list[list[Atom]] = [
         [share(mix.weight, split.before.weight), "*", value(mix)] for mix in filled
     ]
-    yield Equation(voice.weighted, [joined("+", parts), *result(split.after, split.exact_after)])
+    yield Equation(terms.weighted, [joined("+", parts), *result(split.after, split.exact_after)])
 
     gain = [value(split.before), "-", fraction(split.after, split.exact_after)]
     if split.known_share < 1:
         gain = [share(split.before.weight, node.weight), "*", "(", *gain, ")"]
     if trials and split.penalty is not None:
-        charge: list[Atom] = [Log(str(trials.allowed)), "/", amount(node.weight / voice.unit)]
+        charge: list[Atom] = [Log(str(trials.allowed)), "/", amount(node.weight / terms.unit)]
         name = f"Penalty for {plural(trials.allowed, 'cut')}"
         yield Equation(name, [charge, *result(split.penalty)])
         gain += ["-", figure(split.penalty)]

@@ -9,32 +9,32 @@ from mltrees.arrays import Ints, ranges
 from mltrees.learn.fit import Fit
 from mltrees.learn.grow import children_of
 from mltrees.learn.search.level import Level
-from mltrees.teach.explain.edits import History, Paths
-from mltrees.teach.explain.examiner import Examiner
+from mltrees.teach.explain.calculator import Calculator
 from mltrees.teach.explain.facts import Child, NodeFacts, PruningFacts, Working
+from mltrees.teach.explain.pruning_history import Paths, PruningHistory
 from mltrees.tree.tree import Tree
 
 
-class Accounts:
+class TreeFacts:
     """Gives the facts of a fitted tree. Without `show_rows`, they hold no data row."""
 
     def __init__(self, fit: Fit, show_rows: bool = True) -> None:
         self.fit = fit
-        self.examiner = Examiner(fit.data, fit.options, show_rows)
-        self.history = History(fit, self.examiner.unit)
+        self.calculator = Calculator(fit.data, fit.options, show_rows)
+        self.history = PruningHistory(fit, self.calculator.unit)
         self._paths = Paths(fit.tree) if fit.pruning.steps else self.history.paths
 
-    def nodes(self, numbers: Sequence[int]) -> list[NodeFacts]:
+    def nodes(self, numbers: Sequence[int], most_attributes: int | None = None) -> list[NodeFacts]:
         """The facts of these nodes. Asking for many at once is far quicker than one by one."""
         origins = self.fit.pruning.origin[np.array(numbers, np.intp) - 1]
-        workings = self._workings(origins)
+        workings = self._workings(origins, most_attributes)
         return [
             self._facts(number - 1, origin, workings[origin])
             for number, origin in zip(numbers, origins.tolist(), strict=True)
         ]
 
     def pruning(self) -> PruningFacts | None:
-        """The pruning as a whole, if there was one; `history.edit` gives its steps."""
+        """The pruning as a whole, if there was one; `history.step` gives its steps."""
         fit = self.fit
         if fit.options.prune == "none":
             return None
@@ -42,9 +42,9 @@ class Accounts:
         steps = len(fit.pruning.steps)
         return PruningFacts(len(fit.grown), len(fit.tree), steps, checks, fit.pruning.alpha)
 
-    def _workings(self, origins: Ints) -> dict[int, Working]:
+    def _workings(self, origins: Ints, most_attributes: int | None) -> dict[int, Working]:
         """Send the rows down the grown tree as growing did, but only towards these nodes."""
-        grown, data = self.fit.grown, self.examiner.data
+        grown, data = self.fit.grown, self.calculator.data
         wanted, leads_on = np.zeros((2, len(grown)), bool)
         wanted[origins] = True
         for span in reversed(grown.levels[1:]):
@@ -55,7 +55,7 @@ class Accounts:
         nodes: Ints = np.zeros(1, np.intp)
         for depth in range(len(grown.levels)):
             if (here := wanted[nodes]).any():
-                found = self.examiner.examine(level.only(here), depth)
+                found = self.calculator.workings(level.only(here), depth, most_attributes)
                 workings.update(zip(nodes[here].tolist(), found, strict=True))
             if not (onward := leads_on[nodes]).any():
                 break
@@ -91,7 +91,7 @@ class Accounts:
             moved=depth < grown_depth,
             working=working,
             collapsed=bool(grown.is_leaf[origin] and working.best),
-            edits=self.history.at(origin),
+            steps=self.history.at(origin),
         )
 
 

@@ -8,7 +8,7 @@ from mltrees.spelling import spell_number, spell_word
 from mltrees.teach.explain.document import Block, Equation, Paragraph, Table
 from mltrees.teach.explain.facts import Candidate, Working
 from mltrees.teach.explain.formulas import figure, joined, result
-from mltrees.teach.explain.voice import Voice, names, present
+from mltrees.teach.explain.terms import Terms, names, present
 from mltrees.tree.conditions import AtMost, OneOf
 
 MOST_COMPARED = 60
@@ -36,13 +36,14 @@ def ranking(working: Working) -> list[Candidate]:
     return sorted(working.candidates, key=rank)
 
 
-def compare(voice: Voice, working: Working, is_brief: bool) -> Iterator[Block]:
+def compare(terms: Terms, working: Working, is_brief: bool) -> Iterator[Block]:
     """The attributes' scores side by side, the rules that barred any, and the winner."""
     compared: Sequence[Candidate] = working.candidates
-    if is_brief and len(compared) > MOST_COMPARED:
+    attribute_count = len(terms.schema.attributes)
+    if is_brief and attribute_count > MOST_COMPARED:
         compared = ranking(working)[:MOST_COMPARED]
-    by_ratio = voice.options.criterion == "gain-ratio"
-    header = ["Attribute", voice.weighted, "Gain", *["Split information", "Gain ratio"] * by_ratio]
+    by_ratio = terms.options.criterion == "gain-ratio"
+    header = ["Attribute", terms.weighted, "Gain", *["Split information", "Gain ratio"] * by_ratio]
     lines = []
     for candidate in compared:
         name, figures = spell_word(candidate.attribute), [""] * (len(header) - 1)
@@ -56,20 +57,20 @@ def compare(voice: Voice, working: Working, is_brief: bool) -> Iterator[Block]:
             remark = "best" if candidate.attribute == working.best[0] else "tied"
         lines.append([name, *figures, remark])
     marked = [at for at, line in enumerate(lines) if line[-1] == "best"]
-    if len(compared) < len(working.candidates):
-        yield Paragraph(f"The best {len(compared)} of {len(working.candidates):,}:")
+    if len(compared) < attribute_count:
+        yield Paragraph(f"The best {len(compared)} of {attribute_count:,}:")
     yield Table([*header, ""], lines, words=(0, len(header)), marked=marked)
-    yield from _rules(voice, working)
-    yield Paragraph(_winner(voice, working) if working.best else why_stopped(voice, working), True)
+    yield from _rules(terms, working)
+    yield Paragraph(_winner(terms, working) if working.best else why_stopped(terms, working), True)
 
 
-def _rules(voice: Voice, working: Working) -> Iterator[Block]:
+def _rules(terms: Terms, working: Working) -> Iterator[Block]:
     """The rules that kept attributes out."""
-    options, bars = voice.options, {candidate.barred for candidate in working.candidates}
+    options, bars = terms.options, {candidate.barred for candidate in working.candidates}
     if "min-leaf" in bars:
-        text = f"A split needs two branches with at least {voice.limit(options.min_leaf)} each"
+        text = f"A split needs two branches with at least {terms.limit(options.min_leaf)} each"
         text += " (--min-leaf)."
-        if options.c45_rules and any(a.is_numeric for a in voice.schema.attributes):
+        if options.c45_rules and any(a.is_numeric for a in terms.schema.attributes):
             text += " C4.5 may ask more of a cut: a tenth of the rows per class, up to 25."
         yield Paragraph(text)
     if "min-gain" in bars:
@@ -78,7 +79,8 @@ def _rules(voice: Voice, working: Working) -> Iterator[Block]:
     if working.average_gain is not None:
         gains = [c.split.gain for c in working.candidates if c.split and c.in_average]
         mean = ["(", *joined("+", ([figure(gain)] for gain in gains)), ")", "/", str(len(gains))]
-        steps = [mean] if 1 < len(gains) <= MOST_COMPARED else []
+        has_all = len(working.candidates) == len(terms.schema.attributes)
+        steps = [mean] if has_all and 1 < len(gains) <= MOST_COMPARED else []
         yield Equation("Average gain", [*steps, *result(working.average_gain)])
         text = f"An attribute competes only if its gain is at least this, less {GUARD_SLACK}."
         if apart := [
@@ -90,13 +92,13 @@ def _rules(voice: Voice, working: Working) -> Iterator[Block]:
         yield Paragraph(text)
 
 
-def _winner(voice: Voice, working: Working) -> str:
+def _winner(terms: Terms, working: Working) -> str:
     winner = spell_word(working.best[0])
     scores = {c.attribute: c.score for c in working.candidates if c.score is not None}
     best = scores.pop(working.best[0])
     if len(working.best) > 1:
         text = (
-            f"{names(working.best)} tie for the highest {voice.score}, {figure(best)}. "
+            f"{names(working.best)} tie for the highest {terms.score}, {figure(best)}. "
             f"A tie goes to the first column, so {winner} wins."
         )
     elif not scores:
@@ -105,24 +107,24 @@ def _winner(voice: Voice, working: Working) -> str:
         second = max(scores, key=scores.__getitem__)
         places = next(n for n in range(4, 12) if figure(best, n) != figure(scores[second], n))
         text = (
-            f"{winner} wins with the highest {voice.score}, {figure(best, places)}; "
+            f"{winner} wins with the highest {terms.score}, {figure(best, places)}; "
             f"next is {spell_word(second)} with {figure(scores[second], places)}."
         )
-    if best <= voice.options.tolerance:
+    if best <= terms.options.tolerance:
         text += " The split gains nothing, but is made since later splits may gain."
     return text
 
 
-def why_stopped(voice: Voice, working: Working) -> str:
-    options, bars = voice.options, {candidate.barred for candidate in working.candidates}
+def why_stopped(terms: Terms, working: Working) -> str:
+    options, bars = terms.options, {candidate.barred for candidate in working.candidates}
     if working.stop == "empty":
         reason = "There is nothing to split"
     elif working.stop == "pure" and len(present(working.mix.counts)) == 1:
         reason = "There is only one class"
     elif working.stop == "pure":
-        reason = f"Less than {voice.limit(1)} lies outside the majority class"
+        reason = f"Less than {terms.limit(1)} lies outside the majority class"
     elif working.stop == "min-split":
-        reason = f"A node needs {voice.limit(options.min_split)} to be split (--min-split)"
+        reason = f"A node needs {terms.limit(options.min_split)} to be split (--min-split)"
     elif working.stop == "max-depth":
         reason = f"The depth is {options.max_depth}, which is the limit (--max-depth)"
     elif bars <= {"one-value"}:

@@ -1,7 +1,10 @@
 """Writing files: whole or not at all, and never over an input."""
 
+import io
 import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -11,6 +14,16 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 CURVE_SUFFIXES = (".csv", *PLOT_SUFFIXES)
+
+
+def standard_stream(path: Path) -> io.TextIOWrapper | None:
+    """Standard output or error, if that is what the path names: "-", /dev/stdout or the like."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(OSError, ValueError):
+                if path == Path("-") or os.path.samestat(path.stat(), os.fstat(stream.fileno())):
+                    return stream
+    return None
 
 
 def check_outputs(
@@ -30,6 +43,8 @@ def check_outputs(
             raise InputError(f"cannot write {output}: there is no folder {output.parent}")
         if output.exists() and any(output.samefile(source) for source in sources):
             raise InputError(f"will not write over {output}: it is an input; choose another name")
+        if not _is_writable(output):
+            raise InputError(f"cannot write {output}: it or its folder is read-only")
         if output.resolve() in seen:
             raise InputError(f"{output} is named twice as an output; give each its own name")
         seen.add(output.resolve())
@@ -42,6 +57,11 @@ def write_files(contents: Mapping[Path, str | bytes], inputs: Iterable[PathLike]
     try:
         for path, content in contents.items():
             payload = content.encode() if isinstance(content, str) else content
+            if stream := standard_stream(path):  # Replacing its file would lose what >> kept.
+                stream.flush()
+                stream.buffer.write(payload)
+                stream.flush()
+                continue
             if path.exists() and not path.is_file():  # A pipe or a device is not ours to replace.
                 path.write_bytes(payload)
                 continue
@@ -64,3 +84,8 @@ def write_files(contents: Mapping[Path, str | bytes], inputs: Iterable[PathLike]
 def write_file(path: PathLike, content: str | bytes, inputs: Iterable[PathLike] = ()) -> None:
     """Write one file, as `write_files` does."""
     write_files({Path(path): content}, inputs)
+
+
+def _is_writable(path: Path) -> bool:
+    """Renaming a draft would replace even a read-only file, so that is asked about first."""
+    return bool(standard_stream(path)) or os.access(path if path.exists() else path.parent, os.W_OK)

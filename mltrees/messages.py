@@ -1,14 +1,31 @@
 """What mltrees tells its user besides results: errors and notes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 
 class InputError(ValueError):
     """A name, option or file cannot be used. The message gives the cause and the mend."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        if " --" in f" {message}":  # Tracebacks show this, and the command line does not.
+            self.add_note("In Python, options are keywords: --max-depth 3 is max_depth=3.")
+
+
+def check_keywords(given: Iterable[str], known: Collection[str], kind: str) -> None:
+    """Refuse a keyword that is not one of these options."""
+    for name in given:
+        if name not in known:
+            raise InputError(
+                f"there is no option {name!r}; the {kind} options are {listing(known)}"
+            )
+
 
 def note(text: str) -> None:
-    """Tell of a decision made on the user's behalf, through the `mltrees` logger."""
+    """Tell of a decision made on the user's behalf, through the `mltrees` logger.
+
+    Like an error's message, the text starts in lower case and has no closing full stop.
+    """
     import logging  # Late: `mltrees --help` has no use for it.
 
     logging.getLogger("mltrees").warning(text)

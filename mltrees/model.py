@@ -17,7 +17,7 @@ from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.fit import Fit
 from mltrees.learn.importance import importances
 from mltrees.learn.options import Options
-from mltrees.messages import InputError, plural
+from mltrees.messages import InputError, check_keywords, listing, plural
 from mltrees.tree import routing
 from mltrees.tree.paths import describe_paths
 from mltrees.tree.tree import Tree
@@ -172,6 +172,8 @@ class DecisionTree:
 
     def picture(self, kind: str = "svg", **drawing: Unpack[Drawing]) -> bytes:
         """The tree drawn as svg, png or pdf."""
+        if kind not in outputs.PICTURES:
+            raise InputError(f"a picture is one of {listing(outputs.PICTURES)}, not {kind!r}")
         return outputs.as_bytes(self.flat, kind, self._keywords, self._style(drawing))
 
     def save(self, *paths: PathLike, form: str | None = None, **drawing: Unpack[Drawing]) -> None:
@@ -199,6 +201,7 @@ class DecisionTree:
         return load_rows(rows, self.flat.schema, **reading).cells
 
     def _style(self, drawing: Drawing) -> Style:
+        check_keywords(drawing, Drawing.__annotations__, "drawing")
         settings: dict[str, Any] = dict(drawing)
         if (row := settings.pop("highlight", None)) is not None:
             from mltrees.draw.highlight import nodes_visited

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mltrees.draw.style import Style
+from mltrees.files import standard_stream
 from mltrees.formats import registry
 from mltrees.messages import InputError, listing
 
@@ -21,7 +22,7 @@ EXTENSIONS = (
 
 def form_of(path: Path, form: str | None = None, extensions: dict[str, str] = EXTENSIONS) -> str:
     """What a file is written as: what its extension names or, if that is .txt or new, `form`."""
-    named = extensions.get(path.suffix.lower())
+    named = extensions.get(path.suffix.lower(), "text" if standard_stream(path) else None)
     chosen = (form or named) if named in (None, "text") else named
     if chosen is None:
         raise InputError(

@@ -20,7 +20,7 @@ def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
 
     Only the outermost job shows, so cross-validation has one bar and not one for each tree.
     """
-    if not bars_wanted.get():
+    if not bars_wanted.get() or total <= 0:
         yield lambda amount: None
         return
 

@@ -58,6 +58,10 @@ TWINS = {
     "aligned by blanks": joined(([cell.ljust(12) for cell in row] for row in ROWS), ""),
     "aligned right": joined(([cell.rjust(12) for cell in row] for row in ROWS), ""),
     "aligned by tabs": joined(([c + "\t" * (len(c) < 5) for c in row] for row in ROWS), "\t"),
+    "each row in quotes": "".join(f'"{line}"\n' for line in WEATHER.splitlines()),
+    "full-width commas": joined(ROWS, "\N{FULLWIDTH COMMA}"),
+    "Orange": joined([ROWS[0], "dccdd", [*[""] * 4, "class"], *ROWS[1:]], "\t"),
+    "averages": WEATHER + "Average,73.25,5.27,,0.67\n",
     "markdown": joined((["", *row, ""] for row in [ROWS[0], ["---"] * 5, *ROWS[1:]]), " | "),
     "empty rows": f"\n{HEADER}\n\n,,,,\n{BODY}  \n,,,,\n",
     "trailing delimiter": WEATHER.replace("\n", ",\n"),
@@ -148,6 +152,8 @@ def test_other_encodings(read, encoding, words):
         ),
         ("1.5 (2.5) 3 4.5- 5", [1.5, -2.5, 3, -4.5, 5]),
         ("1 2 2- 3 3-", ["1", "2", "2-", "3", "3-"]),
+        ("1 2 3 4 5 6+", ["1", "2", "3", "4", "5", "6+"]),
+        ("1yr 2yr 3yr 5yr 9yr", ["1yr", "2yr", "3yr", "5yr", "9yr"]),
         ("? ?", [None, None]),
     ],
 )
@@ -225,6 +231,48 @@ def test_options(read):
     assert len(read(workbook(long=TYPED_ROWS, short=TYPED_ROWS[:4]), sheet="short")) == 3
 
 
+def test_a_few_values_with_a_unit_in_letters_are_categories(read):
+    terms = ["1 yr", "2 yr", "3 yr", "5 yr", "9 yr"]
+    assert columns(read(joined([["term", "y"], *([t, "a"] for t in terms)])))["term"] == terms
+
+
+@pytest.mark.parametrize("word", ["Total", "Sum", "Average"])
+def test_a_last_row_with_a_class_is_no_row_of_totals(read, word):
+    assert columns(read(f"{WEATHER}{word},70,1,TRUE,no\n"))["outlook"][-1] == word
+
+
+def test_a_first_row_with_gaps_is_no_title(read):
+    assert columns(read(f"foggy,,,,no\n{BODY}"))["a1"][0] == "foggy"
+
+
+def test_a_row_to_predict_is_never_skipped_if_the_tree_knows_its_values(read, tmp_path):
+    schema = read("food,price,tip\nAverage,low,no\nVery good,high,yes\ngood,low,no\n").schema
+    for last in ("Average,low,", "Very good,,"):
+        path = saved(tmp_path, f"food,price,tip\ngood,low,\ngood,high,\n{last}\n")
+        assert len(load_rows(path, schema)) == 3
+
+
+def test_a_doubtful_header_and_a_likelier_class_get_notes(read):
+    assert notes(read(WEATHER)) == ""
+    assert "--no-header" in notes(read("2019,2020,label\n" + "1,2,up\n3,1,down\n" * 4))
+    assert "for 'play', give --target 1" in notes(read(joined(row[::-1] for row in ROWS)))
+
+
+def test_many_numbers_keep_their_spelling_whatever_the_size(read):
+    sizes = tuple(f"{n}.50" for n in range(30))
+    rows = "".join(f"{size},{n}.0\n" for n, size in enumerate(sizes))
+    assert read(f"size,y\n{rows}", categorical="size,y").schema.attributes[0].values == sizes
+    data = as_categorical(read("size,y\n" + rows * 3))
+    assert (data.schema.attributes[0].values, data.schema.classes[:2]) == (sizes, ("0.0", "1.0"))
+
+
+def test_an_open_file_is_read_like_a_path(tmp_path):
+    assert columns(load(io.StringIO(WEATHER))) == CLEAN
+    with saved(tmp_path, TWINS["workbook"]).open("rb") as file:
+        data = load(file)
+    assert (columns(data), data.origin.files) == (CLEAN, (tmp_path / "table.csv",))
+
+
 def test_numbers_as_categories_keep_their_spelling(tmp_path):
     path = saved(tmp_path, "zip,size,y\n02134,1.50,a\n007,NA,b\n02134,0.5,a\n")
     data = load(path, categorical="all")
@@ -256,6 +304,11 @@ def test_numbers_as_categories_keep_their_spelling(tmp_path):
         ("x\n1\n2\n", {}, "1 column"),
         (HEADER, {}, "no rows"),
         ("\n", {}, "is empty"),
+        ('[{"a":1,"b":"x"},\n{"a":2,"b":"y"}]', {}, "is JSON"),
+        ("\n<!DOCTYPE html>\n<html lang=en>\n", {}, "a web page"),
+        ("version https://git-lfs.github.com/spec/v1\nsize 123\n", {}, "LFS pointer"),
+        (WEATHER, {"names": 5}, "list of the columns' names"),
+        (WEATHER, {"encoding": 8}, "is a name"),
         (gzip.compress(WEATHER.encode())[:-9], {}, "damaged gzip"),
         (TWINS["workbook"][:-30], {}, "not a workbook"),
         (TWINS["workbook"], {"sheet": "other"}, "no sheet 'other'; it has data"),

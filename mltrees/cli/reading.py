@@ -25,7 +25,7 @@ reading_options = option_group(
     ),
     click.option("--na", metavar="WORDS", multiple=True, help="More values that mean a gap."),
     click.option(
-        "--delimiter", metavar="CHAR", help="What parts the cells; also 'tab' or 'space'."
+        "--delimiter", metavar="CHAR", help="The character between cells; also 'tab' or 'space'."
     ),
     click.option("--decimal", metavar="CHAR", help="The decimal mark: '.' or ','."),
     click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1252."),

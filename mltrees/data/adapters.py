@@ -131,6 +131,6 @@ ADAPTERS: dict[str, Adapter] = {name: Adapter(name) for name in SETS} | {
 
 
 def _read_arff(name: str) -> Table:
-    table = read_arff(read_text(stored(name), "utf-8"), name)
+    table = read_arff(read_text(stored(name), "utf-8"), name, {})
     table.files.append(stored(name))
     return table

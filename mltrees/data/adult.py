@@ -116,7 +116,7 @@ PREPARATION: tuple[tuple[str, str, Rule], ...] = (
 
 def read_adult(text: str, source: str) -> Table:
     """The table in a UCI Adult file, training or test, or in any sample of one."""
-    table = table_of(source, _records(text, source), len(NAMES))
+    table = table_of(source, _records(text, source), len(NAMES), text.count("\n"))
     columns = zip(table.columns, NAMES, strict=True)
     *attributes, income = (
         replace(tidied(column), name=name, kind="numeric" if name in NUMERIC else "categorical")

@@ -2,15 +2,19 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from itertools import chain, islice
 
 import numpy as np
 
-from mltrees.arrays import Floats
 from mltrees.data.declared import Declaration, declare
+from mltrees.data.layout import HEAD_CELLS, HEAD_ROWS
 from mltrees.data.limits import check_size
 from mltrees.data.numbers import number_in
+from mltrees.data.options import Reading, gap_words
 from mltrees.data.table import Kind, Record, Table, table_of
+from mltrees.data.text import LARGE, lines_of
 from mltrees.data.words import trimmed
 from mltrees.messages import InputError, plural
 from mltrees.spelling import GAP
@@ -18,6 +22,7 @@ from mltrees.spelling import GAP
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 BEFORE_COMMENT = re.compile(rf"""(?:(?<![^\s,{{])(?:{QUOTED})|[^%])*+""")
 VALUE = re.compile(rf"""\s*+({QUOTED}|(?!['"])[^,]*+)\s*+(,|$)""")
+WHOLE_TOKEN = re.compile(rf"""\s*+(?:{QUOTED}|[^'"%{{}}]*+)\s*+""")
 WORD = re.compile(rf"{QUOTED}|\S+")
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]++)\s*(.+)", re.IGNORECASE)
 SPARSE_ENTRY = re.compile(rf"""\s*+([0-9]{{1,9}})\s++({QUOTED}|[^,'"][^,]*+)\s*+(?:,|$)""")
@@ -37,39 +42,66 @@ def looks_like_arff(text: str) -> bool:
     return OPENING.match(text) is not None
 
 
-def read_arff(text: str, source: str, gap_words: Sequence[str] = ()) -> Table:
+def read_arff(text: str, source: str, reading: Reading) -> Table:
     """The table in an ARFF file, dense or sparse, with the rows' weights if it has any."""
     lines = _lines(text)
-    declarations = _header(lines, source)
-    check_size(source, len(declarations), "columns")
-    rows = list(lines)
-    check_size(source, len(rows) * len(declarations), "cells")
-    weights = np.ones(len(rows))
-    table = table_of(source, _records(rows, declarations, weights, source), len(declarations))
+    declarations, data_line = _header(lines, source)
+    width, line_count = len(declarations), text.count("\n") - data_line
+    check_size(source, width, "columns")
+    check_size(source, line_count * width, "cells")
+
+    weights = array("d")
+    records = _records(lines, declarations, weights, source)
+    top = list(islice(records, max(min(HEAD_ROWS, HEAD_CELLS // width), 1)))
+    table = None
+    if len(text) > LARGE and top:
+        table = _read_plain(text, source, top, declarations, reading)
+    if table is None:
+        table = table_of(source, chain(top, records), width, line_count)
+        table.weights = np.array(weights) if weights.count(1) < len(weights) else None
     table.columns = [
-        column.reworded([_value(token) for token in column.words or ()]) for column in table.columns
+        column.reworded([*map(_value, column.words)]) if column.words else column
+        for column in table.columns
     ]
-    declare(table, declarations, gap_words)
-    table.weights = None if (weights == 1).all() else weights
+    declare(table, declarations, gap_words(reading))
     table.details["format"] = "ARFF"
     return table
 
 
+def _read_plain(
+    text: str,
+    source: str,
+    top: Sequence[Record],
+    declarations: Sequence[Declaration],
+    reading: Reading,
+) -> Table | None:
+    """A large file's rows at once; None if they hold comments, braces or quoted commas."""
+    from mltrees.data.bulk import split_at_commas
+
+    numeric = [declaration.kind == "numeric" for declaration in declarations]
+    table = split_at_commas(text, source, top, numeric, reading)
+    if table is None:
+        return None
+    tokens = (token for column in table.columns for token in column.words or ())
+    return table if all(map(WHOLE_TOKEN.fullmatch, tokens)) else None
+
+
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """The numbered lines that hold more than a comment."""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if "%" in line and (kept := BEFORE_COMMENT.match(line)):
             line = kept[0]
         if line := line.strip():
             yield number, line
 
 
-def _header(lines: Iterator[tuple[int, str]], source: str) -> list[Declaration]:
+def _header(lines: Iterator[tuple[int, str]], source: str) -> tuple[list[Declaration], int]:
+    """The attributes, and the number of the @data line."""
     declarations: list[Declaration] = []
     for number, line in lines:
         place, keyword = f"{source}, line {number}", line.split(maxsplit=1)[0].lower()
         if line.lower() == "@data" and declarations:
-            return declarations
+            return declarations, number
         if keyword == "@attribute":
             while "{" in line and "}" not in line and (more := next(lines, None)):
                 line += " " + more[1]
@@ -98,18 +130,19 @@ def _declaration(line: str, place: str) -> Declaration:
 
 
 def _records(
-    rows: Sequence[tuple[int, str]],
+    rows: Iterable[tuple[int, str]],
     declarations: Sequence[Declaration],
-    weights: Floats,
+    weights: MutableSequence[float],
     source: str,
 ) -> Iterator[Record]:
-    """Each row's tokens, still in their quotes. Fills in the weights on the way."""
+    """Each row's tokens, still in their quotes. Each row's weight is added to `weights`."""
     width = len(declarations)
     zeros = [_sparse_default(declaration) for declaration in declarations]
-    for row, (number, line) in enumerate(rows):
+    for number, line in rows:
         place = f"{source}, line {number}"
+        weights.append(1)
         if line.endswith("}") and (weight := WEIGHT.search(line)):
-            weights[row], line = _weight(weight[1], place), line[: weight.start()].rstrip()
+            weights[-1], line = _weight(weight[1], place), line[: weight.start()].rstrip()
         tokens = _sparse(line, zeros, place) if line.startswith("{") else _tokens(line, place)
         if len(tokens) == width + 1 and not tokens[-1].strip():
             tokens.pop()

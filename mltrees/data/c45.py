@@ -8,7 +8,7 @@ from mltrees.data.declared import Declaration, declare
 from mltrees.data.limits import check_size
 from mltrees.data.options import Reading, gap_words
 from mltrees.data.table import Kind, Record, Table, table_of
-from mltrees.data.text import decode_table, read_bytes
+from mltrees.data.text import decode_table, lines_of, read_bytes
 from mltrees.data.words import BLANKS, tidied, trimmed
 from mltrees.messages import InputError, plural
 
@@ -76,7 +76,8 @@ def read_data(
 ) -> Table:
     """The rows of a .data or .test file."""
     check_size(source, text.count(","), "cells")
-    table = table_of(source, _records(text, source, len(declarations)), len(declarations))
+    width = len(declarations)
+    table = table_of(source, _records(text, source, width), width, text.count("\n"))
     table.columns = [
         tidied(column.reworded([_plain(word) for word in column.words or ()]))
         for column in table.columns
@@ -102,7 +103,7 @@ def _beside(stem: Path, kind: str) -> Path | None:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if line := (COMMENT.sub("", line) if "|" in line else line).strip(BLANKS):
             yield number, line
 

@@ -10,9 +10,14 @@ from mltrees.data.naming import positions_of
 from mltrees.data.numbers import number_in
 from mltrees.data.options import Reading
 from mltrees.data.table import Column, Table
+from mltrees.data.words import bare
 from mltrees.messages import InputError, listing, plural
 
-CLASS_HEADINGS = ("class", "class name", "label", "target")
+CLASS_HEADINGS = {
+    *("class", "classname", "classlabel", "label", "target", "decision", "outcome", "result"),
+    *("diagnosis", "species", "survived", "play", "playgolf", "playtennis", "buyscomputer"),
+}
+"""What a class column is often called. These never choose it; they only prompt a note."""
 
 
 def target_position(table: Table, reading: Reading) -> int:
@@ -28,9 +33,11 @@ def target_position(table: Table, reading: Reading) -> int:
     if table.target in names and names.index(table.target) not in ignored:
         return names.index(table.target)
     last = max(set(range(len(names))).difference(ignored), default=0)
-    if names[0].lower() in CLASS_HEADINGS and names[last].lower() not in CLASS_HEADINGS:
+    likely = [p for p, name in enumerate(names) if bare(name) in CLASS_HEADINGS]
+    if (likely := [p for p in likely if p not in ignored]) and last not in likely:
         table.notes.append(
-            f"the class is the last column, {names[last]!r}; for {names[0]!r}, give --target 1"
+            f"the class is the last column, {names[last]!r}; "
+            f"for {names[likely[0]]!r}, give --target {likely[0] + 1}"
         )
     return last
 

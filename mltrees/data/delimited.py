@@ -11,15 +11,13 @@ from mltrees.data.limits import check_size
 from mltrees.data.options import DELIMITER_NAMES, Reading
 from mltrees.data.schema import Schema
 from mltrees.data.table import Record, Table, table_of
+from mltrees.data.text import LARGE, lines_of
 from mltrees.data.words import BLANKS
 from mltrees.messages import InputError
 
-DELIMITERS = ",;\t| "
+DELIMITERS = ",;\t| \N{FULLWIDTH COMMA}"
 SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 20_000
-LARGE = 4_500_000
-"""From this many characters, pandas' parser repays the time that it takes to import."""
-
-LINE = re.compile(r".*\n|.+")
+QUOTED_ROW = re.compile(r'^"(?=.*[,;\t])((?:[^"\n]|"")*+)"$', re.MULTILINE)
 ALIGNMENTS = (r" *+\t[ \t]*+", r"[ \t]{2,}+|\t", r"[ \t]++")
 """What may part aligned columns: tabs; tabs or wide gaps; any blanks."""
 
@@ -31,6 +29,10 @@ class Dialect(NamedTuple):
 
 def read_delimited(text: str, source: str, reading: Reading, schema: Schema | None) -> Table:
     """The table in delimited text."""
+    may_be_one_column = schema is not None and len(schema.attributes) == 1
+    if not may_be_one_column and all(map(QUOTED_ROW.fullmatch, _sample(text).split("\n"))):
+        # A spreadsheet that expected another delimiter has saved each row as one cell.
+        text = QUOTED_ROW.sub(lambda row: row[1].replace('""', '"'), text)
     delimiter = reading.get("delimiter")
     dialect = Dialect(delimiter) if delimiter else _sniffed(_sample(text))
     check_size(source, text.count(dialect.delimiter), "cells")
@@ -40,12 +42,12 @@ def read_delimited(text: str, source: str, reading: Reading, schema: Schema | No
 
     layout = find_layout(records_of(text, dialect, source), source, "line", reading, schema)
     rows = layout.rows(records_of(text, dialect, source))
-    if len(text) > LARGE and layout.sample:
+    if len(text) > LARGE and layout.sample and dialect.delimiter.isascii():
         from mltrees.data.bulk import read_bulk
 
-        table = read_bulk(text, *dialect, layout, rows, reading.get("decimal"))
+        table = read_bulk(text, *dialect, layout, rows, reading)
     else:
-        table = table_of(source, rows, layout.width)
+        table = table_of(source, rows, layout.width, text.count("\n"))
     table.details |= {"format": "delimited text", "delimiter": shown or dialect.delimiter}
     return layout.finish(table)
 
@@ -53,8 +55,7 @@ def read_delimited(text: str, source: str, reading: Reading, schema: Schema | No
 def records_of(text: str, dialect: Dialect, source: str) -> Iterator[Record]:
     """The rows that are not empty."""
     delimiter, quote = dialect
-    lines = (line[0] for line in LINE.finditer(text))
-    reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    reader = csv.reader(lines_of(text), delimiter=delimiter, quotechar=quote, skipinitialspace=True)
     start = 1
     try:
         for cells in reader:

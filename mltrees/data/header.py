@@ -50,7 +50,27 @@ def is_header(cells: Sequence[str], below: Sequence[Sequence[str]], schema: Sche
     has_numbers = any(number_in(cell) is not None for cell in cells)
     # Columns are often called x or y, and so are values.
     class_recurs = evidence[-1:] == [RECURS] and len(cells[-1]) > 1
+    if class_recurs and "" in cells[1:]:  # Data has gaps, and a header does not.
+        return False
     return sum(evidence) <= 0 or not (alike > unlike or has_numbers or class_recurs)
+
+
+def could_be_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether a header leaves room for doubt: it has a number, a class, or much of the data."""
+    evidence = _evidence(cells, below)
+    has_numbers = any(number_in(cell) is not None for cell in cells)
+    is_half_alike = 2 * sum(weight > 0 for weight in evidence) >= max(len(evidence), 3)
+    return has_numbers or is_half_alike or (evidence[-1:] == [RECURS] and len(cells[-1]) > 1)
+
+
+def recurs(cell: str, column: Sequence[str]) -> bool:
+    """Whether the cell is a word that the column has too."""
+    return number_in(cell) is None and cell in column
+
+
+def has_known_value(cells: Sequence[str], schema: Schema | None) -> bool:
+    """Whether a tree with this schema knows one of the cells as a value or a class."""
+    return schema is not None and not _values_of(schema).isdisjoint(map(folded, cells))
 
 
 def fits_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -70,11 +90,15 @@ def _names_the_columns(cells: Sequence[str], schema: Schema) -> bool | None:
     keys = [bare(cell) or cell for cell in cells]
     if schema.attributes and {bare(name) or name for name in schema.names} <= set(keys):
         return True
-    values = {folded(v) for a in schema.attributes for v in a.values or ()}
-    values.update(map(folded, schema.classes))
+    values = _values_of(schema)
     as_names = sum(key in names for key in keys)
     as_values = sum(folded(cell) in values or is_number_or_gap(cell) for cell in cells)
     return None if as_names == as_values else as_names > as_values
+
+
+def _values_of(schema: Schema) -> set[str]:
+    values = (value for attribute in schema.attributes for value in attribute.values or ())
+    return set(map(folded, (*values, *schema.classes)))
 
 
 def _evidence(cells: Sequence[str], below: Sequence[Sequence[str]]) -> list[float]:

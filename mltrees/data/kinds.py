@@ -1,5 +1,6 @@
 """Whether a column holds numbers or categories, and its cells as the one or the other."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from mltrees.data.numbers import (
     is_number_or_gap,
     number_in,
     numbers_in,
-    undressed,
+    without_unit,
 )
 from mltrees.data.options import Reading
 from mltrees.data.table import Column, Table
@@ -25,6 +26,9 @@ SAMPLE = 1000
 
 SEVERAL, MANY = 5, 10
 """Counts of different numbers, past which a word among them is suspect, or surely a slip."""
+
+OPEN_ENDED = re.compile(r"^[<>≤≥]|\d\+$|more", re.IGNORECASE)
+"""The end of a short scale, as in 1, 2, 3, 4, 5, 6+."""
 
 
 @dataclass
@@ -57,7 +61,8 @@ class Converter:
         if numbers < SEVERAL or numbers <= 2 * len(words):
             return False
         rows = column.look_up([word in words for word in column.words or ()], 0).sum()
-        if rows <= 2 or (numbers >= MANY and numbers > 3 * len(words)):
+        is_scale = numbers < MANY and all(map(OPEN_ENDED.search, words))
+        if (rows <= 2 and not is_scale) or (numbers >= MANY and numbers > 3 * len(words)):
             return True
         self.table.notes.append(
             f"{column.name!r} is categorical because of {words[0]!r} on "
@@ -83,7 +88,7 @@ class Converter:
         for word in (words[code] for code in np.flatnonzero(np.isnan(numbers)).tolist()):
             if word.lower() in NO_NUMBER:
                 continue
-            if number_in(word) is None and (amounts := undressed(words)):
+            if number_in(word) is None and (amounts := without_unit(words)):
                 plain = replace(column, words=amounts[0])
                 self.table.notes.append(
                     f"read {column.name!r} as numbers, so that {word!r} is "
@@ -151,12 +156,14 @@ class Converter:
 
 def _are_amounts(sample: Sequence[str], words: Sequence[str]) -> bool:
     """Whether the words are numbers with a unit or an accountant's minus, such as 85% or (20)."""
-    if len(sample) < SEVERAL or not (amounts := undressed(sample)):
+    if len(sample) < SEVERAL or not (amounts := without_unit(sample)):
         return False
-    if not amounts[1] and len(words) == len(sample):
+    unit = amounts[1]
+    if not unit and len(words) == len(sample):
         return False
-    # Short codes, such as 4th or the grade 2-, are categories unless there are many.
-    return len(sample) >= MANY or not all(word.strip("(-)").isalnum() for word in words)
+    # With letters, as in 4th or 5 yr, or as the grade 2-, a few values are likelier categories.
+    could_be_codes = unit.isalpha() or all(word.strip("(-)").isalnum() for word in words)
+    return len(sample) >= MANY or not could_be_codes
 
 
 def without_number_gaps(column: Column) -> Column:

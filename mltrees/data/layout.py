@@ -5,8 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from mltrees.data.header import fits_data, is_header, is_surely_no_data, kinds_in
+from mltrees.data.header import (
+    could_be_data,
+    fits_data,
+    has_known_value,
+    is_header,
+    is_surely_no_data,
+    kinds_in,
+    recurs,
+)
 from mltrees.data.limits import check_size
+from mltrees.data.numbers import number_in
 from mltrees.data.options import Reading
 from mltrees.data.schema import Schema
 from mltrees.data.table import Kind, Record, Table
@@ -18,6 +27,7 @@ HEAD_ROWS, HEAD_CELLS = 1000, 50_000
 
 MOST_TITLES = 30
 RULE = re.compile(r"(?:\s*+[:+]?[-=]{3,}+[:+]?)++")
+ORANGE_ROLES = {"", "class", "meta", "ignore"}
 TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
@@ -33,9 +43,17 @@ class Layout:
     sample: list[Record]
     width: int
     needed: int
+    schema: Schema | None
     names: list[str] | None = None
-    kinds: list[Kind] | None = None
+    types: list[Kind] | None = None
+    target: str | None = None
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def kinds(self) -> list[Kind]:
+        """Each column's kind, as far as a row of types tells it."""
+        padding: list[Kind] = ["open"] * self.width
+        return [*(self.types or ()), *padding][: self.width]
 
     def rows(self, records: Iterable[Record]) -> Iterator[Record]:
         """The rows of data among all the records, each as wide as the table."""
@@ -61,14 +79,14 @@ class Layout:
 
     def finish(self, table: Table) -> Table:
         """The table of those rows, with its names, types and gaps."""
-        names, kinds = self.names or [""] * self.width, self.kinds or ["open"] * self.width
+        names = self.names or [""] * self.width
         table.columns = [
             replace(tidied(column), name=name, kind=kind)
-            for column, name, kind in zip(table.columns, names, kinds, strict=True)
+            for column, name, kind in zip(table.columns, names, self.kinds, strict=True)
         ]
-        table.named, table.notes = self.names is not None, self.notes
-        table.details["header"] = "names" if self.names else "types" if self.kinds else "none"
-        _drop_totals(table)
+        table.named, table.notes, table.target = self.names is not None, self.notes, self.target
+        table.details["header"] = "names" if self.names else "types" if self.types else "none"
+        _drop_totals(table, self.schema)
         return table
 
     def skip(self, record: Record, reason: str) -> None:
@@ -81,6 +99,8 @@ class Layout:
             return False
         if len(cells) < self.needed:
             return True
+        if has_known_value(cells, self.schema):
+            return False
         # A spreadsheet pads a remark to the table's width, so that only its wording tells.
         rows = [row.cells for row in self.sample if reach(row.cells) > 1]
         return " " in cells[0].strip() and not fits_data([trimmed(cells[0])], rows)
@@ -115,11 +135,15 @@ def find_layout(
 
     width = _commonest(len(record.cells) for record in rest or [first])
     needed = max((reach(r.cells) for r in rest if len(r.cells) == width), default=width)
-    layout = Layout(source, unit, rest, width, needed)
+    layout = Layout(source, unit, rest, width, needed, schema)
     for record in head[:titles]:
         layout.skip(record, "stands above the table")
     if headed:
-        _take_header(layout, first, kinds, schema)
+        _take_header(layout, first, kinds)
+        if "header" not in reading and schema is None and could_be_data(first.cells, below):
+            layout.notes.append(
+                f"took {unit} {first.line} as the columns' names; if it is data, give --no-header"
+            )
     return layout
 
 
@@ -170,42 +194,53 @@ def _count_titles(rows: Sequence[Sequence[str]]) -> int:
         below = [row for row in rows[index + 1 :] if reach(row) >= full]
         is_sparse = 2 * filled[index] <= full and (full > 2 or reach(cells) < full)
         above_names = bool(below) and is_surely_no_data(below[0], below[1:])
-        if not (is_sparse or above_names) or (len(cells) >= full and fits_data(cells, below)):
+        has_class = 0 < full == reach(cells) and recurs(
+            cells[full - 1], [r[full - 1] for r in below]
+        )
+        is_data = (has_class and not above_names) or (
+            len(cells) >= full and fits_data(cells, below)
+        )
+        if is_data or not (is_sparse or above_names):
             return index
     return min(MOST_TITLES, len(rows) - 1)
 
 
-def _take_header(
-    layout: Layout, first: Record, kinds: list[Kind] | None, schema: Schema | None
-) -> None:
-    """Take the first row as names or types, and the second too if it has types or units."""
-    if kinds is None:
-        layout.names = _fitted_names(layout, first, schema)
-        layout.needed = max(layout.needed, reach(layout.names))
-        second, *below = [record.cells for record in layout.sample] or [[]]
-        kinds = kinds_in(second[: reach(second)])
-        if kinds is None and layout.width > 2 and is_surely_no_data(second, below):
-            layout.skip(layout.sample[0], "looks like a second row of headings")
-            del layout.sample[0]
-        elif kinds is not None:
-            del layout.sample[0]
+def _take_header(layout: Layout, first: Record, kinds: list[Kind] | None) -> None:
+    """Take the first row as names or types, and those under it that hold types, units or roles."""
+    layout.types = kinds
     if kinds is not None:
-        padding: list[Kind] = ["open"] * layout.width
-        layout.kinds = [*kinds, *padding][: layout.width]
+        return
+    layout.names = _fitted_names(layout, first)
+    layout.needed = max(layout.needed, reach(layout.names))
+    second, *below = [record.cells for record in layout.sample] or [[]]
+    layout.types = kinds_in(second[: reach(second)])
+    is_heading = layout.width > 2 and is_surely_no_data(second, below)
+    if layout.types is not None:
+        del layout.sample[0]
+    elif is_heading and not has_known_value(second, layout.schema):
+        layout.skip(layout.sample.pop(0), "looks like a second row of headings")
+    else:
+        return
+    roles = below[0][: layout.width] if below else []
+    if "class" in roles and set(roles) <= ORANGE_ROLES:
+        layout.target = layout.names[roles.index("class")]
+        layout.skip(layout.sample.pop(0), f"marks {layout.target!r} as the class")
 
 
-def _fitted_names(layout: Layout, header: Record, schema: Schema | None) -> list[str]:
+def _fitted_names(layout: Layout, header: Record) -> list[str]:
     """A name for each column, where the header has one too many or too few for a reason."""
     names = [" ".join(name.split()) if "\n" in name else name for name in header.cells]
     count, firsts = reach(names), [record.cells[0] for record in layout.sample]
+    schema = layout.schema
     if count == layout.width + 1 and schema is not None:
         position = find_names([schema.target], names)[0] if schema.layout else None
         del names[count - 1 if position is None else position]
     elif len(names) == layout.needed - 1 and len(set(firsts)) == len(firsts):
         names.insert(0, "")  # R writes no heading over its row names.
     elif count > layout.width or len(names) < layout.needed:
-        mend = "rows with no class can be predicted but not learned from"
-        mend = mend if count == layout.width + 1 else "mend it, or check --delimiter"
+        mend = "put quotes around a name that holds the delimiter, or check --delimiter"
+        if count == layout.width + 1:
+            mend += "; rows with no class can be predicted but not learned from"
         raise InputError(
             f"{layout.source}, {layout.unit} {header.line} has {plural(count, 'name')}, but the "
             f"rows have {plural(layout.width, 'value')}; {mend}"
@@ -213,12 +248,15 @@ def _fitted_names(layout: Layout, header: Record, schema: Schema | None) -> list
     return [*names, *[""] * layout.width][: layout.width]
 
 
-def _drop_totals(table: Table) -> None:
-    """Leave out a last row of totals."""
-    last, first = len(table) - 1, table.columns[0]
-    word = first.words[first.cells[last]] if first.words and first.cells[last] >= 0 else ""
-    if last > 1 and TOTAL.fullmatch(word) and first.first_row(word) == last:
-        is_summed = word.lower() not in ("average", "mean") or table.columns[-1].gaps[last]
-        if is_summed:
-            table.notes.append(f"skipped {table.place(last)} ({word!r}), which holds totals")
-            table.keep_rows(slice(last))
+def _drop_totals(table: Table, schema: Schema | None) -> None:
+    """Leave out a last row of totals. One that ends in a class like the other rows' is data."""
+    last, first, classes = len(table) - 1, table.columns[0], table.columns[-1]
+    word = first.word_at(last)
+    if last < 2 or not TOTAL.fullmatch(word) or first.first_row(word) != last:
+        return
+    label = classes.word_at(last)
+    has_class = bool(label) and classes.first_row(label) < last
+    is_grade = word.lower() in ("average", "mean") and bool(label) and number_in(label) is None
+    if not (has_class or is_grade or has_known_value([word], schema)):
+        table.notes.append(f"skipped {table.place(last)} ({word!r}), which holds totals")
+        table.keep_rows(slice(last))

@@ -1,7 +1,7 @@
 """Loading a table: to grow a tree on, or as rows for a tree that exists."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Unpack
+from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, Unpack
 
 from numpy.typing import NDArray
 
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Source: TypeAlias = (
-    "PathLike | Dataset | pd.DataFrame | NDArray[Any] | Sequence[Any] | Mapping[str, Any]"
+    "PathLike | IO[Any] | Dataset | pd.DataFrame | NDArray[Any] | Sequence[Any] | Mapping[str, Any]"
 )
-"""A bundled set's name, a path, "-" for standard input, or a table in memory."""
+"""A bundled set's name, a path, "-" for standard input, an open file, or a table in memory."""
 
 
 def load(source: Source, **reading: Unpack[Reading]) -> Dataset:

@@ -46,8 +46,10 @@ def default_names(count: int) -> list[str]:
 
 def given_names(reading: Reading) -> list[str]:
     """The names in --names. Those in a list are taken whole."""
-    names = reading.get("names", ())
-    return items_of(names) if isinstance(names, str) else [str(name) for name in names or ()]
+    names = reading.get("names")
+    if names is None or isinstance(names, str):
+        return items_of(names)
+    return [str(name) for name in names]
 
 
 def rename(table: Table, names: Sequence[str]) -> None:

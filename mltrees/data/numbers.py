@@ -13,7 +13,7 @@ NO_NUMBER = frozenset({"na", "n/a", "#n/a", "nan", "null"})
 """Gaps among numbers, in any letter case. Among words they are words."""
 
 PLAIN = re.compile(r"[0-9eE+.-]*")
-DRESSED = re.compile(
+AMOUNT = re.compile(
     r"(?P<before>-?+)(?P<currency>[$€£¥₹]?+)\s?+(?P<number>-?\d[\d.,]*+)(?P<after>-?+)"
     r"\s?+(?P<unit>[%$€£¥₹]|°?[^\W\d_]{0,3})"
 )
@@ -71,16 +71,16 @@ def decimal_mark(words: Iterable[str]) -> str | None:
     return None
 
 
-def undressed(words: Sequence[str]) -> tuple[list[str], str] | None:
+def without_unit(words: Sequence[str]) -> tuple[list[str], str] | None:
     """Numbers less the unit that they all carry and with a plain minus sign; and that unit.
 
-    >>> undressed(["$1,200", "($35)", "NA"]), undressed(["2", "4", "5more"])
+    >>> without_unit(["$1,200", "($35)", "NA"]), without_unit(["2", "4", "5more"])
     ((['1,200', '-35', 'NA'], '$'), None)
     """
     plain, units = [], set()
     for word in words:
         is_bracketed = word.startswith("(") and word.endswith(")")
-        parts = DRESSED.fullmatch(word[1:-1] if is_bracketed else word)
+        parts = AMOUNT.fullmatch(word[1:-1] if is_bracketed else word)
         if word.lower() in NO_NUMBER:
             plain.append(word)
         elif parts and number_in(parts["number"]) is not None:

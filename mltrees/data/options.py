@@ -1,9 +1,9 @@
 """The options that say how to read a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict, cast
 
-from mltrees.messages import InputError, listing
+from mltrees.messages import InputError, check_keywords
 
 Columns: TypeAlias = str | int | Sequence[str | int]
 """Names, or positions counted from 1: a list of them, or one string with commas between."""
@@ -38,13 +38,17 @@ def checked(keywords: Mapping[str, Any]) -> Reading:
     >>> checked({"delimiter": "tab", "target": None})
     {'delimiter': '\\t'}
     """
-    for name in keywords.keys() - Reading.__annotations__.keys():
-        known = listing(Reading.__annotations__)
-        raise InputError(f"there is no option {name!r}; the reading options are {known}")
+    check_keywords(keywords, Reading.__annotations__, "reading")
     given = {name: value for name, value in keywords.items() if value is not None}
     for name in ("header", "keep_case"):
         if not isinstance(given.get(name, True), bool):
             raise InputError(f"{name} is True or False, not {given[name]!r}")
+    if not isinstance(given.get("encoding", ""), str):
+        raise InputError(f"--encoding is a name, such as cp1252, not {given['encoding']!r}")
+    if not isinstance(given.get("target", ""), Hashable):
+        raise InputError("--target is the name or position of a column of the table")
+    if not isinstance(given.get("names", ""), Iterable):
+        raise InputError(f"--names is a list of the columns' names, not {given['names']!r}")
     if not given.get("keep_case"):
         given.pop("keep_case", None)
     if given.get("decimal", ".") not in (".", ","):

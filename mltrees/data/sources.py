@@ -1,10 +1,12 @@
 """Finding the reader for whatever a user gives as data."""
 
+import io
 import os
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 import numpy as np
 
@@ -16,12 +18,19 @@ from mltrees.data.numbers import number_in
 from mltrees.data.options import FORMAT_OPTIONS, Reading, gap_words
 from mltrees.data.schema import Schema
 from mltrees.data.table import GAP_CODE, Column, Table
-from mltrees.data.text import STDIN, decode_table, name_of, read_bytes
+from mltrees.data.text import STDIN, decode_table, name_of, read_bytes, read_open_file
 from mltrees.files import PathLike
 from mltrees.messages import InputError, listing
 
 ZIP_MARK = b"PK\x03\x04"
-OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
+
+NOT_TABLES = {
+    rb"\xd0\xcf\x11\xe0": "an old or locked Excel file; save it as plain xlsx or CSV",
+    rb"\s*+<(!doctype|html|\?xml)": "a web page or XML, not a table; download the raw file",
+    rb"version https://git-lfs": "a Git LFS pointer; fetch the real file with git lfs pull",
+    rb"""\s*+(\[\s*+[\[{'"]|\{\s*+['"])""": "JSON or a Python list; save the table as CSV",
+}
+"""How files begin that are often mistaken for tables, and what to say of each."""
 
 OPTIONS_OF_FORMATS: dict[str, Collection[str]] = {
     "delimited text": ("header", "delimiter", "decimal", "encoding", "keep_case"),
@@ -39,6 +48,8 @@ def read_table(source: Any, reading: Reading, schema: Schema | None = None) -> T
         table = _read_bundled(source)
     elif isinstance(source, str | os.PathLike):
         table = _read_file(source, reading, schema)
+    elif isinstance(source, io.IOBase):
+        table = _read_open_file(cast(IO[Any], source), reading, schema)
     else:
         from mltrees.data.frames import read_frame
 
@@ -75,42 +86,62 @@ def _read_bundled(source: str) -> Table:
 def _read_file(path: PathLike, reading: Reading, schema: Schema | None) -> Table:
     from mltrees.data import c45
 
-    source, notes, files = name_of(path), list[str](), list[Path]()
+    notes, files = list[str](), list[Path]()
     if path != STDIN:
         if table := c45.read_pair(Path(path), reading, notes, files):
             return table
         _check_exists(path)
         files.append(Path(path))
-    content = read_bytes(path)
-    if content.startswith(OLD_EXCEL_MARK):
-        raise InputError(f"{source} is an old or locked Excel file; save it as plain xlsx or CSV")
-    if content.startswith(ZIP_MARK):
-        from mltrees.data.xlsx import read_xlsx
-
-        table = read_xlsx(content, source, reading, schema)
-    else:
-        text, encoding = decode_table(content, source, reading.get("encoding"))
-        del content
-        if looks_like_arff(text) or source.lower().removesuffix(".gz").endswith(".arff"):
-            table = read_arff(text, source, gap_words(reading))
-        else:
-            from mltrees.data.delimited import read_delimited
-
-            table = read_delimited(text, source, reading, schema)
-        table.details["encoding"] = encoding
-        if "encoding" not in reading and not encoding.startswith(("ascii", "utf")):
-            notes.append(f"read {source} as {encoding}; if letters look wrong, give --encoding")
+    table = _read_content(read_bytes(path), name_of(path), reading, schema)
     table.files, table.notes = files, notes + table.notes
     return table
 
 
-def _check_exists(path: PathLike) -> None:
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists fails on a name that is too long)
-        from difflib import get_close_matches
+def _read_open_file(file: IO[Any], reading: Reading, schema: Schema | None) -> Table:
+    table = _read_content(read_open_file(file, "the file"), "the file", reading, schema)
+    if isinstance(path := getattr(file, "name", None), str):
+        table.files.append(Path(path))
+    return table
 
-        close = get_close_matches(str(path).lower(), SETS, n=1)
-        mend = f"did you mean {close[0]}?" if close else f"the bundled sets are {listing(SETS)}"
-        raise InputError(f"there is no file or bundled set {str(path)[:200]!r}; {mend}")
+
+def _read_content(content: bytes, source: str, reading: Reading, schema: Schema | None) -> Table:
+    """The table in a file's bytes, whose format is told from how they begin."""
+    for opening, fault in NOT_TABLES.items():
+        if re.match(opening, content, re.IGNORECASE):
+            raise InputError(f"{source} is {fault}")
+    if content.startswith(ZIP_MARK):
+        from mltrees.data.xlsx import read_xlsx
+
+        return read_xlsx(content, source, reading, schema)
+
+    text, encoding = decode_table(content, source, reading.get("encoding"))
+    del content
+    if looks_like_arff(text) or source.lower().removesuffix(".gz").endswith(".arff"):
+        table = read_arff(text, source, reading)
+    else:
+        from mltrees.data.delimited import read_delimited
+
+        table = read_delimited(text, source, reading, schema)
+    table.details["encoding"] = encoding
+    if "encoding" not in reading and not encoding.startswith(("ascii", "utf")):
+        hint = f"read {source} as {encoding}; if letters look wrong, give --encoding"
+        table.notes.insert(0, hint)
+    return table
+
+
+def _check_exists(path: PathLike) -> None:
+    if os.path.exists(path):  # noqa: PTH110 (Path.exists fails on a name that is too long)
+        return
+    from difflib import get_close_matches
+
+    name = str(path)[:200]
+    if "\n" in name:
+        raise InputError("this is a table's text, not a file's name; wrap it in io.StringIO")
+    if Path(name).suffix:
+        raise InputError(f"there is no file {name!r}; check its name, and the folder you are in")
+    close = get_close_matches(name.lower(), SETS, n=1)
+    mend = f"did you mean {close[0]}?" if close else f"the bundled sets are {listing(SETS)}"
+    raise InputError(f"there is no file or bundled set {name!r}; {mend}")
 
 
 def _table_of_dataset(data: Dataset) -> Table:

@@ -1,9 +1,10 @@
 """A table as a reader hands it over: columns of words or numbers, with no roles yet."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
@@ -12,10 +13,11 @@ from numpy.typing import NDArray
 
 from mltrees.arrays import Bools, Floats, Ints
 from mltrees.messages import InputError
+from mltrees.progress import progress
 from mltrees.spelling import spell_number
 
 GAP_CODE = -1
-BLOCK_CELLS = 1 << 16
+BLOCK_CELLS = 1 << 14
 
 Kind: TypeAlias = Literal["open", "numeric", "categorical", "declared", "date", "ignored"]
 """What the source says of a column: "open" is nothing, and "declared" lists its values."""
@@ -49,6 +51,10 @@ class Column:
     def look_up(self, entries: Sequence[float] | NDArray[Any], gap: float) -> NDArray[Any]:
         """For each row, the entry that stands at its word's position."""
         return np.append(np.asarray(entries, type(gap)), gap).take(self.cells)
+
+    def word_at(self, row: int) -> str:
+        """A row's word; empty for a gap, and in a column of numbers."""
+        return self.words[self.cells[row]] if self.words and self.cells[row] >= 0 else ""
 
     def first_row(self, word: str) -> int:
         """Where a word first stands."""
@@ -131,21 +137,20 @@ class Table:
         self.weights = None if self.weights is None else self.weights[kept]
 
 
-def table_of(name: str, records: Iterable[Record], width: int, unit: str = "line") -> Table:
+def table_of(
+    name: str, records: Iterable[Record], width: int, last_line: int, unit: str = "line"
+) -> Table:
     """The unnamed columns of records that all have this many cells."""
     codes: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
     blocks = [[np.empty(0, np.int32)] for _ in range(width)]
-    lines: list[int] = []
-    records = iter(records)
-    while True:
-        cells: list[str] = []
-        for line, row in islice(records, max(BLOCK_CELLS // width, 100)):
-            lines.append(line)
-            cells += row
-        if not cells:
-            break
-        for position, (known, block) in enumerate(zip(codes, blocks, strict=True)):
-            block.append(np.fromiter(map(known.__getitem__, cells[position::width]), np.int32))
+    lines, records = array("l"), iter(records)
+    with progress("Reading", last_line) as advance:
+        while rows := list(islice(records, max(BLOCK_CELLS // width, 100))):
+            lines.extend(row.line for row in rows)
+            cells = list(chain.from_iterable(row.cells for row in rows))
+            for position, (known, block) in enumerate(zip(codes, blocks, strict=True)):
+                block.append(np.fromiter(map(known.__getitem__, cells[position::width]), np.int32))
+            advance(len(rows))
     columns = [
         Column("", np.concatenate(block), list(known))
         for known, block in zip(codes, blocks, strict=True)

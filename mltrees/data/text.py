@@ -2,19 +2,25 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
+from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from mltrees.data.limits import check_line_lengths, check_size
+from mltrees.data.limits import LIMITS, check_line_lengths, check_size
 from mltrees.files import PathLike
 from mltrees.messages import InputError
 
 STDIN = "-"
 GZIP_MARK = b"\x1f\x8b"
 BLOCK = 1 << 22
+LINE = re.compile(r".*\n|.+")
+
+LARGE = 4_500_000
+"""From this many characters, pandas' parser repays the time that it takes to import."""
 
 
 def name_of(path: PathLike) -> str:
@@ -27,9 +33,16 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
     return decode(read_bytes(path), name_of(path), encoding)[0]
 
 
+def lines_of(text: str) -> Iterator[str]:
+    """The lines with their ends, one at a time, so that a large text is not copied."""
+    return (line[0] for line in LINE.finditer(text))
+
+
 def read_bytes(path: PathLike) -> bytes:
     """The bytes of a file or of standard input, unpacked if they are gzipped."""
     source = name_of(path)
+    if path == STDIN and sys.stdin is None:
+        raise InputError("standard input is closed; pipe a file into it, or give a file's name")
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as stream:
             content = _read_all(stream, source)
@@ -40,6 +53,13 @@ def read_bytes(path: PathLike) -> bytes:
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from error
     return content
+
+
+def read_open_file(file: IO[Any], source: str) -> bytes:
+    """What is left in a file that the caller opened. Text is given as UTF-8."""
+    content: str | bytes = file.read(LIMITS["bytes"] + 1)
+    check_size(source, len(content), "bytes")
+    return content.encode(errors="replace") if isinstance(content, str) else content
 
 
 def decode_table(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import datetime
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import openpyxl
@@ -16,6 +16,7 @@ from mltrees.data.options import Reading
 from mltrees.data.schema import Schema
 from mltrees.data.table import Record, Table, table_of
 from mltrees.messages import InputError, listing
+from mltrees.progress import progress
 from mltrees.spelling import spell_number
 
 CELL_TAGS = (b"<c ", b"<c>", b"<c/", b"<x:c ")
@@ -39,7 +40,7 @@ def read_xlsx(content: bytes, source: str, reading: Reading, schema: Schema | No
     name = max(sizes, key=sizes.__getitem__, default="")
     records = _as_grid(sheets.get(name, []), source)
     layout = find_layout(records, source, "row", reading, schema)
-    table = layout.finish(table_of(source, layout.rows(records), layout.width, "row"))
+    table = layout.finish(table_of(source, layout.rows(records), layout.width, len(records), "row"))
     if others := [other for other, size in sizes.items() if size and other != name]:
         table.notes.insert(0, f"read the sheet {name!r}; --sheet picks another: {listing(others)}")
     table.details |= {"format": "xlsx", "sheet": name}
@@ -47,7 +48,7 @@ def read_xlsx(content: bytes, source: str, reading: Reading, schema: Schema | No
 
 
 def _read_sheets(content: bytes, source: str, wanted: str | int | None) -> dict[str, list[Record]]:
-    _check_size(zipfile.ZipFile(io.BytesIO(content)), source)
+    cell_count = _checked_size(zipfile.ZipFile(io.BytesIO(content)), source)
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     if wanted is not None:
@@ -56,23 +57,27 @@ def _read_sheets(content: bytes, source: str, wanted: str | int | None) -> dict[
         if position is None:
             raise InputError(f"--sheet: {source} has no sheet {wanted!r}; it has {listing(names)}")
         sheets = [book.worksheets[position]]
-    return {sheet.title: list(_records(sheet, source)) for sheet in sheets}
+    with progress("Reading", cell_count) as advance:
+        return {sheet.title: list(_records(sheet, source, advance)) for sheet in sheets}
 
 
-def _check_size(archive: zipfile.ZipFile, source: str) -> None:
-    """Count the bytes and the cells' tags, which is far quicker than parsing them."""
+def _checked_size(archive: zipfile.ZipFile, source: str) -> int:
+    """The number of cells, if it is within the limits. Counting tags is quicker than parsing."""
     members = archive.infolist()
     check_size(source, sum(member.file_size for member in members), "bytes of unpacked workbook")
     parts = map(archive.read, members)
-    check_size(source, sum(p.count(tag) for p in parts for tag in CELL_TAGS), "workbook cells")
+    count = sum(part.count(tag) for part in parts for tag in CELL_TAGS)
+    check_size(source, count, "workbook cells")
+    return count
 
 
-def _records(sheet: Any, source: str) -> Iterator[Record]:
+def _records(sheet: Any, source: str, advance: Callable[[float], None]) -> Iterator[Record]:
     sheet.reset_dimensions()  # Many programs write wrong ones.
     count = 0
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
         count += len(values) + 1
         check_size(source, count, "workbook cells")
+        advance(len(values))
         cells = [_spelled(value) for value in values]
         if filled := reach(cells):
             yield Record(line, cells[:filled])

@@ -122,6 +122,9 @@ class PlainMarker(PlainLearner):
         """The wrong nodes, those that were judged at all, and whether one should have collapsed."""
         visits = self.visit(root)
         wrong = {visit[0].number for visit in visits if not self.is_right(*visit)}
+        for node, rows, depth, _ in visits:  # Going on past a stop is one slip, however far.
+            if self.must_stop(rows, depth):
+                wrong -= {child.number for child in node.children if child.children}
         errors_at = {node: errors(rows) for node, rows, _, _ in visits}
         uncollapsed = {
             node.number

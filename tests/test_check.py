@@ -226,7 +226,7 @@ def test_a_deep_chain_is_judged_and_its_faults_stay_readable():
 
 
 def test_hundreds_of_faults_fit_on_a_page():
-    verdict = check("car", mltrees.build("car", splits="binary", criterion="gini"), max_depth=0)
+    verdict = check("car", mltrees.build("car", splits="binary", criterion="gini"), no_reuse=True)
     lines = str(verdict).splitlines()
     assert len(verdict.faults) > 70
     assert len(lines) < 80
@@ -261,6 +261,53 @@ def test_a_tie_may_be_broken_otherwise_in_a_pruned_tree():
     assert check(frame, text, preset="c45")
 
 
+def test_a_tie_may_be_broken_otherwise_in_a_part_that_was_pruned_away():
+    """`a` and `b` tie. The validation row keeps a split on `a`, and prunes one on `b`."""
+    data = table("a b y / p p no / p p no / q q yes")
+    settings = {"prune": "greedy", "valid": table("a b y / q p yes")}
+    assert mltrees.build(data, **settings).root.attribute == "a"
+    assert check(data, "class=no", **settings)
+
+
+def test_a_pruning_fault_admits_to_hidden_ties_only_where_there_are_some():
+    tied = table("a b y / p p no / p p no / q q yes")
+    (fault,) = check(tied, "class=no", prune="greedy", valid=tied).faults
+    assert "Ties in the pruned parts could change this, though 20 random ways" in fault.reason
+    (fault,) = check("golf", "class=Yes", prune="greedy", valid="golf").faults
+    assert fault.reason == "It is a leaf, but pruning keeps a split here, on outlook."
+
+
+def test_under_c45_close_numbers_may_be_cut_apart_or_kept_together_as_j48_keeps_them():
+    data = table("x y / 1 a / 1 a / 1 a / 1.000001 b / 1.000001 b / 1.000001 b / ? b")
+    assert check(data, "x<=1: a\nx>1: b", preset="c45")
+    assert check(data, "class=b", preset="c45")
+    assert faults(data, "class=a", preset="c45") == [(1, "wrong pruning")]
+    assert faults(data, "class=b") == [(1, "stops early")]
+
+
+def test_a_dictionarys_keys_may_be_the_sides_of_a_cut():
+    def tree(left, right):
+        sunny, rain = (
+            {"humidity": {left: "yes", right: "no"}},
+            {"windy": {True: "no", False: "yes"}},
+        )
+        return {"outlook": {"sunny": sunny, "overcast": "yes", "rain": rain}}
+
+    assert check("weather", tree("<=75", "> 75"))
+    assert check("weather", tree("<85", "≥85"))
+    assert faults("weather", tree("<=85", ">85"))[0] == (2, "wrong cut")
+
+
+def test_none_without_quotation_marks_is_the_category_of_that_name():
+    assert check("restaurant", {"Patrons": {None: "No", "Some": "Yes", "Full": "No"}}, max_depth=1)
+
+
+def test_going_on_past_a_stop_is_one_slip_however_far_it_goes():
+    assert faults("car", mltrees.build("car"), max_depth=0) == [(1, "needless split")]
+    data = table("a b y / p p no / p q no / q p no")
+    assert faults(data, "a=p\n b=p: no\n b=q: no\na=q: no") == [(1, "needless split")]
+
+
 def test_a_wrong_split_under_c45_shows_the_ratios():
     (fault,) = check("golf", "windy=True: No\nwindy=False: Yes", preset="c45").faults
     assert (fault.kind, fault.best.split) == ("wrong attribute", "outlook")
@@ -281,6 +328,14 @@ def test_what_j48_prints_is_right(name):
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert check(path, printed, preset="c45")
     assert not check(path, printed, preset="c45", raise_=False)
+
+
+@needs_weka
+def test_j48s_tree_is_right_where_its_tolerance_for_close_numbers_matters():
+    path = EXAMPLES / "glass.arff"
+    command = ["java", "-cp", WEKA, "weka.classifiers.trees.J48", "-t", path, "-no-cv"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert check(path, printed, preset="c45")
 
 
 @needs_weka

@@ -126,6 +126,17 @@ def test_ties_that_show_in_a_pruned_tree_may_be_broken_any_way(data, options, ra
     assert verdict, verdict
 
 
+@settings(max_examples=100)
+@given(tables(most_rows=24), growing_options(), prunings, randoms)
+def test_hidden_ties_never_make_a_pruned_tree_wrong_without_a_word(data, options, pruning, random):
+    options, valid = with_validation(data, options, pruning)
+    rows = rows_grown_on(data, options)
+    grown = from_nodes(PlainLearner(rows, options, pick=random.choice).tree(), data.schema)
+    root = prune(grown, rows, options, valid).tree.root
+    verdict = mltrees.check(data, root, valid=valid, **options.keywords())
+    assert all("Ties in the pruned parts" in fault.reason for fault in verdict.faults), verdict
+
+
 @settings(max_examples=40)
 @given(tables(), growing_options(), prunings, randoms)
 def test_any_tree_can_be_judged_under_pruning(data, options, pruning, random):

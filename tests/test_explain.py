@@ -296,3 +296,16 @@ def test_bad_usage(run, tmp_path, words, message):
     result = run("explain", "rows.txt", *words.split())
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("preset", ["cart", "c45"])
+def test_the_overview_of_a_wide_table_works_out_just_the_best_attributes(preset):
+    numbers = np.random.default_rng(0).normal(size=(60, 80))
+    frame = pd.DataFrame(numbers).add_prefix("x").assign(y=np.where(numbers[:, 70] > 0, "a", "b"))
+    tree = mltrees.build(frame, preset=preset)
+    brief, full = tree.explain().nodes[0].working, tree.explain(node=1).nodes[0].working
+    assert (len(brief.candidates), len(full.candidates), brief.best) == (60, 80, ("x70",))
+    assert set(brief.candidates) <= set(full.candidates)
+    left_out = set(full.candidates) - set(brief.candidates)
+    assert max(c.score or 0 for c in left_out) <= min(c.score or 0 for c in brief.candidates)
+    assert "The best 60 of 80:" in str(tree.explain())

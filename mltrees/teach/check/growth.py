@@ -40,7 +40,16 @@ def judge_growth(rules: Rules, trees: Sequence[list[StudentNode]]) -> Findings:
                 findings[node] = Finding(Kind.NEEDLESS_SPLIT, reason)
         if rules.options.collapse and rules.options.prune == "none":
             findings.update(_uncollapsed(tree, findings))
-    return findings
+    return {
+        node: found for node, found in findings.items() if not _repeats_a_slip(node, found, rules)
+    }
+
+
+def _repeats_a_slip(node: StudentNode, finding: Finding, rules: Rules) -> bool:
+    """Whether it is a split under one that should have been a leaf, whatever the scores."""
+    if finding.kind != Kind.NEEDLESS_SPLIT or not node.parent:
+        return False
+    return not may_split(np.array(node.parent.counts), len(node.parent.path), rules.options)
 
 
 def wrong_class(leaf: StudentNode, rules: Rules) -> Finding | None:

@@ -6,6 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from mltrees.arrays import Floats
 from mltrees.data.dataset import Dataset
 from mltrees.learn.fit import Fit, fit, training_rows
 from mltrees.learn.limits import check_table
@@ -21,6 +24,9 @@ from mltrees.teach.check.walk import InnerNodes, walk
 
 # Another criterion moves the gains that --min-gain and --collapse stop at, so it can cause these.
 OF_THE_SCORES = (*CHOICES, Kind.EARLY_STOP, Kind.NEEDLESS_SPLIT, Kind.PRUNING)
+
+J48_CLOSEST = 1e-5
+"""Weka's J48 never cuts between numbers that are this close; the learner does."""
 
 
 class Ruling(NamedTuple):
@@ -46,12 +52,13 @@ class Judge:
     def __init__(self, data: Dataset, options: Options, valid: Dataset | None = None) -> None:
         self.fit: Fit | None = None if options.prune == "none" else fit(data, options, valid)
         self.data = self.fit.data if self.fit else training_rows(data, options)
+        self._valid = self.fit.valid if self.fit else None
         check_table(self.data, options)
         rows, self.row_weight = in_rows(self.data)
         self.rules, self.options = Rules(rows, options), options
 
     def rulings(self, trees: Sequence[list[StudentNode]]) -> list[Ruling]:
-        findings = self._findings(trees, judge_growth(self.rules, trees))
+        findings = self._findings(trees, judge_growth(self.rules, trees), try_ties=True)
         rulings = [
             Ruling(*pair, [], defaultdict(list)) for pair in zip(trees, findings, strict=True)
         ]
@@ -62,17 +69,33 @@ class Judge:
             self._try_slips(suspects)
         return rulings
 
-    def _findings(self, trees: Sequence[list[StudentNode]], grown: Findings) -> list[Findings]:
+    def _findings(
+        self, trees: Sequence[list[StudentNode]], grown: Findings, try_ties: bool = False
+    ) -> list[Findings]:
         if self.fit:
-            return [judge_pruned(self.rules, self.fit, tree, grown) for tree in trees]
+            return [judge_pruned(self.rules, self.fit, tree, grown, try_ties) for tree in trees]
         return [{node: grown[node] for node in tree if node in grown} for tree in trees]
+
+    @cached_property
+    def as_j48(self) -> "Judge | None":
+        """Under C4.5's rules, a judge who cannot tell close numbers apart, if there are any."""
+        if not self.options.c45_rules:
+            return None
+        cells = self.data.cells.copy()
+        for attribute in np.flatnonzero(self.rules.is_numeric):
+            cells[attribute] = _merge_close_numbers(cells[attribute])
+        if np.array_equal(cells, self.data.cells, equal_nan=True):
+            return None
+        return Judge(replace(self.data, cells=cells), self.options, self._valid)
 
     @cached_property
     def _others(self) -> list[tuple[str, "Judge"]]:
         """A judge for each other criterion, on the same rows and with the same alpha."""
         options = replace(self.options, alpha=self.fit.pruning.alpha if self.fit else None)
-        valid = self.fit.valid if self.fit else None
-        return [(cause, Judge(self.data, other, valid)) for cause, other in other_criteria(options)]
+        return [
+            (cause, Judge(self.data, other, self._valid))
+            for cause, other in other_criteria(options)
+        ]
 
     def _try_as(self, cause: str, rulings: list[Ruling]) -> None:
         """Name the cause wherever this judge, who makes that mistake, finds nothing wrong."""
@@ -116,3 +139,11 @@ class Judge:
                     rulings[owner].causes_at[node] += dict.fromkeys(made.values())
         for ruling, causes in zip(rulings, left, strict=True):
             ruling.causes.extend(dict.fromkeys((causes or {}).values()))
+
+
+def _merge_close_numbers(column: Floats) -> Floats:
+    """Each run of numbers that J48 cannot tell apart becomes its lowest. Gaps stay gaps."""
+    numbers = np.unique(column)
+    lowest = numbers[np.append(True, ~(numbers[:-1] + J48_CLOSEST >= numbers[1:]))]
+    merged: Floats = lowest[lowest.searchsorted(column, "right") - 1]
+    return merged

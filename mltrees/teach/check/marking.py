@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
 from mltrees.data.loading import Source
+from mltrees.formats.json_model import Model
 from mltrees.learn.inputs import Building, Inputs
 from mltrees.messages import InputError, listing, note, plural
 from mltrees.progress import progress
@@ -99,15 +100,22 @@ class Marker:
         return Marks(tuple(verdicts[one] for one in kept), self.options, self.tables + files)
 
     def _verdicts(self, batch: Sequence[Submission]) -> Iterator[tuple[Submission, Verdict]]:
-        trees: dict[Submission, list[StudentNode]] = {}
+        models: dict[Submission, Model] = {}
+        trees: list[list[StudentNode]] = []
         for submission in batch:
             try:
                 model = submission.read(self.names.schema)
-                trees[submission] = self.names.answers(model.root, model.unknown_goes_right)
+                trees.append(self.names.student_tree(model))
+                models[submission] = model
             except InputError as error:
                 yield submission, Verdict(submission.name, self.options, problem=str(error))
-        rulings = self.judge.rulings(list(trees.values())) if trees else []
-        for submission, ruling in zip(trees, rulings, strict=True):
+        rulings = dict(zip(models, self.judge.rulings(trees) if trees else [], strict=True))
+        wrong = [submission for submission, ruling in rulings.items() if ruling.findings]
+        if wrong and (j48 := self.judge.as_j48):
+            second = j48.rulings([self.names.student_tree(models[one]) for one in wrong])
+            for one, ruling in zip(wrong, second, strict=True):
+                rulings[one] = min(rulings[one], ruling, key=lambda each: len(each.findings))
+        for submission, ruling in rulings.items():
             yield submission, self._verdict(submission.name, ruling)
 
     def _verdict(self, name: str, ruling: Ruling) -> Verdict:

@@ -14,7 +14,9 @@ from mltrees.data.naming import default_names
 from mltrees.data.numbers import number_in
 from mltrees.data.schema import Attribute
 from mltrees.data.words import find_names, find_values
-from mltrees.formats.lines import quotation
+from mltrees.formats.json_model import Model
+from mltrees.formats.lines import Line, quotation
+from mltrees.formats.phrases import NUMBER, read_conditions
 from mltrees.learn.options import Options
 from mltrees.messages import InputError, listing
 from mltrees.spelling import spell_number, spell_word
@@ -25,6 +27,11 @@ from mltrees.tree.node import Node
 
 # Blanks and underscores, and hyphens between letters; before a digit a hyphen may be a minus.
 SPACING = re.compile(r"[\s_]|(?<=[^\W\d])-(?=[^\W\d])")
+
+SIDE_OF_A_CUT = re.compile(rf"\s*(?:[<>]=?|[≤≥])\s*{NUMBER.pattern}\s*")
+
+NO_VALUE_WORDS = ("None", "null", "nan")
+"""Without quotation marks, the dict form takes these for a gap; but they may be categories."""
 
 WEKA_DECIMALS = 6
 
@@ -39,11 +46,11 @@ class NameMatcher:
         self.branch = cache(self._branch)
         self.numbers = cache(lambda position: np.unique(data.cells[position]))
 
-    def answers(self, root: Node, rest_goes_right: bool) -> list[StudentNode]:
+    def student_tree(self, model: Model) -> list[StudentNode]:
         """The tree's nodes, breadth first."""
-        pairs = [(root, StudentNode(root.number))]
+        pairs = [(model.root, StudentNode(model.root.number))]
         for node, answer in pairs:
-            answer.label, answer.rest_goes_right = self.label(node.label), rest_goes_right
+            answer.label, answer.rest_goes_right = self.label(node.label), model.unknown_goes_right
             if not (children := node.children):
                 continue
             try:
@@ -98,6 +105,8 @@ class NameMatcher:
     def _branch(self, position: int, condition: Condition) -> tuple[Condition, list[Span]]:
         """The condition in the data's spelling, and the values that meet it."""
         attribute = self.schema.attributes[position]
+        if isinstance(condition, Equals):
+            condition = self._as_meant(position, condition)
         if isinstance(condition, Equals | OneOf):
             return self._named(attribute, condition)
         if attribute.values is not None:
@@ -105,6 +114,17 @@ class NameMatcher:
         cut = self._unrounded(position, condition.cut) if self.options.c45_rules else condition.cut
         side = type(condition)(attribute.name, cut)
         return side, [_span(side)]
+
+    def _as_meant(self, position: int, key: Equals) -> Condition:
+        """What a dictionary's key stands for: `'<=75'` may be a cut, and `None` a category."""
+        values, word = self.schema.attributes[position].values, key.value
+        if values is None and word and SIDE_OF_A_CUT.fullmatch(word):
+            return read_conditions([(f"x{word}", Line(1, word))], None)[0]
+        may_be_gap = self.options.missing == "value" or np.isnan(self.numbers(position)[-1])
+        if values and word is None and not may_be_gap:
+            named = (one for one in NO_VALUE_WORDS if _find(one, values) is not None)
+            return Equals(key.attribute, next(named, None))
+        return key
 
     def _named(
         self, attribute: Attribute, condition: Equals | OneOf

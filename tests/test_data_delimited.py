@@ -154,6 +154,7 @@ def test_other_encodings(read, encoding, words):
         ("1 2 2- 3 3-", ["1", "2", "2-", "3", "3-"]),
         ("1 2 3 4 5 6+", ["1", "2", "3", "4", "5", "6+"]),
         ("1yr 2yr 3yr 5yr 9yr", ["1yr", "2yr", "3yr", "5yr", "9yr"]),
+        ("\uff10\uff0e\uff15 \uff0d\uff12 3", [0.5, -2, 3]),
         ("? ?", [None, None]),
     ],
 )

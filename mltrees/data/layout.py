@@ -15,10 +15,10 @@ from mltrees.data.header import (
     recurs,
 )
 from mltrees.data.limits import check_size
-from mltrees.data.numbers import number_in
 from mltrees.data.options import Reading
 from mltrees.data.schema import Schema
 from mltrees.data.table import Kind, Record, Table
+from mltrees.data.totals import drop_totals
 from mltrees.data.words import BLANKS, find_names, tidied, trimmed
 from mltrees.messages import InputError, plural
 
@@ -28,7 +28,6 @@ HEAD_ROWS, HEAD_CELLS = 1000, 50_000
 MOST_TITLES = 30
 RULE = re.compile(r"(?:\s*+[:+]?[-=]{3,}+[:+]?)++")
 ORANGE_ROLES = {"", "class", "meta", "ignore"}
-TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 @dataclass
@@ -86,7 +85,7 @@ class Layout:
         ]
         table.named, table.notes, table.target = self.names is not None, self.notes, self.target
         table.details["header"] = "names" if self.names else "types" if self.types else "none"
-        _drop_totals(table, self.schema)
+        drop_totals(table, self.schema)
         return table
 
     def skip(self, record: Record, reason: str) -> None:
@@ -240,23 +239,9 @@ def _fitted_names(layout: Layout, header: Record) -> list[str]:
     elif count > layout.width or len(names) < layout.needed:
         mend = "put quotes around a name that holds the delimiter, or check --delimiter"
         if count == layout.width + 1:
-            mend += "; rows with no class can be predicted but not learned from"
+            mend = f"if they have no class, they can only be predicted; else {mend}"
         raise InputError(
             f"{layout.source}, {layout.unit} {header.line} has {plural(count, 'name')}, but the "
             f"rows have {plural(layout.width, 'value')}; {mend}"
         )
     return [*names, *[""] * layout.width][: layout.width]
-
-
-def _drop_totals(table: Table, schema: Schema | None) -> None:
-    """Leave out a last row of totals. One that ends in a class like the other rows' is data."""
-    last, first, classes = len(table) - 1, table.columns[0], table.columns[-1]
-    word = first.word_at(last)
-    if last < 2 or not TOTAL.fullmatch(word) or first.first_row(word) != last:
-        return
-    label = classes.word_at(last)
-    has_class = bool(label) and classes.first_row(label) < last
-    is_grade = word.lower() in ("average", "mean") and bool(label) and number_in(label) is None
-    if not (has_class or is_grade or has_known_value([word], schema)):
-        table.notes.append(f"skipped {table.place(last)} ({word!r}), which holds totals")
-        table.keep_rows(slice(last))

@@ -27,6 +27,7 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+FROM_FULL_WIDTH = str.maketrans("\uff0b\uff0d\uff0e", "+-.")  # Such digits already match \d.
 TO_PLAIN = {
     ".": str.maketrans("\u2212", "-", "," + GROUP_MARKS),
     ",": str.maketrans("\u2212,", "-.", "." + GROUP_MARKS),
@@ -39,6 +40,7 @@ def number_in(word: str, decimal: str = ".,") -> float | None:
     >>> number_in("2,5"), number_in("1.500,25"), number_in("1,500", ","), number_in("0_15")
     (2.5, 1500.25, 1.5, None)
     """
+    word = word if word.isascii() else word.translate(FROM_FULL_WIDTH)
     for mark in decimal:
         if PATTERNS[mark].fullmatch(word):
             return float(word.translate(TO_PLAIN[mark]))

@@ -77,10 +77,12 @@ class Slips:
         """For each kind of merit, whether no allowed split has more of it than the student's."""
         tops = np.full((len(merits), len(comparison.level)), -np.inf)
         dividing = comparison.candidates.gain > NO_SPLIT
-        for _, ways in possible_splits(self.rules, comparison.level, dividing):
+        for _, possible in possible_splits(self.rules, comparison.level, dividing):
             for top, merit in zip(tops, merits, strict=True):
-                figures = np.where(ways.is_sample, np.inf, merit(ways.splits))
-                np.maximum.at(top, ways.nodes[ways.is_allowed], figures[ways.is_allowed])
+                figures = np.where(possible.is_sample, np.inf, merit(possible.splits))
+                np.maximum.at(
+                    top, possible.nodes[possible.is_allowed], figures[possible.is_allowed]
+                )
         own = np.array([merit(comparison.inner.splits) for merit in merits])
         is_open = comparison.is_allowed | self._passes_through(comparison)
         is_top: Bools = own >= tops - self.options.tolerance
@@ -95,7 +97,7 @@ class Slips:
         """Each attribute's cut or subset is found rightly, and then the worst attribute wins."""
         least = np.where(comparison.scores > NO_SPLIT, comparison.scores, np.inf).min(axis=1)
         own = comparison.figures.scores(self.options)
-        is_worst: Bools = comparison.is_attributes_best & (own <= least + self.options.tolerance)
+        is_worst: Bools = comparison.best_of_attribute & (own <= least + self.options.tolerance)
         return is_worst
 
     def _by_whole_table(self, comparison: Comparison) -> Iterator[Bools]:
@@ -104,9 +106,11 @@ class Slips:
         unused = ~inner.level.used & (scores > NO_SPLIT)
         as_at_root = unused[comparison.own]
         for node in np.flatnonzero(as_at_root).tolist():
-            answer = inner.answers[node]
-            if self.options.splits == "binary" or self.rules.is_numeric[answer.attribute]:
-                as_at_root[node] = bool(answer.paired_with(self.root_split(answer.attribute), 0))
+            student_node = inner.student_nodes[node]
+            if self.options.splits == "binary" or self.rules.is_numeric[student_node.attribute]:
+                as_at_root[node] = bool(
+                    student_node.paired_with(self.root_split(student_node.attribute), 0)
+                )
         for rivals in (unused, unused & self._divided_by_root_splits(inner.level)):
             top = np.where(rivals, scores, NO_SPLIT).max(axis=1)
             is_top = scores[0, inner.attributes] >= top - self.options.tolerance

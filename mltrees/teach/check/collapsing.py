@@ -65,7 +65,9 @@ def _try_splits(rules: Rules, level: Level, depth: int, goes_on: Bools) -> tuple
     if not tries:
         return Round(may_stop, owners, np.zeros(0, bool), owners), copies(level, owners)
 
-    inner = InnerNodes(rules, Nodes([answer for _, answer in tries], copies(level, owners), depth))
+    inner = InnerNodes(
+        rules, Nodes([student_node for _, student_node in tries], copies(level, owners), depth)
+    )
     children = inner.children().level
     parents = np.arange(len(tries)).repeat(inner.branch_counts)
     mended = _errors(inner.level) - np.bincount(parents, _errors(children))

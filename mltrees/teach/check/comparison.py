@@ -23,7 +23,7 @@ class Comparison(LevelSearch):
         own: The place of each student's attribute in a `[node, attribute]` array.
         figures: The scores of the students' splits.
         is_allowed: Whether the limits on branches and cuts allow each split.
-        is_attributes_best: Whether it is as good as the best that was found for its attribute.
+        best_of_attribute: Whether it is as good as the best that was found for its attribute.
     """
 
     def __init__(self, inner: InnerNodes, rules: Rules) -> None:
@@ -36,7 +36,7 @@ class Comparison(LevelSearch):
         if not tries_every_cut_freely(rules.options):
             self._apply_cut_rules(rules.is_numeric[inner.attributes])
         gain = self.candidates.gain[self.own]
-        self.is_attributes_best = self.is_allowed & (
+        self.best_of_attribute = self.is_allowed & (
             self.figures.gain >= gain - self.options.tolerance
         )
 
@@ -44,8 +44,8 @@ class Comparison(LevelSearch):
     def is_right(self) -> Bools:
         options, candidates = self.options, self._with_own_splits()
         wins = self._wins(candidates)
-        if options.criterion == "gain-ratio" and (self.is_attributes_best & ~wins).any():
-            self._weaken_rivals(candidates, self.is_attributes_best & ~wins)
+        if options.criterion == "gain-ratio" and (self.best_of_attribute & ~wins).any():
+            self._weaken_rivals(candidates, self.best_of_attribute & ~wins)
             wins = self._wins(candidates)
         # Textbook ID3 goes on through the attributes that are left, though they divide nothing.
         may_idle = (self.candidates.gain == NO_SPLIT).all(axis=1)
@@ -72,7 +72,7 @@ class Comparison(LevelSearch):
     def _with_own_splits(self) -> Candidates:
         """The candidates, with each student's split for its attribute's if it is as good."""
         gain, information = self.candidates.gain.copy(), self.candidates.split_information.copy()
-        is_own = self.is_attributes_best.copy()
+        is_own = self.best_of_attribute.copy()
         if self.options.cut_penalty:  # A cut that cannot pay its penalty is no candidate.
             is_own &= ~self.rules.is_numeric[self.inner.attributes] | (gain[self.own] > NO_SPLIT)
         places = np.flatnonzero(is_own), self.inner.attributes[is_own]
@@ -81,7 +81,7 @@ class Comparison(LevelSearch):
 
     def _wins(self, candidates: Candidates) -> Bools:
         winners = tie_for_best(self.search.scores(candidates), self.options)
-        wins: Bools = winners[self.own] & self.is_attributes_best
+        wins: Bools = winners[self.own] & self.best_of_attribute
         return wins
 
     def _weaken_rivals(self, candidates: Candidates, nodes: Bools) -> None:
@@ -89,7 +89,9 @@ class Comparison(LevelSearch):
         options, scores = self.options, self.search.scores(candidates)
         rivals = nodes[:, None] & (scores > scores[self.own][:, None])
         rivals &= self.rules.is_numeric | (options.splits == "binary")
-        for attribute, ways in possible_splits(self.rules, self.level, rivals):
-            tied = ways.of_best_gain(options)
-            information = score_splits(ways.splits, options).information[tied]
-            np.maximum.at(candidates.split_information[:, attribute], ways.nodes[tied], information)
+        for attribute, possible in possible_splits(self.rules, self.level, rivals):
+            tied = possible.of_best_gain(options)
+            information = score_splits(possible.splits, options).information[tied]
+            np.maximum.at(
+                candidates.split_information[:, attribute], possible.nodes[tied], information
+            )

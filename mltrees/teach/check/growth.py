@@ -63,7 +63,7 @@ def wrong_class(leaf: StudentNode, rules: Rules) -> Finding | None:
 
 
 def _wrong_classes(leaves: Nodes, rules: Rules) -> Findings:
-    return {leaf: found for leaf in leaves.answers if (found := wrong_class(leaf, rules))}
+    return {leaf: found for leaf in leaves.student_nodes if (found := wrong_class(leaf, rules))}
 
 
 def _early_stops(leaves: Nodes, rules: Rules) -> Findings:
@@ -78,7 +78,7 @@ def _early_stops(leaves: Nodes, rules: Rules) -> Findings:
     reason = "It is a leaf, but its classes are mixed and a split gains something."
     attributes = np.where(early, rules.search.choose(found.candidates), LEAF)
     return {
-        leaves.answers[node]: Finding(Kind.EARLY_STOP, reason, best=best)
+        leaves.student_nodes[node]: Finding(Kind.EARLY_STOP, reason, best=best)
         for node, best in _best_choices(rules, found, attributes).items()
     }
 
@@ -110,8 +110,12 @@ class SplitJudge:
         inner, is_right = self.inner, self.comparison.is_right.tolist()
         goes_on = may_split(inner.level.counts, inner.depth, self.options).tolist()
         is_used = inner.level.used[self.comparison.own].tolist()
-        for node, answer in enumerate(inner.answers):
-            subject = answer, self.rules.schema.attributes[answer.attribute], self.options
+        for node, student_node in enumerate(inner.student_nodes):
+            subject = (
+                student_node,
+                self.rules.schema.attributes[student_node.attribute],
+                self.options,
+            )
             finding: Finding | None
             if not goes_on[node]:
                 finding = Finding(Kind.NEEDLESS_SPLIT, self._why_a_leaf(node))
@@ -122,7 +126,7 @@ class SplitJudge:
                     *self._why_it_lost(node), self._chosen(node), self._best.get(node)
                 )
             if finding:
-                yield answer, finding
+                yield student_node, finding
 
     def _why_a_leaf(self, node: int) -> str:
         counts, options = self.inner.level.counts[:, node], self.options
@@ -136,7 +140,7 @@ class SplitJudge:
 
     def _why_it_lost(self, node: int) -> tuple[Kind, str]:
         comparison, options = self.comparison, self.options
-        attribute = self.inner.answers[node].attribute
+        attribute = self.inner.student_nodes[node].attribute
         is_cut, wins = self.rules.is_numeric[attribute], comparison.winners[node, attribute]
         part = Kind.CUT if is_cut else Kind.SUBSET
         if node not in self._best:
@@ -147,7 +151,7 @@ class SplitJudge:
             return Kind.CUT, "The attribute is right, but the cut belongs at the rows' median."
         if not comparison.is_allowed[node] and not (is_cut and options.numeric == "median"):
             return Kind.SMALL_BRANCHES, self._least_branch(is_cut)
-        if wins and not comparison.is_attributes_best[node]:
+        if wins and not comparison.best_of_attribute[node]:
             way = "cut" if is_cut else "division of its values"
             return part, f"The attribute is right, but another {way} gains more."
         return (part if wins else Kind.ATTRIBUTE), self._why_outscored(node, attribute)
@@ -178,7 +182,7 @@ class SplitJudge:
                 return f"Only an attribute with at least the average gain, {average:.4f}, competes."
         if comparison.winners[node, attribute]:
             return "Another attribute has a higher gain ratio than this way of splitting gives."
-        if not comparison.is_attributes_best[node]:
+        if not comparison.best_of_attribute[node]:
             return "Each attribute competes with its split of most gain, and another one wins."
         return "Another attribute has a higher gain ratio." + self._ties(node)
 
@@ -188,8 +192,8 @@ class SplitJudge:
         return f" These tie for best: {listing(tied, 5)}." if len(tied) > 1 else ""
 
     def _chosen(self, node: int) -> Choice:
-        answer = self.inner.answers[node]
-        first, name = answer.children[0], self.rules.schema.names[answer.attribute]
+        student_node = self.inner.student_nodes[node]
+        first, name = student_node.children[0], self.rules.schema.names[student_node.attribute]
         by_name = self.options.splits == "multiway" and isinstance(first.condition, Equals)
         gain, information = (figure[node] for figure in self.comparison.figures)
         split = spell_word(name) if by_name else first.written_condition

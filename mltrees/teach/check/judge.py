@@ -123,13 +123,15 @@ class Judge:
         for inner in walk(self.rules, [ruling.tree[0] for ruling in rulings]):
             if not isinstance(inner, InnerNodes):
                 continue
-            nodes = inner.nodes.only([n in wrong or left[owners[n]] != {} for n in inner.answers])
-            if not nodes.answers:
+            nodes = inner.nodes.only(
+                [n in wrong or left[owners[n]] != {} for n in inner.student_nodes]
+            )
+            if not nodes.student_nodes:
                 continue
             forms = self._slips.reproduce(
                 inner if nodes is inner.nodes else InnerNodes(self.rules, nodes)
             )
-            for at, node in enumerate(nodes.answers):
+            for at, node in enumerate(nodes.student_nodes):
                 made = {form: cause for form, (cause, makes) in enumerate(forms) if makes[at]}
                 owner, earlier = owners[node], left[owners[node]]
                 left[owner] = (

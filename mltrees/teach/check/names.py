@@ -49,19 +49,24 @@ class NameMatcher:
     def student_tree(self, model: Model) -> list[StudentNode]:
         """The tree's nodes, breadth first."""
         pairs = [(model.root, StudentNode(model.root.number))]
-        for node, answer in pairs:
-            answer.label, answer.rest_goes_right = self.label(node.label), model.unknown_goes_right
+        for node, student_node in pairs:
+            student_node.label, student_node.rest_goes_right = (
+                self.label(node.label),
+                model.unknown_goes_right,
+            )
             if not (children := node.children):
                 continue
             try:
-                answer.attribute = self._tested(children)
+                student_node.attribute = self._tested(children)
                 for child in children:
-                    condition, spans = self.branch(answer.attribute, child.condition)
-                    answer.children.append(StudentNode(child.number, answer, condition, spans))
+                    condition, spans = self.branch(student_node.attribute, child.condition)
+                    student_node.children.append(
+                        StudentNode(child.number, student_node, condition, spans)
+                    )
             except InputError as error:
                 raise InputError(f"node {node.number} {error}") from None
-            pairs += zip(children, answer.children, strict=True)
-        return [answer for _, answer in pairs]
+            pairs += zip(children, student_node.children, strict=True)
+        return [student_node for _, student_node in pairs]
 
     def unknown_class(self, tree: Sequence[StudentNode]) -> str | None:
         """The message for a class that the data lacks. Where no rows come, any word will do."""

@@ -1,4 +1,4 @@
-"""Every allowed way to split some nodes on one attribute, where the learner keeps only the best."""
+"""Every allowed split of some nodes on one attribute, where the learner keeps only the best."""
 
 import math
 import sys
@@ -46,7 +46,7 @@ class PossibleSplits(NamedTuple):
     is_sample: Bools | bool = False
 
     def of_best_gain(self, options: Options) -> Bools:
-        """Which ways tie for the best gain at their nodes."""
+        """Which splits tie for the best gain at their nodes."""
         gain = np.where(self.is_allowed, score_splits(self.splits, options).gain, -np.inf)
         nodes = Runs.of_equal(self.nodes)
         return self.is_allowed & (gain >= nodes.spread(nodes.maxima(gain)) - options.tolerance)
@@ -55,7 +55,7 @@ class PossibleSplits(NamedTuple):
 def possible_splits(
     rules: Rules, level: Level, wanted: Bools
 ) -> Iterator[tuple[int, PossibleSplits]]:
-    """The ways, a batch at a time, for each `[node, attribute]` that is wanted."""
+    """The splits, a batch at a time, for each `[node, attribute]` that is wanted."""
     options = rules.options
     for attribute in np.flatnonzero(wanted.any(axis=0)).tolist():
         nodes, is_numeric = np.flatnonzero(wanted[:, attribute]), rules.is_numeric[attribute]
@@ -66,25 +66,25 @@ def possible_splits(
             np.full(len(nodes), options.missing == "value" and not is_numeric),
         )
         find = _cuts if is_numeric else _subsets if options.splits == "binary" else _multiway
-        for ways in find(tables, options):
-            yield attribute, ways._replace(nodes=nodes[ways.nodes])
+        for possible in find(tables, options):
+            yield attribute, possible._replace(nodes=nodes[possible.nodes])
 
 
 def splits_of_best_gain(
     rules: Rules, level: Level, wanted: Bools
 ) -> Iterator[tuple[int, StudentNode]]:
     """Each wanted attribute's best splits, as a student might write them, with their nodes."""
-    for attribute, ways in possible_splits(rules, level, wanted):
-        for way in np.flatnonzero(ways.of_best_gain(rules.options)).tolist():
-            children = [StudentNode(spans=spans) for spans in ways.spans(way)]
-            yield int(ways.nodes[way]), StudentNode(attribute=attribute, children=children)
+    for attribute, possible in possible_splits(rules, level, wanted):
+        for split in np.flatnonzero(possible.of_best_gain(rules.options)).tolist():
+            children = [StudentNode(spans=spans) for spans in possible.spans(split)]
+            yield int(possible.nodes[split]), StudentNode(attribute=attribute, children=children)
 
 
 def _multiway(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
     tally = tables.tally
 
-    def spans(way: int) -> list[list[Span]]:
-        return [[(value, value)] for value in _values_at(tables, way).tolist()]
+    def spans(split: int) -> list[list[Span]]:
+        return [[(value, value)] for value in _values_at(tables, split).tolist()]
 
     yield PossibleSplits(tally.nodes, tally, has_two_branches(tally, options), spans)
 
@@ -96,8 +96,8 @@ def _cuts(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
     if options.missing == "value" and gaps is not None:
         sides, gaps = [*sides, gaps], None
 
-    def spans(way: int) -> list[list[Span]]:
-        cut = float(tables.values[way])
+    def spans(split: int) -> list[list[Span]]:
+        cut = float(tables.values[split])
         left, right = (-math.inf, cut), (math.nextafter(cut, GAP), sys.float_info.max)
         return [[left], [right], [(GAP, GAP)]][: len(sides)]
 
@@ -129,11 +129,11 @@ def _subsets_at(tables: ValueTables, batch: Ints, options: Options) -> PossibleS
     splits = _tally(tally, nodes, [left[:-1], right[:-1]], gaps)
     splits.known = np.column_stack([left[-1], right[-1]]).reshape(-1)
 
-    def spans(way: int) -> list[list[Span]]:
-        family = int(batch.searchsorted(nodes[way]))
+    def spans(split: int) -> list[list[Span]]:
+        family = int(batch.searchsorted(nodes[split]))
         values, mask = (
-            _values_at(tables, nodes[way]),
-            masks[family][:, way - families.starts[family]],
+            _values_at(tables, nodes[split]),
+            masks[family][:, split - families.starts[family]],
         )
         return [[(value, value) for value in values[side].tolist()] for side in (mask, ~mask)]
 
@@ -157,7 +157,7 @@ def _values_at(tables: ValueTables, node: int) -> Floats:
 
 
 def _tally(whole: Tally, nodes: Ints, sides: list[Array], gaps: Floats | None) -> Tally:
-    """A table for each way, from each branch's `[class, way]` counts."""
+    """A table for each split, from each branch's `[class, split]` counts."""
     tables = Runs.of_lengths(np.full(len(nodes), len(sides)))
     counts = np.stack(sides, axis=-1).reshape(len(whole.counts), -1)
     branches = np.tile(np.arange(len(sides)), len(nodes))

@@ -113,7 +113,7 @@ class Regrowth:
         if drawn:
             part = copies(found.level, np.array(list(drawn)))
             routed = InnerNodes(self.rules, Nodes(list(drawn.values()), part, depth))
-            given.update(zip(drawn, routed.answers, strict=True))
+            given.update(zip(drawn, routed.student_nodes, strict=True))
         sources = np.zeros(len(level), np.intp)
         sources[searched] = 1 + np.arange(len(searched))
         return Splits.joined([Splits.leaves(1), _tests(self.rules, found, given)]).take(sources)

@@ -15,41 +15,41 @@ from mltrees.tree.conditions import Above, AtMost
 VALUES_SHOWN = 8
 
 
-def reuse(answer: StudentNode, attribute: Attribute, options: Options) -> Finding | None:
+def reuse(student_node: StudentNode, attribute: Attribute, options: Options) -> Finding | None:
     """The fault, if any, in testing an attribute that is tested above."""
     again = f"{spell_word(attribute.name)} is tested above this node"
     if options.no_reuse:
         return Finding(Kind.REUSE, f"{again}, and --no-reuse allows one test on a path.")
     # If it still divides the rows, the slip was above: that split left some values together.
-    if options.splits == "multiway" and not attribute.is_numeric and len(answer.values) < 2:
+    if options.splits == "multiway" and not attribute.is_numeric and len(student_node.values) < 2:
         return Finding(Kind.REUSE, f"{again}, so it cannot divide these rows.")
     return None
 
 
-def malformed(answer: StudentNode, attribute: Attribute, options: Options) -> Finding | None:
+def malformed(student_node: StudentNode, attribute: Attribute, options: Options) -> Finding | None:
     """The fault, if any, in how the branches share out the values that are present."""
-    if reason := _wrong_kind(answer, attribute, options):
+    if reason := _wrong_kind(student_node, attribute, options):
         return Finding(Kind.SHAPE, reason)
-    if NO_BRANCH in answer.branches:
-        pairs = zip(answer.values, answer.branches, strict=True)
+    if NO_BRANCH in student_node.branches:
+        pairs = zip(student_node.values, student_node.branches, strict=True)
         lost = _rows_with(attribute, (value for value, branch in pairs if branch == NO_BRANCH))
         return Finding(Kind.MISSING_BRANCH, f"No branch takes {lost}.")
-    if answer.doubled:
-        doubled = _rows_with(attribute, sorted(set(answer.doubled)))
+    if student_node.doubled:
+        doubled = _rows_with(attribute, sorted(set(student_node.doubled)))
         return Finding(Kind.OVERLAP, f"More than one branch takes {doubled}.")
     return None
 
 
-def _wrong_kind(answer: StudentNode, attribute: Attribute, options: Options) -> str | None:
-    name, has_gap = spell_word(attribute.name), answer.values[-1:] == [GAP]
+def _wrong_kind(student_node: StudentNode, attribute: Attribute, options: Options) -> str | None:
+    name, has_gap = spell_word(attribute.name), student_node.values[-1:] == [GAP]
     if has_gap and options.missing != "value":
         return (
             f"It has a branch for gaps, but under --missing {options.missing} a gap is no value. "
             "If it should be one, check with --missing value."
         )
     if attribute.is_numeric:
-        return _not_a_cut(answer, name, has_gap)
-    taken = [branch for branch in answer.branches if branch != NO_BRANCH]
+        return _not_a_cut(student_node, name, has_gap)
+    taken = [branch for branch in student_node.branches if branch != NO_BRANCH]
     if options.splits == "binary" and len(set(taken)) > 2:
         return (
             f"It splits {name} {len(set(taken))} ways, but a split must have two branches. "
@@ -57,7 +57,7 @@ def _wrong_kind(answer: StudentNode, attribute: Attribute, options: Options) -> 
         )
     if options.splits == "binary" or len(set(taken)) == len(taken):
         return None
-    if isinstance(answer.children[0].condition, AtMost | Above):
+    if isinstance(student_node.children[0].condition, AtMost | Above):
         return (
             f"It cuts {name}, which is read as categories that each need a branch. "
             "If it should be cut, check without --preset id3 or --categorical."
@@ -68,16 +68,16 @@ def _wrong_kind(answer: StudentNode, attribute: Attribute, options: Options) -> 
     )
 
 
-def _not_a_cut(answer: StudentNode, name: str, has_gap: bool) -> str | None:
+def _not_a_cut(student_node: StudentNode, name: str, has_gap: bool) -> str | None:
     """Branches such as `x=0` and `x=1` are a cut, as long as they divide the rows like one."""
-    of_numbers = answer.branches[: len(answer.branches) - has_gap]
+    of_numbers = student_node.branches[: len(student_node.branches) - has_gap]
     stretches = [branch for branch, _ in groupby(of_numbers) if branch != NO_BRANCH]
     if len(stretches) > 2:
         return (
             f"{name} is numeric, so it needs one cut and two branches. If its numbers should be "
             "categories, check with --categorical or --preset id3."
         )
-    if has_gap and answer.branches[-1] in stretches:
+    if has_gap and student_node.branches[-1] in stretches:
         return f"The rows with a gap in {name} need a branch of their own."
     return None
 

@@ -22,7 +22,7 @@ from mltrees.tree.splits import Splits
 class Nodes(NamedTuple):
     """Students' nodes at one depth, and the rows at each."""
 
-    answers: list[StudentNode]
+    student_nodes: list[StudentNode]
     level: Level
     depth: int
 
@@ -30,7 +30,9 @@ class Nodes(NamedTuple):
         wanted = np.asarray(wanted, bool)
         if wanted.all():
             return self
-        return Nodes(list(compress(self.answers, wanted)), self.level.only(wanted), self.depth)
+        return Nodes(
+            list(compress(self.student_nodes, wanted)), self.level.only(wanted), self.depth
+        )
 
 
 class InnerNodes:
@@ -42,23 +44,27 @@ class InnerNodes:
 
     def __init__(self, rules: Rules, nodes: Nodes) -> None:
         self.rules, self.nodes = rules, nodes
-        self.answers, self.level, self.depth = nodes
-        self.attributes = np.array([answer.attribute for answer in self.answers])
-        gap_is_a_value = [rules.options.missing == "value" or _names_gap(a) for a in self.answers]
+        self.student_nodes, self.level, self.depth = nodes
+        self.attributes = np.array([student_node.attribute for student_node in self.student_nodes])
+        gap_is_a_value = [
+            rules.options.missing == "value" or _names_gap(a) for a in self.student_nodes
+        ]
         self.tables = tabulate(rules, self.level, self.attributes, np.array(gap_is_a_value))
 
         values, bounds = self.tables.values.tolist(), self.tables.tally.tables.bounds.tolist()
         has_values = ~np.isnan(self.tables.values[bounds[:-1]])
         shares = _shares_forgotten_values(rules.options)
         branches, self.branch_counts = [], []
-        for answer, (start, stop), known in zip(
-            self.answers, pairwise(bounds), has_values, strict=True
+        for student_node, (start, stop), known in zip(
+            self.student_nodes, pairwise(bounds), has_values, strict=True
         ):
-            if known and not answer.values:
-                answer.route(values[start:stop])
-            own = self._with_spares(answer) if known else [0]
+            if known and not student_node.values:
+                student_node.route(values[start:stop])
+            own = self._with_spares(student_node) if known else [0]
             branches += own
-            self.branch_counts.append(max(len(answer.children), 0 if shares else max(own) + 1))
+            self.branch_counts.append(
+                max(len(student_node.children), 0 if shares else max(own) + 1)
+            )
         self.branches = np.array(branches)
 
     @cached_property
@@ -88,17 +94,21 @@ class InnerNodes:
         used = used.repeat(tests.branch_count, axis=0)
 
         children = []
-        for answer, branch_count in zip(self.answers, self.branch_counts, strict=True):
-            children += answer.children + [SPARE] * (branch_count - len(answer.children))
+        for student_node, branch_count in zip(self.student_nodes, self.branch_counts, strict=True):
+            children += student_node.children + [SPARE] * (
+                branch_count - len(student_node.children)
+            )
         below = Level.of(data, entries._replace(rows=rows[entries.rows]), used)
         return Nodes(children, below, self.depth + 1)
 
-    def _with_spares(self, answer: StudentNode) -> list[int]:
-        if NO_BRANCH not in answer.branches:
-            return answer.branches
-        in_two = self.rules.is_numeric[answer.attribute] or self.rules.options.splits == "binary"
-        spares = (repeat if in_two else count)(len(answer.children))
-        return [next(spares) if branch == NO_BRANCH else branch for branch in answer.branches]
+    def _with_spares(self, student_node: StudentNode) -> list[int]:
+        if NO_BRANCH not in student_node.branches:
+            return student_node.branches
+        in_two = (
+            self.rules.is_numeric[student_node.attribute] or self.rules.options.splits == "binary"
+        )
+        spares = (repeat if in_two else count)(len(student_node.children))
+        return [next(spares) if branch == NO_BRANCH else branch for branch in student_node.branches]
 
 
 SPARE = StudentNode()
@@ -110,15 +120,17 @@ def walk(rules: Rules, roots: list[StudentNode]) -> Iterator[Nodes | InnerNodes]
     waiting = [Nodes(roots, copies(Level.root(rules.data), np.zeros(len(roots), np.intp)), 0)]
     while waiting:
         nodes = waiting.pop()
-        if len(nodes.answers) > 1 and len(nodes.level.labels) > MOST_ENTRIES:
-            early = np.arange(len(nodes.answers)) < len(nodes.answers) // 2
+        if len(nodes.student_nodes) > 1 and len(nodes.level.labels) > MOST_ENTRIES:
+            early = np.arange(len(nodes.student_nodes)) < len(nodes.student_nodes) // 2
             waiting += [nodes.only(~early), nodes.only(early)]
             continue
-        reached = (nodes.level.weights > 0) & [answer is not SPARE for answer in nodes.answers]
+        reached = (nodes.level.weights > 0) & [
+            student_node is not SPARE for student_node in nodes.student_nodes
+        ]
         counts = nodes.level.counts.T[reached].tolist()
-        for answer, own in zip(compress(nodes.answers, reached), counts, strict=True):
-            answer.counts = own
-        is_inner = np.array([bool(answer.children) for answer in nodes.answers])
+        for student_node, own in zip(compress(nodes.student_nodes, reached), counts, strict=True):
+            student_node.counts = own
+        is_inner = np.array([bool(student_node.children) for student_node in nodes.student_nodes])
         if (reached & ~is_inner).any():
             yield nodes.only(reached & ~is_inner)
         if (reached & is_inner).any():
@@ -131,5 +143,5 @@ def _shares_forgotten_values(options: Options) -> bool:
     return options.raise_ and (options.empty_branches == "drop" or options.missing == "value")
 
 
-def _names_gap(answer: StudentNode) -> bool:
-    return any((GAP, GAP) in child.spans for child in answer.children)
+def _names_gap(student_node: StudentNode) -> bool:
+    return any((GAP, GAP) in child.spans for child in student_node.children)

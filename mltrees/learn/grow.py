@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, first_largest, starts_of
+from mltrees.arrays import Bools, Ints, starts_of
 from mltrees.data.dataset import Dataset
+from mltrees.learn.builder import TreeBuilder
 from mltrees.learn.collapse import collapse
 from mltrees.learn.divide import divide_known
 from mltrees.learn.limits import MOST_SHARES, check_node_count, check_table
@@ -17,7 +18,7 @@ from mltrees.learn.stopping import in_rows, may_split
 from mltrees.progress import progress
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import LEAF, Splits
-from mltrees.tree.tree import Tree, breadth_first
+from mltrees.tree.tree import Tree
 
 MOST_ENTRIES = 1 << 19
 """A level with more is finished half at a time, which bounds memory where gaps multiply rows."""
@@ -39,7 +40,7 @@ def grow(data: Dataset, options: Options) -> Tree:
     check_table(data, options)
     _keep_freed_memory()
     data, row_weight = in_rows(data)
-    search, nodes = Search(data, options), Nursery()
+    search, nodes = Search(data, options), TreeBuilder()
     most_entries = min(MOST_ENTRIES, MOST_SHARES // search.most_shares)
 
     with progress("Growing", total=data.row_weights.sum()) as advance:
@@ -102,39 +103,3 @@ def _keep_freed_memory() -> None:
     freeing one untouched block makes growing a quarter faster there, and costs nothing elsewhere.
     """
     np.empty(30 << 20, np.uint8)
-
-
-class Nursery:
-    """Holds nodes in the order in which they are made, until they can be put into a Tree."""
-
-    def __init__(self) -> None:
-        self.size = 0
-        self.counts: list[Floats] = []
-        self.places: list[Ints] = [np.zeros(0, np.intp)]
-        self.splits = [Splits.leaves(1)]  # The test that all the leaves share.
-
-    def add(self, level: Level) -> Ints:
-        """Take in new nodes, as leaves, and give their places."""
-        self.size += len(level)
-        check_node_count(self.size, len(level.counts))
-        self.counts.append(level.counts.T)
-        return np.arange(self.size - len(level), self.size)
-
-    def split(self, places: Ints, splits: Splits) -> None:
-        """Give these nodes their tests. Their children must be the next nodes added."""
-        self.places.append(places)
-        self.splits.append(splits)
-
-    def tree(self, data: Dataset, options: Options) -> Tree:
-        splits, places = Splits.joined(self.splits), np.concatenate(self.places)
-        test_of = np.zeros(self.size, np.intp)
-        test_of[places] = np.arange(len(places)) + 1
-        first_child = starts_of(splits.branch_count) + 1
-        order = breadth_first(first_child[test_of], splits.branch_count[test_of])
-
-        counts = np.concatenate(self.counts)[order]
-        labels = first_largest(counts, options.tolerance)
-        tree = Tree(data.schema, splits.take(test_of[order]), counts, labels)
-        empty = (tree.weights == 0).nonzero()[0]
-        labels[empty] = labels[tree.parents[empty]]
-        return tree

@@ -10,9 +10,10 @@ from random import Random
 import numpy as np
 
 from mltrees.arrays import starts_of
+from mltrees.learn.builder import TreeBuilder
 from mltrees.learn.collapse import collapse
 from mltrees.learn.fit import Fit
-from mltrees.learn.grow import Nursery, children_of
+from mltrees.learn.grow import children_of
 from mltrees.learn.options import Options
 from mltrees.learn.search.cuts import midpoint
 from mltrees.learn.search.level import Level
@@ -50,17 +51,17 @@ class Regrowth:
 
     def tree(self, root: StudentNode) -> Tree:
         data, options = self.rules.data, self.options
-        level, depth, nursery = Level.root(data), 0, Nursery()
+        level, depth, builder = Level.root(data), 0, TreeBuilder()
         twins = {0: root}  # The student's own nodes, by their places in the level
         nearest = [root]  # For every node of the level, the last of the student's on its way
         labels: dict[int, int] = {}
         while len(level):
-            places = nursery.add(level)
+            places = builder.add(level)
             for node, label in self._labels(level, twins, nearest).items():
                 labels[places[node]] = label
             twins = {n: twin for n, twin in twins.items() if is_followed(twin, self.grown, options)}
             splits = self._splits(level, depth, twins, nearest)
-            nursery.split(places, splits)
+            builder.split(places, splits)
 
             first_child = starts_of(splits.branch_count)
             twins = {
@@ -73,7 +74,7 @@ class Regrowth:
             nearest = [twins.get(node, nearest[parent]) for node, parent in enumerate(parents)]
             level, depth = children_of(level, splits, data, options), depth + 1
 
-        tree = nursery.tree(data, options)
+        tree = builder.tree(data, options)
         tree.labels[list(labels)] = list(labels.values())
         empty = tree.weights == 0
         tree.labels[empty] = tree.labels[tree.parents[empty]]

@@ -1,6 +1,6 @@
 """A document as HTML. A few style rules set its formulas, so it needs no script and no font."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from importlib.resources import files
 
@@ -85,14 +85,23 @@ def _atom(atom: Atom) -> str:
 
 
 def _table(table: Table) -> str:
-    def line(cells: Iterable[str], tag: str, kind: str = "") -> str:
+    def line(
+        cells: Iterable[str], tag: str, kind: str = "", spell: Callable[[str], str] = escape
+    ) -> str:
         starts = (f'<{tag} class="w">', f"<{tag}>")
-        inside = "".join(starts[at not in table.words] + escape(c) for at, c in enumerate(cells))
+        inside = "".join(starts[at not in table.words] + spell(c) for at, c in enumerate(cells))
         return (f'<tr class="{kind}">' if kind else "<tr>") + inside
 
     kinds = dict.fromkeys(table.marked, "marked")
     if table.total:
         kinds[len(table.rows) - 1] = "total"
     rows = "".join(line(row, "td", kinds.get(at, "")) for at, row in enumerate(table.rows))
-    head = line(table.header, "th")
+    head = line(table.header, "th", spell=_by_whole_words)
     return f'<div class="wide"><table><thead>{head}<tbody>{rows}</table></div>'
+
+
+def _by_whole_words(text: str) -> str:
+    """A browser would otherwise break a narrow heading such as "<=50K" after its quote."""
+    return " ".join(
+        f"<span>{escape(word)}</span>" if '"' in word else escape(word) for word in text.split(" ")
+    )

@@ -6,7 +6,7 @@ A value of None is a gap that is treated as a category of its own.
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from mltrees.spelling import spell_number, spell_word
+from mltrees.spelling import GAP, spell_number, spell_word
 
 
 @dataclass(frozen=True)
@@ -58,3 +58,16 @@ class Above:
 
 
 Condition: TypeAlias = Equals | OneOf | AtMost | Above
+
+
+def branch_label(condition: Condition | None) -> str:
+    """A condition without its attribute, which the node above has named.
+
+    >>> branch_label(Above("age", 30.5))
+    '> 30.5'
+    """
+    if condition is None:
+        return ""
+    if isinstance(condition, AtMost | Above):
+        return f"{'≤' if isinstance(condition, AtMost) else '>'} {spell_number(condition.cut)}"
+    return ", ".join(GAP if value is None else value for value in condition.values)

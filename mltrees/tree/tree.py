@@ -81,18 +81,12 @@ class Tree:
     @cached_property
     def shares(self) -> Floats:
         """The part of a shared row that each node gets from its parent; equal without counts."""
-        family = np.bincount(self.parents[1:], self.weights[1:], len(self))[self.parents]
-        shares: Floats = 1 / np.maximum(self.splits.branch_count[self.parents], 1)
-        return np.divide(self.weights, family, out=shares, where=family > 0)
+        return np.append(1.0, branch_shares(self.weights[1:], self.parents[1:]))
 
     @cached_property
     def votes(self) -> Floats:
-        """Each node's class shares. An empty node has its parent's, else just its own label."""
-        counts = self.counts[np.where(self.weights > 0, np.arange(len(self)), self.parents)]
-        uncounted = np.flatnonzero(~counts.any(axis=1))
-        counts[uncounted, self.labels[uncounted]] = 1
-        counts /= counts.sum(axis=1, keepdims=True)
-        return counts
+        """Each node's class shares."""
+        return class_votes(self.counts, self.counts[self.parents], self.labels)
 
     def pruned(self, nodes: Ints | Bools) -> tuple[Self, Ints]:
         """The tree with these nodes turned into leaves, and where each of its nodes was before."""
@@ -102,6 +96,26 @@ class Tree:
             self, splits=splits.take(kept), counts=self.counts[kept], labels=self.labels[kept]
         )
         return smaller, kept
+
+
+def branch_shares(weights: Floats, parents: Ints) -> Floats:
+    """Each child's part of the weight that it and its siblings have; equal if they have none.
+
+    >>> branch_shares(np.array([3.0, 1.0, 0.0, 0.0]), parents=np.array([0, 0, 1, 1])).tolist()
+    [0.75, 0.25, 0.5, 0.5]
+    """
+    totals = np.bincount(parents, weights)[parents]
+    shares: Floats = 1 / np.bincount(parents)[parents]
+    return np.divide(weights, totals, out=shares, where=totals > 0)
+
+
+def class_votes(counts: Floats, parents_counts: Floats, labels: Ints) -> Floats:
+    """Some nodes' class shares. An empty node has its parent's, else just its own label."""
+    votes = np.where(counts.any(axis=1, keepdims=True), counts, parents_counts)
+    uncounted = np.flatnonzero(~votes.any(axis=1))
+    votes[uncounted, labels[uncounted]] = 1
+    votes /= votes.sum(axis=1, keepdims=True)
+    return votes
 
 
 def breadth_first(first_child: Ints, branch_count: Ints) -> Ints:

@@ -23,7 +23,7 @@ def prune_bottom_up(tree: Tree, data: Dataset, options: Options, valid: Dataset)
         nodes, costs = sweep(tree, -right, TOLERANCE)
         return Pruning.of_leaves(tree, leaf_steps(nodes, abs(costs), right))
     draft = Draft(tree, data, options, valid)
-    pruning = Raising(draft, lambda wave: -wave.right, Draft.children, TOLERANCE).prune()
+    pruning = Raising(draft, lambda recount: -recount.right, Draft.children, TOLERANCE).prune()
     return replace(pruning, steps=tuple(map(_in_weight_right, pruning.steps)))
 
 

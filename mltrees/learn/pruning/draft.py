@@ -10,14 +10,13 @@ from mltrees.arrays import Bools, Floats, Ints, first_largest, ranges
 from mltrees.data.dataset import Dataset
 from mltrees.learn.divide import divide
 from mltrees.learn.options import Options
-from mltrees.learn.search.runs import Runs
 from mltrees.learn.stopping import in_rows
 from mltrees.tree.routing import Entries, descend
-from mltrees.tree.tree import Tree, breadth_first
+from mltrees.tree.tree import Tree, branch_shares, breadth_first
 
 
-class Wave(NamedTuple):
-    """What rows on their way down find at one level. The first arrays go by `nodes`."""
+class Recount(NamedTuple):
+    """One level's nodes, counted afresh from the rows that came. The arrays go by `nodes`."""
 
     nodes: Ints
     starts: Ints  # Which of the starting nodes each lies under
@@ -87,7 +86,7 @@ class Draft:
         count = len(self.columns)
         return Entries(np.arange(count), np.zeros(count, np.intp), self.row_weights)
 
-    def send(self, nodes: Ints, entries: Entries) -> Iterator[Wave]:
+    def send(self, nodes: Ints, entries: Entries) -> Iterator[Recount]:
         """Send the entries down from these nodes, none below another. This changes nothing.
 
         They stop at a leaf, or at a node that has just the rows last recorded for it.
@@ -107,7 +106,7 @@ class Draft:
             unchanged = filled & (np.abs(prints - self.fingerprints[nodes]) <= 1e-13 * prints)
             branch_count = np.where(unchanged, 0, self.splits.branch_count[nodes])
             goes_on = branch_count > 0
-            yield Wave(nodes, starts, counts, labels, right, prints, goes_on, entries, at)
+            yield Recount(nodes, starts, counts, labels, right, prints, goes_on, entries, at)
 
             if not goes_on.any():
                 return
@@ -115,10 +114,10 @@ class Draft:
             nodes = ranges(self.first_child[nodes], branch_count)
             starts, inherited = starts.repeat(branch_count), labels.repeat(branch_count)
 
-    def record(self, wave: Wave) -> None:
+    def record(self, recount: Recount) -> None:
         """Take what the rows found as the nodes' own counts and labels."""
-        self.counts[wave.nodes], self.labels[wave.nodes] = wave.counts, wave.labels
-        self.fingerprints[wave.nodes] = wave.fingerprints
+        self.counts[recount.nodes], self.labels[recount.nodes] = recount.counts, recount.labels
+        self.fingerprints[recount.nodes] = recount.fingerprints
 
     def finished(self) -> tuple[Tree, Ints]:
         """The tree as it stands, and the origin of each of its nodes."""
@@ -145,11 +144,9 @@ class Draft:
         training = entries.take(np.flatnonzero(is_training))
         training = divide(*test, self.cells, self.columns, training, self.options)
 
-        children, branch_count = self.children(nodes), self.splits.branch_count[nodes]
-        arrived = np.bincount(training.nodes, training.weights, len(self.origin))[children]
-        families = Runs.of_lengths(branch_count)
-        totals, equal = families.spread(families.sums(arrived)), families.spread(1 / branch_count)
+        children = self.children(nodes)
+        arrived = np.asarray(np.bincount(training.nodes, training.weights, len(self.origin)), float)
         shares = np.empty(len(self.origin))
-        shares[children] = np.divide(arrived, totals, out=equal, where=totals > 0)
+        shares[children] = branch_shares(arrived[children], self.parents[children])
         checking = descend(*test, shares, self.cells, entries.take(np.flatnonzero(~is_training)))
         return Entries.joined([training, checking])

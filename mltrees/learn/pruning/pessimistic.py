@@ -30,7 +30,7 @@ def prune_pessimistic(tree: Tree, data: Dataset, options: Options) -> Pruning:
     if options.raise_:
         return Raising(
             Draft(tree, data, options),
-            lambda wave: estimated_errors(wave.counts, options.confidence),
+            lambda recount: estimated_errors(recount.counts, options.confidence),
             _heaviest_children,
             SLACK,
         ).prune()

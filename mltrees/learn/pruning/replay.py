@@ -53,6 +53,10 @@ class Replay:
         self.gone_from = gone[self._first]
 
     @property
+    def has_raises(self) -> bool:
+        return any(step.raised for step in self.steps)
+
+    @property
     def sizes(self) -> Ints:
         """The number of nodes at each time."""
         gone = np.bincount(self.gone_from, minlength=self.never)[: self.never]
@@ -64,20 +68,20 @@ class Replay:
         raises = [(step.node - 1, step.raised - 1) for step in self.steps[:time] if step.raised]
         if not raises:
             return self.grown.pruned(self.leaf_from <= time)
-        heirs: dict[int, int] = {}
+        successors: dict[int, int] = {}
         for node, child in reversed(raises):
-            heirs[node] = heirs.get(child, child)
+            successors[node] = successors.get(child, child)
         draft = Draft(self.grown, self.data, self.options)
         draft.make_leaves(np.flatnonzero(self.leaf_from <= time))
-        draft.replace(np.array(list(heirs)), np.array(list(heirs.values())))
-        for wave in draft.send(np.zeros(1, np.intp), draft.all_rows()):
-            draft.record(wave)
+        draft.replace(np.array(list(successors)), np.array(list(successors.values())))
+        for recount in draft.send(np.zeros(1, np.intp), draft.all_rows()):
+            draft.record(recount)
         return draft.finished()
 
     def rounds_of_raises(self) -> Iterator[tuple[Ints, Ints, Ints]]:
         """Runs of raises in separate subtrees, which can be done at once.
 
-        Each is given as its times, and the indices of the nodes that go and of their heirs.
+        Each is given as its times, and the indices of the nodes that go and of the raised ones.
         """
         run: list[tuple[int, int, int]] = []
         touched = np.zeros(len(self.grown), bool)

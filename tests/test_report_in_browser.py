@@ -9,8 +9,8 @@ import pytest
 import mltrees
 from mltrees.learn.pruning.replay import Replay
 from mltrees.report import arithmetic
-from mltrees.report.trees import branch_label
 from mltrees.tree import routing
+from mltrees.tree.conditions import branch_label
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -61,6 +61,12 @@ def mixed_table(count, seed):
     frame[["c", "d"]] = np.array(list("pqrs"))[cells[:, 2:]]
     classes = (cells[:, 0] // 2 + cells[:, 2] % 2 + (random.random(count) < 0.3)) % 3
     return frame.mask(random.random(cells.shape) < 0.2).assign(y=np.array(list("xyz"))[classes])
+
+
+def test_an_edge_rounds_a_long_cut_and_its_tooltip_has_it_in_full(open_report):
+    page = open_report(pd.DataFrame({"x": [0, 2.4691357802e-7], "y": ["a", "b"]}))
+    expect(page.locator("#node-2 .branch")).to_have_text("≤ ~1.235e-7")
+    assert "x ≤ 1.2345678901e-07" in titles(page)[1]
 
 
 def test_a_click_shows_a_nodes_rows_and_arithmetic(open_report):

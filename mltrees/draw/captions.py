@@ -1,19 +1,20 @@
 """What is written in a box and on the edge above it, and the room that this takes, in points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from mltrees.arrays import Floats, first_largest
+from mltrees.draw.cuts import CutRounding
 from mltrees.draw.folding import Box
 from mltrees.draw.lettering import ems, flow, is_square, spell_rows, wrap, wrap_list
 from mltrees.draw.style import Style
 from mltrees.learn.criteria import CRITERIA
 from mltrees.messages import plural
-from mltrees.spelling import GAP, spell_number
-from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
+from mltrees.spelling import GAP
+from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf, branch_label
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
@@ -48,6 +49,7 @@ class Caption:
     details: list[str]
     label: int
     stretch: float
+    has_rounded_cut: bool
 
     @cached_property
     def size(self) -> tuple[float, float]:
@@ -85,7 +87,9 @@ def shows_counts(tree: Tree, style: Style) -> bool:
     return few and (style.plain or style.scores) and bool(tree.weights[0])
 
 
-def caption_of(box: Box, left_to_right: bool, tree: Tree, style: Style) -> Caption:
+def caption_of(
+    box: Box, left_to_right: bool, tree: Tree, style: Style, rounding: CutRounding
+) -> Caption:
     """The box's text."""
     first = box.nodes[0]
     counts = tree.counts[[node.number - 1 for node in box.nodes]].sum(axis=0)
@@ -110,13 +114,17 @@ def caption_of(box: Box, left_to_right: bool, tree: Tree, style: Style) -> Capti
     if style.scores and weight:
         scores = _scores(box, counts, tree, style.criterion)
         details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
+    condition = first.condition
+    if isinstance(condition, AtMost | Above) and not style.all_nodes:
+        condition = replace(condition, cut=rounding.rounded(condition.attribute, condition.cut))
     return Caption(
-        edge=_edge(box, style),
+        edge=_edge(box, condition, style),
         title=wrap(title, LINE_ROOM),
         mix=counts / weight if weight and not style.plain else None,
         details=details,
         label=label,
         stretch=stretch_of(style),
+        has_rounded_cut=condition != first.condition,
     )
 
 
@@ -157,22 +165,18 @@ def _scores(box: Box, counts: Floats, tree: Tree, criterion: str) -> list[str]:
     return [f"{name} {score:z.3f}" for name, score in scores.items()]
 
 
-def _edge(box: Box, style: Style) -> list[str]:
-    first = box.nodes[0]
-    match first.condition:
-        case None:
-            return []
-        case AtMost(_, cut):
-            return [f"≤ {spell_number(cut)}"]
-        case Above(_, cut):
-            return [f"> {spell_number(cut)}"]
+def _edge(box: Box, condition: Condition | None, style: Style) -> list[str]:
+    if condition is None:
+        return []
+    if isinstance(condition, AtMost | Above):
+        return [branch_label(condition)]
 
     values = _values(box.nodes) or ["(no value)"]  # A hand-written test may repeat one above it.
     lines = wrap_list(values, LINE_ROOM)
     if len(lines) <= MOST_OTHER_LINES or style.all_nodes:
         return lines
-    is_subset = isinstance(first.condition, OneOf)
-    if box.is_rest or (is_subset and len(values) > len(_values(first.siblings))):
+    is_subset = isinstance(condition, OneOf)
+    if box.is_rest or (is_subset and len(values) > len(_values(box.nodes[0].siblings))):
         return [f"{len(values):,} other values"]
     if len(lines) <= MOST_EDGE_LINES:
         return lines

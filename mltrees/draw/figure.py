@@ -6,8 +6,9 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from mltrees.draw.captions import SMALL_SIZE, Caption, caption_of
-from mltrees.draw.folding import Box, Folder
-from mltrees.draw.layout import Air, Layout, lay_out
+from mltrees.draw.cuts import CutRounding
+from mltrees.draw.folding import Box, Folding
+from mltrees.draw.layout import Layout, Spacing, lay_out
 from mltrees.draw.style import Style
 from mltrees.messages import InputError, note
 from mltrees.tree.tree import Tree
@@ -28,7 +29,7 @@ MOST_ON_A_PAGE = 200
 
 MOST_BOXES = 20_000
 
-AIRS = [Air(across, along) for across in (10, 5, 0) for along in (10, 5, 0)]
+SPACINGS = [Spacing(across, along) for across in (10, 5, 0) for along in (10, 5, 0)]
 
 WORTH_TURNING = 1.05
 """A figure runs left to right unasked only if it then follows the rows this many times as far."""
@@ -41,14 +42,14 @@ class Figure:
     boxes: list[Box]
     captions: list[Caption]
     left_to_right: bool
-    air: Air = AIRS[-1]
+    spacing: Spacing = SPACINGS[-1]
 
     @cached_property
     def layout(self) -> Layout:
         parents = [box.parent for box in self.boxes]
         boxes = np.array([caption.size for caption in self.captions])
         labels = np.array([caption.edge_size for caption in self.captions])
-        return lay_out(parents, boxes, labels, self.left_to_right, self.air)
+        return lay_out(parents, boxes, labels, self.left_to_right, self.spacing)
 
     @property
     def hidden(self) -> int:
@@ -69,8 +70,8 @@ class Figure:
 
 def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
     """The figure of this tree in this style."""
-    folder = Folder(tree.root, style.highlight)
-    caption = cache(partial(caption_of, tree=tree, style=style))
+    folding = Folding(tree.root, style.highlight)
+    caption = cache(partial(caption_of, tree=tree, style=style, rounding=CutRounding(tree)))
 
     def arrange(boxes: list[Box], left_to_right: bool) -> Figure:
         if len(boxes) > most_boxes:
@@ -82,14 +83,14 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
 
     def figure_running(left_to_right: bool) -> Figure:
         if not style.fits_page:
-            boxes = folder.down_to(style.show_depth, merge=bool(style.merge_leaves))
+            boxes = folding.down_to(style.show_depth, merge=bool(style.merge_leaves))
             return arrange(boxes, left_to_right)
         if len(tree) <= MOST_ON_A_PAGE and not style.merge_leaves:
-            whole = arrange(folder.down_to(None, merge=False), left_to_right)
+            whole = arrange(folding.down_to(None, merge=False), left_to_right)
             if whole.fits:
                 return whole
         merge = style.merge_leaves is None or style.merge_leaves
-        boxes = folder.fitting(lambda boxes: arrange(boxes, left_to_right).fits, merge)
+        boxes = folding.fitting(lambda boxes: arrange(boxes, left_to_right).fits, merge)
         return arrange(boxes, left_to_right)
 
     directions = [False, True] if style.left_to_right is None else [style.left_to_right]
@@ -97,7 +98,7 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
     if style.fits_page and not best.fits:
         cause = "the highlighted path" if style.highlight else "the first split"
         note(f"{cause} alone takes more room than can be read on one page")
-    return _aired(best) if best.fits else best
+    return _spaced_out(best) if best.fits else best
 
 
 def _merit(figure: Figure) -> tuple[bool, bool, float]:
@@ -105,7 +106,7 @@ def _merit(figure: Figure) -> tuple[bool, bool, float]:
     return figure.fits, not figure.hidden, followed / (WORTH_TURNING if figure.left_to_right else 1)
 
 
-def _aired(figure: Figure) -> Figure:
-    """The figure with the widest gaps that cost it no print size."""
-    airier = (replace(figure, air=air) for air in AIRS)
-    return next(each for each in airier if each.scale >= figure.scale)
+def _spaced_out(figure: Figure) -> Figure:
+    """The figure with the widest spacing that costs it no print size."""
+    wider = (replace(figure, spacing=spacing) for spacing in SPACINGS)
+    return next(each for each in wider if each.scale >= figure.scale)

@@ -44,7 +44,7 @@ class Box:
         return not self.hidden and self.nodes[0].is_leaf
 
 
-class Folder:
+class Folding:
     """Makes the boxes of one tree. Nodes whose numbers are `kept` always get a box of their own."""
 
     def __init__(self, root: Node, kept: Set[int] = frozenset()) -> None:

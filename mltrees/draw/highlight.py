@@ -52,7 +52,7 @@ def _row_of_values(tree: Tree, values: Mapping[str, object]) -> Dataset:
             f"but the attributes are {listing(schema.names)}"
         )
     gaps = {name: None for name in schema.names if name.casefold() not in given}
-    return load_rows(pd.DataFrame([gaps | dict(values.items())]), schema)
+    return load_rows([gaps | dict(values.items())], schema)
 
 
 def _row_numbered(data: Dataset | None, number: int) -> Dataset:

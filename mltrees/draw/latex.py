@@ -28,15 +28,17 @@ DOCUMENT = r"""\documentclass[border=4pt]{standalone}
 \begin{document}
 \setlength\linewidth{16cm}\setlength\textheight{25cm}%%
 %% Paste from here. The report needs \usepackage[T1]{fontenc} and \usepackage{adjustbox, forest}.
-\begin{adjustbox}{%(limits)s}%%
+%(picture)s%% Paste up to here.
+\end{document}
+"""
+
+PICTURE = r"""\begin{adjustbox}{%(limits)s}%%
 %(colours)s%%
 \def\patch#1#2#3{\textcolor{#1}{\rule{#2pt}{#3pt}}}%%
 \begin{tabular}{@{}c@{}}
 %(body)s
 \end{tabular}%%
 \end{adjustbox}%%
-%% Paste up to here.
-\end{document}
 """
 
 SETTINGS = r"""for tree={%(direction)s, l=0pt, s sep=5pt, fit=%(fit)s},
@@ -56,18 +58,23 @@ PULLS = {False: ("0,-9pt", "0,9pt"), True: ("9pt,0", "-9pt,0")}
 
 def to_latex(tree: Tree, style: Style) -> str:
     """A whole document. The part between its two comments can be pasted into a report."""
-    figure = plan(tree, style, MOST_BOXES)
-    if max(figure.layout.size) > LONGEST_SIDE:
-        raise _too_large()
-    body = "\n".join([*_forest(figure, tree, style), *_legend(legend_of(tree, figure, style))])
-    if foreign := dict.fromkeys(tex.BEYOND_PDFLATEX.findall(body)):
+    picture = forest_picture(tree, style)
+    if foreign := dict.fromkeys(tex.BEYOND_PDFLATEX.findall(picture)):
         note(
             f"pdflatex cannot set {listing(foreign, 3)}, and will print codes instead; "
             "lualatex and xelatex can, given a --font that has these letters"
         )
+    return DOCUMENT % {"preamble": tex.preamble(picture, style.font), "picture": picture}
+
+
+def forest_picture(tree: Tree, style: Style) -> str:
+    """The figure and its legend, for a document that loads `adjustbox` and `forest`."""
+    figure = plan(tree, style, MOST_BOXES)
+    if max(figure.layout.size) > LONGEST_SIDE:
+        raise _too_large()
+    body = "\n".join([*_forest(figure, tree, style), *_legend(legend_of(tree, figure, style))])
     codes = dict.fromkeys(re.findall(r"\bc([0-9A-F]{6})\b", body))
-    return DOCUMENT % {
-        "preamble": tex.preamble(body, style.font),
+    return PICTURE % {
         "limits": r"max width=\linewidth, max totalheight=.9\textheight" if figure.fits else "",
         "colours": "".join(rf"\definecolor{{c{code}}}{{HTML}}{{{code}}}" for code in codes),
         "body": body,

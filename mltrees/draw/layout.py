@@ -15,7 +15,7 @@ import numpy as np
 
 from mltrees.arrays import Floats
 
-SPACING = 6
+LEAST_SPACING = 6
 STUB = 5
 """The bit of edge between a label and its box."""
 
@@ -37,7 +37,7 @@ class Layout:
     size: tuple[float, float]
 
 
-class Air(NamedTuple):
+class Spacing(NamedTuple):
     """Room added to the least that can be read, between neighbours and between levels."""
 
     across: float = 0
@@ -52,16 +52,14 @@ class Outline(NamedTuple):
 
 
 def lay_out(
-    parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right: bool, air: Air
+    parents: Sequence[int], boxes: Floats, labels: Floats, left_to_right: bool, spacing: Spacing
 ) -> Layout:
     """Place boxes that come breadth first, given the widths and heights of boxes and labels."""
     turn = slice(None, None, -1 if left_to_right else 1)
     (box_across, box_along), (label_across, label_along) = boxes[:, turn].T, labels[:, turn].T
     breadths = np.maximum(box_across, label_across)
-    across, depths = (
-        _offsets(parents, breadths + SPACING + air.across),
-        np.zeros(len(parents), np.intp),
-    )
+    across = _offsets(parents, breadths + LEAST_SPACING + spacing.across)
+    depths = np.zeros(len(parents), np.intp)
     reaches = np.abs(across)
     for box in range(1, len(parents)):
         across[box] += across[parents[box]]
@@ -74,7 +72,7 @@ def lay_out(
         return most
 
     # A level is three bands: the fan of edges, their labels, and the boxes.
-    fan = np.clip(FAN_SLOPE * levels_most(reaches), SHORTEST_FAN, LONGEST_FAN) + air.along
+    fan = np.clip(FAN_SLOPE * levels_most(reaches), SHORTEST_FAN, LONGEST_FAN) + spacing.along
     label_band, box_band = levels_most(label_along) + STUB, levels_most(box_along)
     fan[0] = label_band[0] = 0
     ends = (fan + label_band + box_band).cumsum()

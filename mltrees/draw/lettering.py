@@ -26,10 +26,10 @@ WIDTHS = {
 USUAL_WIDTH = 0.56
 
 
-def printable(text: str) -> str:
+def on_one_line(text: str) -> str:
     r"""The text on one line, with a blank for each character that no file or font can hold.
 
-    >>> printable("two\nlines")
+    >>> on_one_line("two\nlines")
     'two lines'
     """
     return "".join(
@@ -65,7 +65,7 @@ def shorten(text: str, room: float) -> str:
     >>> shorten("temperature at nine", 6)
     'temp…t nine'
     """
-    text = printable(text)
+    text = on_one_line(text)
     if ems(text) <= room:
         return text
     head = _head(text, (room - ems("…")) * 0.55)
@@ -79,7 +79,7 @@ def wrap(text: str, room: float, most_lines: int = 3) -> list[str]:
     ['physician-fee-', 'freeze']
     """
     lines: list[str] = []
-    text = printable(text).strip()
+    text = on_one_line(text).strip()
     while ems(text) > room and len(lines) < most_lines - 1:
         head = _head(text, room)
         end = max(head.rfind(mark) for mark in " -_/") + 1 or len(head)

@@ -1,12 +1,11 @@
 """From DOT source to a picture: by the system's `dot` if there is one, else by pygraphviz's."""
 
+import io
 import math
 import re
 import shutil
-import struct
 import subprocess
 import sys
-import zlib
 
 from mltrees.draw.dot import POINTS_AN_INCH
 from mltrees.messages import InputError, note
@@ -19,13 +18,10 @@ graph.has_layout = True
 sys.stdout.buffer.write(graph.draw(format=sys.argv[1]))
 """
 
-# Cairo, which paints for Graphviz, stops at 32,767 pixels a side; each pixel takes four bytes.
-LONGEST_SIDE, MOST_PIXELS = 32_000, 90_000_000
+# Cairo, which paints for Graphviz, stops at 32,767 pixels a side, and Pillow warns past 89 million.
+LONGEST_SIDE, MOST_PIXELS = 32_000, 80_000_000
 LEAST_READABLE_DPI = 72
 LONGEST_PDF_INCHES = 200
-
-PNG_HEADER_LENGTH = 33
-INCHES_A_METRE = 1 / 0.0254
 
 
 def render(dot: str, kind: str) -> bytes:
@@ -91,9 +87,9 @@ def _affordable_dpi(dot: str) -> int:
 
 
 def _with_resolution(png: bytes, dpi: int) -> bytes:
-    """Graphviz leaves out the chunk by which a word processor knows the picture's real size."""
-    pixels_a_metre = round(dpi * INCHES_A_METRE)
-    content = struct.pack(">IIB", pixels_a_metre, pixels_a_metre, 1)
-    named = b"pHYs" + content
-    chunk = struct.pack(">I", len(content)) + named + struct.pack(">I", zlib.crc32(named))
-    return png[:PNG_HEADER_LENGTH] + chunk + png[PNG_HEADER_LENGTH:]
+    """Graphviz does not record the dpi, by which a word processor knows the picture's real size."""
+    from PIL import Image
+
+    file = io.BytesIO()
+    Image.open(io.BytesIO(png)).save(file, "png", dpi=(dpi, dpi))
+    return file.getvalue()

@@ -38,7 +38,8 @@ class Style:
         left_to_right: Put the root at the left. None means at the top, unless more of the
             tree fits on the page from the left.
         show_depth: Draw everything down to this depth, the root's being 0, and fold the rest.
-        all_nodes: Fold nothing. Without this or `show_depth`, the figure is folded to fit a page.
+        all_nodes: Fold and round nothing. Without this or `show_depth`, the figure is folded to
+            fit a page.
         merge_leaves: Let sibling leaves of one class share a box. None means only where the tree
             would not otherwise fit the page.
         scores: Show each node's impurity and each split's gain, by `criterion`.

@@ -2,7 +2,7 @@
 
 import re
 
-from mltrees.draw.lettering import printable
+from mltrees.draw.lettering import on_one_line
 
 SPELLINGS = {
     **{letter: "\\" + letter for letter in "#$%&_{}"},
@@ -42,7 +42,7 @@ def escape(text: str) -> str:
     >>> print(escape("R&D, 50%_a, <=50K"))
     R\&D, 50\%\_a, \textless{}=50K
     """
-    return LIGATURE.sub(r"\1{}", printable(text).translate(str.maketrans(SPELLINGS)))
+    return LIGATURE.sub(r"\1{}", on_one_line(text).translate(str.maketrans(SPELLINGS)))
 
 
 def preamble(body: str, font: str | None = None) -> str:

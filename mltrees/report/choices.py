@@ -14,7 +14,7 @@ from mltrees.learn.search.level import Level
 from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.stopping import in_rows, may_split
 from mltrees.report.packing import with_nulls
-from mltrees.report.trees import branch_label
+from mltrees.tree.conditions import branch_label
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import LEAF
 from mltrees.tree.to_nodes import conditions_of

@@ -35,11 +35,7 @@ const cardHeight = wantedWidth > WIDEST_CARD ? 70 : 54; // Room for a name on tw
 
 /** The size of a node with its branch's label, and the steps from one node to the next. */
 function measure(nodes) {
-  const label =
-    widest(
-      nodes.map((node) => node.branch),
-      700,
-    ) + 10;
+  const label = widest(nodes.map(edgeLabelOf), 700) + 10;
   if (view.sideways) {
     const width = cardWidth + clamp(label, 0, 150) + 6;
     return { width, height: cardHeight, across: cardHeight + 9, down: width + 48 };
@@ -112,7 +108,7 @@ function drawNode(node) {
     ariaExpanded: node.children.length ? isOpen : null,
     style: `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`,
   };
-  const element = make("div.node", item, make("span.branch", {}, node.branch), card);
+  const element = make("div.node", item, make("span.branch", {}, edgeLabelOf(node)), card);
   element.ariaLabel = item.title;
   const folded = node.children.length && !isOpen;
   const kinds = {

@@ -27,6 +27,12 @@ function conditionOf({ parent, branch }) {
   return `${testOf(parent)}${report.attributes[parent.attribute].isNumeric ? "" : ":"} ${branch}`;
 }
 
+/** A branch as its edge shows it. A long cut is rounded; the tooltip and panel have it in full. */
+function edgeLabelOf({ parent, branch }) {
+  if (!parent || !report.attributes[parent.attribute].isNumeric) return branch;
+  return branch.replace(/\S{11,}/, (cut) => `~${Number(Number(cut).toPrecision(4))}`);
+}
+
 /** The nodes of the finished tree (0) or of the grown one (1), in order of their numbers. */
 function readTree(which) {
   const tree = report.trees[which];

@@ -332,3 +332,29 @@ def test_what_weka_really_prints(learner, unseen, tmp_path):
     assert summary(report) == (
         f'1; 2 "the x"="p q" -> a; 3 "the x"="<0" -> b; 4 "the x"=r -> {unseen}'
     )
+
+
+@pytest.mark.parametrize(("first", "second"), [("|   ", "| "), ("|", "|\t")])
+def test_wekas_bars_give_the_depth_however_they_are_spaced(first, second):
+    typed = "a = p\n{}b = r: Yes\n{}b = s: No\na = q: No"
+    uneven, _ = read_tree(typed.format(first, second), "typed")
+    even, _ = read_tree(typed.format("|   ", "|   "), "typed")
+    assert uneven.depth == 2
+    assert write_form(uneven, "text") == write_form(even, "text")
+
+
+def test_a_cut_may_have_a_decimal_comma_unless_it_could_mark_thousands():
+    typed = "x <= {0}: a\nx > {0}: b"
+    cuts = [read_tree(typed.format(cut), "typed")[0].splits.cut[0] for cut in ("77,5", "-0,125")]
+    assert cuts == [77.5, -0.125]
+    with pytest.raises(InputError, match="'1,500' after <= is not a number"):
+        read_tree(typed.format("1,500"), "typed")
+
+
+@pytest.mark.parametrize("title", ["Decision tree:", "Name: A Student"])
+@pytest.mark.parametrize(
+    "tree", ["a = p: Yes\na = q: No", "{'a': {'p': 'Yes'}}", "n1:NULL:leaf:Yes"]
+)
+def test_the_message_for_a_title_says_how_to_keep_it(title, tree):
+    with pytest.raises(InputError, match=r"line 1: .*put # before"):
+        read_tree(f"{title}\n{tree}", "typed")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import NODE_NUMBER, Draft, link
+from mltrees.formats.linking import NODE_NUMBER, UnlinkedNode, link
 from mltrees.messages import InputError
 from mltrees.spelling import GAP, spell_word
 from mltrees.tree.conditions import Equals, OneOf
@@ -89,31 +89,31 @@ def recognises(lines: Sequence[Line]) -> bool:
 
 def read(lines: Sequence[Line]) -> Node:
     """`attr_used` follows from the splits, so it is passed over."""
-    drafts, parents = zip(*map(_read_node, lines), strict=True)
-    root = link(drafts)
-    for draft, stated in zip(drafts, parents, strict=True):
-        parent = draft.node.parent.number if draft.node.parent else None
+    unlinked, parents = zip(*map(_read_node, lines), strict=True)
+    root = link(unlinked)
+    for entry, stated in zip(unlinked, parents, strict=True):
+        parent = entry.node.parent.number if entry.node.parent else None
         if stated != parent:
             truth = (
                 "NULL, since it is the root" if parent is None else f"n{parent}, which leads to it"
             )
-            raise draft.error(f"names the wrong parent; write {truth}")
+            raise entry.error(f"names the wrong parent; write {truth}")
     return root
 
 
-def _read_node(line: Line) -> tuple[Draft, int | None]:
+def _read_node(line: Line) -> tuple[UnlinkedNode, int | None]:
     """The node, and the parent that it names."""
     if start := START.match(line.text):
         number, parent = int(start[1]), int(start[2]) if start[2] else None
         place = f"line {line.number}"
         if leaf := LEAF.fullmatch(line.text, start.end()):
-            return Draft(Node(number, label=_value(leaf[1])), (), place), parent
+            return UnlinkedNode(Node(number, label=_value(leaf[1])), (), place), parent
         if test := TEST.fullmatch(line.text, start.end()):
             branches = [
                 (OneOf(test[1].strip(), _values(values)), int(child))
                 for values, child in (test.group(2, 3), test.group(4, 5))
             ]
-            return Draft(Node(number), branches, place), parent
+            return UnlinkedNode(Node(number), branches, place), parent
     raise line.error(
         f"cannot read {quotation(line.text)}; write a node like "
         "'n1:NULL:age:young:n2:adult,old:n3' or 'n2:n1:leaf:>50K'"

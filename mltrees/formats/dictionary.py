@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Sequence
 
 from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import Draft, link
+from mltrees.formats.linking import UnlinkedNode, link
 from mltrees.formats.phrases import CURLY_QUOTED
 from mltrees.messages import InputError
 from mltrees.tree.conditions import Equals
@@ -55,7 +55,7 @@ def recognises(lines: Sequence[Line]) -> bool:
 
 def read(lines: Sequence[Line]) -> Node:
     """Nodes are numbered breadth first, as they would be in the text form."""
-    drafts = []
+    unlinked = []
     subtrees = [_parse(lines)]
     for number, subtree in enumerate(subtrees, 1):
         branches = []
@@ -64,8 +64,8 @@ def read(lines: Sequence[Line]) -> Node:
             branches.append((condition, len(subtrees)))
         label = None if isinstance(subtree, ast.Dict) else _word(subtree, lines)
         place = f"line {_line_at(subtree.lineno, lines).number}"
-        drafts.append(Draft(Node(number, label=label), branches, place))
-    return link(drafts)
+        unlinked.append(UnlinkedNode(Node(number, label=label), branches, place))
+    return link(unlinked)
 
 
 def _parse(lines: Sequence[Line]) -> ast.expr:

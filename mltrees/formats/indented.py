@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from mltrees.data.schema import Schema
 from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import NODE_NUMBER, Draft, link
+from mltrees.formats.linking import NODE_NUMBER, UnlinkedNode, link
 from mltrees.formats.outline import Item, outline
 from mltrees.formats.phrases import (
     CLASS_IS,
@@ -82,7 +82,7 @@ def read(lines: Sequence[Line], schema: Schema | None) -> Node:
     root = _node_after("", top)
     # A root that has no line of its own takes the number before the others.
     found = [(numbers.get(root.line, min(numbers.values(), default=2) - 1), root)]
-    drafts = []
+    unlinked = []
     for number, written in found:
         texts, children = [], []
         for item in written.branches:
@@ -92,8 +92,8 @@ def read(lines: Sequence[Line], schema: Schema | None) -> Node:
             found.append((children[-1], _node_after(rest, item)))
         branches = list(zip(read_conditions(texts, schema), children, strict=True))
         node = Node(number, None, None if branches else _label(written), counts.get(written.line))
-        drafts.append(Draft(node, branches, f"line {written.line.number}"))
-    return link(drafts)
+        unlinked.append(UnlinkedNode(node, branches, f"line {written.line.number}"))
+    return link(unlinked)
 
 
 def _take_numbers(items: Sequence[Item]) -> dict[Line, int]:
@@ -161,7 +161,7 @@ def _with_attribute(branch: str, node: Written, line: Line) -> str:
     if not node.text:
         raise line.error(
             f"{quotation(branch)} has no attribute; name one on the line above, "
-            "or write a whole condition such as outlook=Sunny"
+            "or write a whole condition such as outlook=Sunny, or put # before a title"
         )
     attribute = spell_json(read_word(node.text.removesuffix("?"), node.line))
     return f"{attribute}{'' if starts_with_sign else '='}{branch}"

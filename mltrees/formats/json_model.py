@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from mltrees.data.schema import CLASS_TYPES, Attribute, Schema
 from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import Draft, link
+from mltrees.formats.linking import UnlinkedNode, link
 from mltrees.messages import InputError, listing, plural
 from mltrees.spelling import spell_json
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
@@ -107,10 +107,10 @@ def read(lines: Sequence[Line]) -> Model:
     if any(isinstance(value, list | dict) for value in (options or {}).values()):
         top.refuse("options", "an object of single values")
     schema = _read_schema(top)
-    drafts = [_read_node(record) for record in top.records("nodes")]
-    if not drafts:
+    unlinked = [_read_node(record) for record in top.records("nodes")]
+    if not unlinked:
         top.refuse("nodes", "a list of one node or more")
-    return Model(link(drafts), schema, top.get("unknown_goes_right", bool), options)
+    return Model(link(unlinked), schema, top.get("unknown_goes_right", bool), options)
 
 
 def _joined(lines: Sequence[Line]) -> str:
@@ -195,19 +195,19 @@ def _read_schema(top: Record) -> Schema:
     return schema
 
 
-def _read_node(record: Record) -> Draft:
+def _read_node(record: Record) -> UnlinkedNode:
     counts = record.get("counts", dict)
     if not all(_is_number(weight, 0, HEAVIEST) for weight in counts.values()):
         record.refuse("counts", f"an object of weights from 0 to {HEAVIEST}")
     weights = {name: float(weight) for name, weight in counts.items()}
     node = Node(record.get("id", int), label=record.get("class", str), counts=weights)
     if record.fields.keys().isdisjoint(("attribute", "children")):
-        return Draft(node, (), record.place)
+        return UnlinkedNode(node, (), record.place)
     children = record.items("children", int)
     conditions = _read_test(record, len(children))
     if len(conditions) != len(children):
         record.refuse("children", f"a list of {plural(len(conditions), 'node')}, one a branch")
-    return Draft(node, list(zip(conditions, children, strict=True)), record.place)
+    return UnlinkedNode(node, list(zip(conditions, children, strict=True)), record.place)
 
 
 def _read_test(record: Record, branch_count: int) -> list[Condition]:

@@ -11,7 +11,7 @@ NODE_NUMBER = r"[0-9]{1,100}"
 """Long enough for children numbered 2n and 2n + 1."""
 
 
-class Draft(NamedTuple):
+class UnlinkedNode(NamedTuple):
     """A node that has no children yet: only the condition and the number of each."""
 
     node: Node
@@ -22,44 +22,44 @@ class Draft(NamedTuple):
         return InputError(f"{self.place}: node {self.node.number} {fault}")
 
 
-def link(drafts: Sequence[Draft]) -> Node:
-    """The root of the drafts, which may come in any order."""
-    by_number: dict[int, Draft] = {}
-    for draft in drafts:
-        first = by_number.setdefault(draft.node.number, draft)
-        if first is not draft:
-            raise draft.error(f"is also at {first.place}; give each node a number of its own")
+def link(unlinked: Sequence[UnlinkedNode]) -> Node:
+    """The root of these nodes, which may come in any order."""
+    by_number: dict[int, UnlinkedNode] = {}
+    for entry in unlinked:
+        first = by_number.setdefault(entry.node.number, entry)
+        if first is not entry:
+            raise entry.error(f"is also at {first.place}; give each node a number of its own")
     parents = _parents(by_number)
 
-    roots = [draft for number, draft in by_number.items() if number not in parents]
+    roots = [entry for number, entry in by_number.items() if number not in parents]
     if len(roots) > 1:
-        root = next((draft for draft in roots if draft.branches), roots[0])
-        stray = next(draft for draft in roots if draft is not root)
+        root = next((entry for entry in roots if entry.branches), roots[0])
+        stray = next(entry for entry in roots if entry is not root)
         raise stray.error("cannot be reached: no branch leads to it; add one, or remove the node")
     reached = roots
-    for draft in reached:
-        reached += [by_number[child] for _, child in draft.branches]
-    if len(reached) < len(drafts):
-        unreached = by_number.keys() - {draft.node.number for draft in reached}
+    for entry in reached:
+        reached += [by_number[child] for _, child in entry.branches]
+    if len(reached) < len(unlinked):
+        unreached = by_number.keys() - {entry.node.number for entry in reached}
         looped = by_number[_on_a_cycle(min(unreached), parents)]
         raise looped.error("lies below itself; a branch cannot lead back up the tree")
 
     # Bottom-up, because anytree looks through all of a parent's ancestors on each attachment.
-    for draft in reversed(reached):
-        for condition, number in draft.branches:
+    for entry in reversed(reached):
+        for condition, number in entry.branches:
             child = by_number[number].node
-            child.condition, child.parent = condition, draft.node
+            child.condition, child.parent = condition, entry.node
     return reached[0].node
 
 
-def _parents(by_number: dict[int, Draft]) -> dict[int, int]:
+def _parents(by_number: dict[int, UnlinkedNode]) -> dict[int, int]:
     parents: dict[int, int] = {}
-    for number, draft in by_number.items():
-        for _, child in draft.branches:
+    for number, entry in by_number.items():
+        for _, child in entry.branches:
             if child not in by_number:
-                raise draft.error(f"leads to node {child}, which is missing; add it")
+                raise entry.error(f"leads to node {child}, which is missing; add it")
             if child in parents:
-                raise draft.error(
+                raise entry.error(
                     f"leads to node {child}, and so does another branch, of node "
                     f"{parents[child]}; give each branch a node of its own"
                 )

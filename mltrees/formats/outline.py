@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mltrees.formats.lines import Line
+from mltrees.formats.phrases import is_condition
 
 # A dash must be followed by a blank or joined to a bar; else it may begin a word, or `->`.
 MARGIN = re.compile(
@@ -13,6 +14,7 @@ MARGIN = re.compile(
     \s*""",
     re.VERBOSE,
 )
+BARS_ALONE = re.compile(r"(?:\|\s*)*")
 
 
 @dataclass
@@ -29,10 +31,12 @@ def outline(lines: Sequence[Line]) -> list[Item]:
     """Every item in reading order, after one that stands above them all."""
     items = [Item("", Line(lines[0].number, ""), -1)]
     path = items.copy()
-    for line in lines:
-        margin = MARGIN.match(line.text)
-        width = margin.end() if margin else 0
-        item = Item(line.text[width:], line, len(line.text[:width].expandtabs(4)))
+    margins = [found[0] if (found := MARGIN.match(line.text)) else "" for line in lines]
+    # In Weka's form the bars alone give the depth, however they were spaced.
+    by_bars = all(map(BARS_ALONE.fullmatch, margins)) and all(is_condition(x.text) for x in lines)
+    for line, margin in zip(lines, margins, strict=True):
+        indent = margin.count("|") if by_bars else len(margin.expandtabs(4))
+        item = Item(line.text[len(margin) :], line, indent)
         if not item.text:  # Only bars, drawn to space the tree out.
             continue
         while path[-1].indent >= item.indent:

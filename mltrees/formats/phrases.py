@@ -19,6 +19,8 @@ CLASS_IS = re.compile(r"(?i)class\s*(?:==|[=:])")
 SIGN = re.compile(r"<=|>=|==|!=|[=<>≤≥≠]")
 MEMBERSHIP = re.compile(r"(?:\sin|∈)\s*[{\[(]", re.IGNORECASE)
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+DECIMAL_COMMA = re.compile(r"[+-]?(?![1-9][0-9]{0,2},[0-9]{3}$)[0-9]+,[0-9]+")
+"""As in `77,5`, but not `1,500`, which may be a thousands mark."""
 
 SYNONYMS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
 OPPOSITES = {"<=": ">", ">": "<=", "<": ">=", ">=": "<"}
@@ -143,6 +145,8 @@ def _the_rest(
 
 
 def _side_of_cut(attribute: str, sign: str, operand: str, line: Line) -> AtMost | Above:
+    if DECIMAL_COMMA.fullmatch(operand):
+        operand = operand.replace(",", ".")
     cut = float(operand) if NUMBER.fullmatch(operand) else math.nan
     if sign in ("<", ">="):
         cut = math.nextafter(cut, -math.inf)  # Among floats, x < c is exactly x <= this.

@@ -32,7 +32,8 @@ def read_any(content: str, schema: Schema | None = None) -> Model:
             return Model(indented.read(lines, schema))
     raise lines[0].error(
         f"{quotation(lines[0].text)} does not begin a tree that can be read; "
-        "give one in the text, tree, dict, json or adult form, or as Weka prints it"
+        "give one in the text, tree, dict, json or adult form, or as Weka prints it, "
+        "and put # before a title"
     )
 
 

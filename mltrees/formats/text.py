@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from mltrees.data.schema import Schema
 from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import NODE_NUMBER, Draft, link
+from mltrees.formats.linking import NODE_NUMBER, UnlinkedNode, link
 from mltrees.formats.phrases import CLASS_IS, ELSE, masked, read_conditions, read_value
 from mltrees.spelling import spell_word
 from mltrees.tree.node import Node
@@ -57,7 +57,7 @@ def _statements(lines: Sequence[Line]) -> Iterator[Line]:
     return (Line(group[0].number, " ".join(part.text for part in group)) for group in groups)
 
 
-def _read_node(line: Line, schema: Schema | None) -> Draft:
+def _read_node(line: Line, schema: Schema | None) -> UnlinkedNode:
     start = NUMBERED.match(line.text)
     if not start:
         raise line.error(
@@ -66,10 +66,12 @@ def _read_node(line: Line, schema: Schema | None) -> Draft:
         )
     number, statement, place = int(start[1]), line.text[start.end() :], f"line {line.number}"
     if leaf := CLASS_IS.match(statement):
-        return Draft(Node(number, label=read_value(statement[leaf.end() :], line)), (), place)
+        return UnlinkedNode(
+            Node(number, label=read_value(statement[leaf.end() :], line)), (), place
+        )
     texts, children = zip(*_branches(statement, line), strict=True)
     conditions = read_conditions([(text, line) for text in texts], schema)
-    return Draft(Node(number), list(zip(conditions, children, strict=True)), place)
+    return UnlinkedNode(Node(number), list(zip(conditions, children, strict=True)), place)
 
 
 def _branches(statement: str, line: Line) -> Iterator[tuple[str, int]]:

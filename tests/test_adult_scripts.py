@@ -29,6 +29,7 @@ PREPARED = [
     "adult,gov,UGrD,Never-married,Other,White,Male,yes,no,full-time,United-States,<=50K",
     "old,Private,GrD,Married,Sales,Other,Female,no,yes,over-time,other,>50K",
 ]
+INCOME_FIRST = [",".join(reversed(line.split(","))) for line in PREPARED]
 
 
 @pytest.fixture(autouse=True)
@@ -150,6 +151,12 @@ def test_one_row_gives_a_leaf_that_classifies_values_it_never_saw():
     assert lines_in("out") == ["<=50K,>50K", ">50K,>50K"]
 
 
+def test_a_note_advises_no_option_that_the_script_lacks():
+    write_lines("train.csv", [HEADER, *[PREPARED[1]] * 3])
+    notes = script("adult/dtbuild.py", "train.csv", "model", 5).stderr
+    assert "Note: every row has the class '<=50K'\n" in notes
+
+
 def test_one_class_leaves_recall_undefined():
     report = script("adult/dtevaluate.py", write_lines("out", ["<=50K,<=50K"])).stdout
     assert figure("accuracy", report) == 1
@@ -175,6 +182,11 @@ def test_a_hand_written_model_in_other_spellings():
         ("preprocessing.py in out", [POOR, RICH.replace("Sales", "Poet")], "in, line 2: 'Poet'"),
         ("preprocessing.py in in", [POOR], "will not write over in"),
         ("dtbuild.py in out 5", [POOR, RICH, POOR], "run preprocessing.py"),
+        ("dtbuild.py in out 5", INCOME_FIRST, "rows that end in >50K"),
+        ("dtclassify.py model in out", INCOME_FIRST, "rows that end in >50K"),
+        ("dtclassify.py model in out", ["|1x3 Cross validator", RICH], "run preprocessing.py"),
+        ("dtclassify.py model in out", [">50K,>50K"] * 2, "order of the arguments"),
+        ("dtclassify.py model in out", ["sex,income", "Male,>50K"], "column 'age'"),
         ("dtbuild.py in in 5", PREPARED, "will not write over in"),
         ("dtevaluate.py in", [">50K,>50K", "", ">50K,rich"], "in, line 3"),
         ("dtevaluate.py in", [], "no predictions"),
@@ -182,6 +194,7 @@ def test_a_hand_written_model_in_other_spellings():
 )
 def test_bad_input_gets_a_message_and_writes_nothing(command, lines, message):
     write_lines("in", lines)
+    write_lines("model", ["n1:NULL:age:young:n2:old:n3", "n2:n1:leaf:<=50K", "n3:n1:leaf:>50K"])
     assert message in script(*f"adult/{command}".split(), status=2).stderr
     assert lines_in("in") == lines
     assert not Path("out").exists()

@@ -122,6 +122,13 @@ def test_bad_input_gets_a_message_and_writes_nothing(sample, arguments, message)
     assert not Path("v").exists()
 
 
+@pytest.mark.parametrize("order", ["test valid train", "train test valid"])
+def test_hidden_classes_are_never_learned_from(sample, order):
+    parts = sample | {"test": hidden(sample["test"])}
+    inputs = [write_lines(f"{part}.csv", parts[part]) for part in order.split()]
+    assert "in the order training," in script("dt/dt.py", *inputs, "v", "t", status=2).stderr
+
+
 def test_the_search_ranks_every_setting(sample):
     ranking = script("dt/choose_defaults.py", write_lines("train.csv", sample["train"][:21]))
     accuracies = [float(line.split()[0]) for line in ranking.stdout.splitlines()[1:]]

@@ -9,7 +9,7 @@ from dtevaluate import evaluate
 from preprocessing import preprocess
 
 import mltrees
-from mltrees.cli.shell import Program
+from mltrees.cli.script import Script
 from mltrees.data.adult import PREPARATION
 from mltrees.draw.plots import class_bars, figure_bytes
 from mltrees.files import check_outputs, write_file
@@ -65,7 +65,7 @@ def table_row(name: str, *figures: object) -> str:
     return f"{name:<9}" + "".join(f"{figure:>11}" for figure in figures)
 
 
-@click.command(cls=Program)
+@click.command(cls=Script)
 @click.argument("trainfile", type=click.Path(path_type=Path, exists=True))
 @click.argument("testfile", type=click.Path(path_type=Path, exists=True))
 @click.argument("folder", type=click.Path(path_type=Path, file_okay=False))

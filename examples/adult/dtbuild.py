@@ -3,20 +3,20 @@
 from pathlib import Path
 
 import click
+from preprocessing import check_prepared
 
 import mltrees
-from mltrees.cli.shell import Program
+from mltrees.cli.script import Script
 from mltrees.files import write_file
 
 
 def train(
     trainfile: Path, modelfile: Path, minfreq: int, max_depth: int | None = None
 ) -> "mltrees.DecisionTree":
-    data = mltrees.load(trainfile, categorical="all")
-    if data.origin.details.get("header") == "none":
-        raise mltrees.InputError(f"{trainfile} is not prepared; run preprocessing.py on it first")
+    check_prepared(trainfile)
     tree = mltrees.build(
-        data,
+        trainfile,
+        categorical="all",
         criterion="gini",
         splits="binary",
         no_reuse=True,
@@ -39,7 +39,7 @@ def describe_root(root: "mltrees.Node") -> str:
     return f"The root splits on {root.attribute}: Gini {gini(root):.6f} before, {after:.6f} after."
 
 
-@click.command(cls=Program)
+@click.command(cls=Script)
 @click.argument("trainfile", type=click.Path(path_type=Path))
 @click.argument("modelfile", type=click.Path(path_type=Path))
 @click.argument("minfreq", type=click.IntRange(min=0))

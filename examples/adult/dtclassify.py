@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import click
+from preprocessing import check_prepared
 
 import mltrees
-from mltrees.cli.shell import Program
+from mltrees.cli.script import Script
 from mltrees.data.loading import load_rows
 from mltrees.files import write_file
 from mltrees.spreadsheet import to_csv
@@ -16,13 +17,14 @@ SPELLING = {"<=50k": "<=50K", ">50k": ">50K"}
 
 def classify(modelfile: Path, testfile: Path, predictions: Path) -> None:
     tree = mltrees.load_tree(modelfile)
+    check_prepared(testfile)
     rows = load_rows(testfile, tree.flat.schema, target=-1)
     true = [rows.schema.classes[code] if code >= 0 else "?" for code in rows.labels.tolist()]
     columns = ([SPELLING.get(name, name) for name in names] for names in (true, tree.predict(rows)))
     write_file(predictions, to_csv(zip(*columns, strict=True)), [modelfile, testfile])
 
 
-@click.command(cls=Program)
+@click.command(cls=Script)
 @click.argument("modelfile", type=click.Path(path_type=Path))
 @click.argument("testfile", type=click.Path(path_type=Path))
 @click.argument("predictions", type=click.Path(path_type=Path))

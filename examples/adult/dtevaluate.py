@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mltrees.cli.shell import Program
+from mltrees.cli.script import Script
 from mltrees.data.text import read_text
 from mltrees.measure.confusion import Confusion
 from mltrees.messages import InputError
@@ -31,7 +31,7 @@ def evaluate(predictions: Path) -> Confusion:
     return Confusion.of_labels(true, predicted, CLASSES, POSITIVE)
 
 
-@click.command(cls=Program)
+@click.command(cls=Script)
 @click.argument("predictions", type=click.Path(path_type=Path))
 def main(predictions: Path) -> None:
     """Score the `true,predicted` lines of PREDICTIONS, with >50K as the positive class."""

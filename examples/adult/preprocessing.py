@@ -1,15 +1,18 @@
 """Prepare a UCI Adult file for the tree. The rules are in mltrees/data/adult.py."""
 
+import re
 from pathlib import Path
 
 import click
 
-from mltrees.cli.shell import Program
+from mltrees.cli.script import Script
 from mltrees.data.adapters import to_csv
 from mltrees.data.adult import prepare, read_adult
 from mltrees.data.text import read_text
 from mltrees.files import write_file
 from mltrees.messages import InputError, plural
+
+ENDS_IN_INCOME = re.compile(r"(?i)[,;\t]\W*50K\W*$")
 
 
 def preprocess(datafile: Path, datareadyfile: Path) -> str:
@@ -23,7 +26,18 @@ def preprocess(datafile: Path, datareadyfile: Path) -> str:
     return f"Kept {len(ready):,} of {plural(read, 'row')}; {read - len(ready):,} had a gap."
 
 
-@click.command(cls=Program)
+def check_prepared(path: Path) -> None:
+    """Refuse a raw file, or another file given in a prepared one's place."""
+    header, _, rows = read_text(path).strip().partition("\n")
+    has_header = re.search("[,;\t]", header) and not ENDS_IN_INCOME.search(header)
+    if not has_header or not ENDS_IN_INCOME.search(rows.lstrip().partition("\n")[0]):
+        raise InputError(
+            f"{path} is not a prepared file, which has a header and then rows that end in >50K "
+            "or <=50K; run preprocessing.py first, and check the order of the arguments"
+        )
+
+
+@click.command(cls=Script)
 @click.argument("datafile", type=click.Path(path_type=Path))
 @click.argument("datareadyfile", type=click.Path(path_type=Path))
 def main(datafile: Path, datareadyfile: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import mltrees
-from mltrees.cli.shell import Program
+from mltrees.cli.script import Script
 from mltrees.data.folds import stratified_folds
 from mltrees.learn.options import Options, flag
 from mltrees.progress import progress
@@ -49,7 +49,7 @@ def as_options(setting: dict[str, Any]) -> str:
     return " ".join(name if value is True else f"{name} {value}" for name, value in chosen.items())
 
 
-@click.command(cls=Program)
+@click.command(cls=Script)
 @click.argument("trainfile")
 def main(trainfile: str) -> None:
     """Score every setting of a grid on TRAINFILE, greedy pruning included; the best comes first."""

@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 import mltrees
-from mltrees.cli.shell import Program
+from mltrees.cli.script import Script
 from mltrees.data.dataset import NO_CLASS
 from mltrees.data.loading import load_rows
 from mltrees.data.text import read_text
@@ -47,7 +47,7 @@ def save_curves(tree: mltrees.DecisionTree, test: mltrees.Dataset, path: Path) -
 
 
 # The defaults are the best setting that choose_defaults.py finds.
-@click.command(cls=Program, context_settings={"show_default": True})
+@click.command(cls=Script, context_settings={"show_default": True})
 @click.argument("trainfile", type=FILE)
 @click.argument("validfile", type=FILE)
 @click.argument("testfile", type=FILE)
@@ -86,6 +86,11 @@ def main(
 
     train = mltrees.load(trainfile)
     valid, test = load_rows(validfile, train.schema), load_rows(testfile, train.schema)
+    if train.schema.classes == ("-1",) or (valid.labels == NO_CLASS).all():
+        raise mltrees.InputError(
+            f"{trainfile} and {validfile} must both give their rows' classes; "
+            "name the files in the order training, validation, test"
+        )
     if test_labels:
         test = with_labels(test, test_labels)
     tree = mltrees.build(train, valid=valid, prune="greedy", **growing)

@@ -37,7 +37,7 @@ class BadInput(click.ClickException):
 class Program(click.Command):
     """A command that ends with one plain message where the input is bad.
 
-    Scripts use it too: `@click.command(cls=Program)`.
+    Scripts use its subclass `cli.script.Script`.
     """
 
     def invoke(self, ctx: click.Context) -> Any:

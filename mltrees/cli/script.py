@@ -1,0 +1,51 @@
+"""The command class for a script that uses the library but has few of its options."""
+
+import logging
+import re
+from collections.abc import Set
+from typing import Any
+
+import click
+
+from mltrees.cli.shell import BadInput, Program
+
+OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]*")
+
+
+class Script(Program):
+    """A program whose errors and notes advise only options that it has.
+
+    Use it as `@click.command(cls=Script)`.
+    """
+
+    def invoke(self, ctx: click.Context) -> Any:
+        options = {name for param in self.params for name in (*param.opts, *param.secondary_opts)}
+
+        def reword(record: logging.LogRecord) -> bool:
+            record.msg = without_other_options(record.msg, options)
+            return True
+
+        logger = logging.getLogger("mltrees")
+        logger.addFilter(reword)
+        try:
+            return super().invoke(ctx)
+        except BadInput as error:
+            raise BadInput(without_other_options(error.message, options)) from error
+        finally:
+            logger.removeFilter(reword)
+
+
+def without_other_options(message: str, options: Set[str]) -> str:
+    """A message of the form `cause; mend, or mend`, less the mends that need other options.
+
+    >>> without_other_options("'x' is not a number; mend it, or make it a gap with --na", set())
+    "'x' is not a number; mend it"
+    >>> without_other_options("too deep; give --max-depth, or use --prune", {"--max-depth"})
+    'too deep; give --max-depth'
+    """
+    cause, *clauses = message.split("; ")
+    kept = (
+        ", or ".join(mend for mend in clause.split(", or ") if set(OPTION.findall(mend)) <= options)
+        for clause in clauses
+    )
+    return "; ".join([cause, *filter(None, kept)])

@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -370,3 +371,10 @@ def test_damage_gives_a_table_or_a_message(read, tmp_path, text, edits):
             continue
         assert data.cells.shape == (len(data.schema.attributes), len(data))
         assert 0 < len(data) <= len(text.splitlines())
+
+
+def test_only_what_could_name_a_bundled_set_is_offered_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for source in (Path("golf"), "golf.csv"):
+        with pytest.raises(InputError, match="there is no file 'golf"):
+            load(source)

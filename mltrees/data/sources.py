@@ -137,7 +137,7 @@ def _check_exists(path: PathLike) -> None:
     name = str(path)[:200]
     if "\n" in name:
         raise InputError("this is a table's text, not a file's name; wrap it in io.StringIO")
-    if Path(name).suffix:
+    if not isinstance(path, str) or Path(name).suffix:  # Only a string can name a set.
         raise InputError(f"there is no file {name!r}; check its name, and the folder you are in")
     close = get_close_matches(name.lower(), SETS, n=1)
     mend = f"did you mean {close[0]}?" if close else f"the bundled sets are {listing(SETS)}"

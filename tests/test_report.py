@@ -43,7 +43,7 @@ def patients(path):
 
 def test_it_says_that_it_holds_rows(run, tmp_path):
     result = run("report", "golf", "-o", "golf.html")
-    assert "The page holds 14 rows of the data; --no-rows" in result.stderr
+    assert "the page holds 14 rows of the data; --no-rows" in result.stderr
     assert "This file holds 14 data rows." in (tmp_path / "golf.html").read_text("utf-8")
 
 
@@ -55,7 +55,7 @@ def test_no_rows_keeps_back_the_values_that_the_tree_does_not_test(run, tmp_path
         assert secret in all_text(tmp_path / "open.html")
         assert secret not in all_text(tmp_path / "shut.html")
     assert "holds no data rows" in all_text(tmp_path / "shut.html")
-    assert "The page holds" not in result.stderr
+    assert "the page holds" not in result.stderr
     assert packs_of(tmp_path / "shut.html")["report"]["positions"] is None
 
 

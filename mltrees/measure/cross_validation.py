@@ -59,7 +59,7 @@ def _notes_of_fold(fold: int) -> Iterator[None]:
     """Every fold makes the same kind of notes, so the first speaks for them all."""
 
     def keep(record: logging.LogRecord) -> bool:
-        record.msg = f"In the first fold: {record.msg}"
+        record.msg = f"in the first fold: {record.msg}"
         return fold == 0
 
     logger = logging.getLogger("mltrees")

@@ -124,7 +124,7 @@ def evaluate(
     if cv is None:
         cv = min(FOLDS, len(table))
         if cv > 1:
-            note(f"There are no test rows, so this is --cv {cv}; --test names some.")
+            note(f"there are no test rows, so this is --cv {cv}; --test names some")
     trials = tuple(cross_validate(table, options, cv, valid_rows))
     matrix = sum((trial.matrix for trial in trials[1:]), trials[0].matrix)
     method = f"stratified {cv}-fold cross-validation (seed {options.seed})"

@@ -100,7 +100,7 @@ def write_report(
     )
     write_file(path, page, tree.sources + (test_rows.origin.files if test_rows else ()))
     if row_count:
-        note(f"The page holds {plural(row_count, 'row')} of the data; --no-rows leaves them out.")
+        note(f"the page holds {plural(row_count, 'row')} of the data; --no-rows leaves them out")
 
 
 def _evaluation(

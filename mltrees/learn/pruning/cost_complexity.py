@@ -90,7 +90,7 @@ def _cross_validated_alpha(path: list[Step], data: Dataset, options: Options) ->
             advance(1)
     alpha = alphas[first_largest(right, TOLERANCE)]
     how = f"{count}-fold cross-validation (seed {options.seed})"
-    note(f"Chose --alpha {spell_number(alpha)} by {how}.")
+    note(f"chose --alpha {spell_number(alpha)} by {how}")
     return alpha
 
 

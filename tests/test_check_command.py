@@ -103,7 +103,7 @@ def test_each_student_may_have_a_folder(run, hand_in):
         "in/s3/id3.py": "unreadable",
         "in/s4": "unreadable",
     }
-    assert "Passed over 2 files" in result.stderr
+    assert "passed over 2 files" in result.stderr
 
 
 def test_the_table_is_no_submission_and_an_empty_folder_is_refused(run, hand_in):

@@ -102,7 +102,7 @@ def test_id3_on_breast_cancer_is_about_93_percent_right():
 def test_notes_are_not_repeated_for_each_fold(run):
     result = run("evaluate", "house-votes", "--prune", "greedy", "--missing", "drop")
     assert "--cv 10" in result.stderr
-    assert (result.stderr.count("Held out"), result.stderr.count("Left out")) == (1, 1)
+    assert (result.stderr.count("held out"), result.stderr.count("left out")) == (1, 1)
     assert "N           435" in result.stdout
 
 

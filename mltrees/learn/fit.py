@@ -62,7 +62,7 @@ def training_rows(data: Dataset, options: Options) -> Dataset:
     if has_gap.all():
         raise InputError("every row has a gap, so --missing drop leaves none; choose another rule")
     if has_gap.any():
-        note(f"Left out {plural(int(has_gap.sum()), 'row')} with gaps.")
+        note(f"left out {plural(int(has_gap.sum()), 'row')} with gaps")
     return data.take(~has_gap)
 
 
@@ -72,7 +72,7 @@ def _hold_out(data: Dataset, seed: int) -> tuple[Dataset, Dataset]:
         return data, data
     held_out = stratified_folds(data.labels, 3, seed) == 0
     note(
-        f"Held out {held_out.sum():,} of the {len(data):,} rows to prune with (seed {seed}); "
-        "--valid names validation rows of your own."
+        f"held out {held_out.sum():,} of the {len(data):,} rows to prune with (seed {seed}); "
+        "--valid names validation rows of your own"
     )
     return data.take(~held_out), data.take(held_out)

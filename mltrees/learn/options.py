@@ -1,10 +1,10 @@
 """The settings of the one learner, and the presets that name well-known sets of them."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from numbers import Integral, Real
 from typing import Any, Literal, TypedDict, get_args
 
-from mltrees.messages import InputError, listing
+from mltrees.messages import InputError, check_keywords, listing
 from mltrees.spelling import spell_number
 
 CriterionName = Literal["entropy", "gini", "gain-ratio"]
@@ -112,6 +112,7 @@ class Options:
         >>> Options.of(preset="cart", criterion="gain").keywords()
         {'preset': 'cart', 'criterion': 'entropy'}
         """
+        check_keywords(keywords, Growing.__annotations__, "growing")
         given = {name: _checked(name, value) for name, value in keywords.items()}
         given = {name: value for name, value in given.items() if value is not None}
         settings = asdict(cls()) | PRESETS.get(given.get("preset", ""), {}) | given
@@ -171,9 +172,6 @@ def as_arguments(name: str, value: object) -> list[str]:
 
 def _checked(name: str, value: Any) -> Any:
     """The value in its plain Python form, if the option can take it."""
-    names = [field.name for field in fields(Options)]
-    if name not in names:
-        raise InputError(f"there is no option {name!r}; the growing options are {listing(names)}")
     if value is None:
         return None
     if name in CHOICES:

@@ -144,5 +144,5 @@ def _without_other_files(
     }
     if others:
         files = plural(len(others), "file")
-        note(f"Passed over {files} with no tree: {listing(others.values(), 3)}.")
+        note(f"passed over {files} with no tree: {listing(others.values(), 3)}")
     return [one for one in submissions if one not in others]

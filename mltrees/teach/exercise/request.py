@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import TypedDict, Unpack
 
 from mltrees.learn.options import Options
-from mltrees.messages import InputError, listing
+from mltrees.messages import InputError, check_keywords, listing
 from mltrees.teach.exercise.themes import THEMES
 
 LIMITS = {"rows": (4, 24), "attributes": (2, 6), "depth": (1, 4), "count": (1, 999)}
@@ -33,9 +33,7 @@ class Request:
 
     @classmethod
     def of(cls, **wishes: Unpack[Wishes]) -> "Request":
-        known = Wishes.__annotations__
-        if unknown := [name for name in wishes if name not in known]:
-            raise InputError(f"there is no option {unknown[0]!r}; use {listing(known)} or count")
+        check_keywords(wishes, [*Wishes.__annotations__, "count"], "exercise")
         depth = within_limits("depth", wishes.get("depth"), default=2)
         rows = within_limits("rows", wishes.get("rows"), default=4 + 4 * depth)
         attributes = within_limits("attributes", wishes.get("attributes"), max(4, depth + 1))

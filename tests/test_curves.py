@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from plain_pruner import awkward_rows
 from random_tables import growing_options, tables
+from replayed_trees import tree_at
 from test_pruning import every_method, seeds
 
 from mltrees.learn.fit import Fit
@@ -45,7 +46,7 @@ def test_curves_agree_with_predicting_at_every_point(method, data, options, seed
     growing = [grown.pruned(inner[done:])[0] for done in range(len(inner) + 1)]
     assert_follows(curves.growth, growing, rows)
     replay = Replay(grown, pruning.steps, data, options)
-    earlier = [replay.tree_at(time)[0] for time in range(len(pruning.steps))]
+    earlier = [tree_at(replay, time)[0] for time in range(len(pruning.steps))]
     assert_follows(curves.pruning, [*earlier, pruning.tree], rows)
 
 

@@ -45,7 +45,7 @@ def test_figures_agree_with_scikit_learn():
     actual, predicted = np.random.default_rng(0).choice(list("abcd"), (2, 200)).tolist()
     confusion = Confusion.of_labels(actual, predicted, classes=["a", "b", "c", "d", "absent"])
     assert confusion.matrix[:4, :4].tolist() == metrics.confusion_matrix(actual, predicted).tolist()
-    expected = metrics.precision_recall_fscore_support(actual, predicted)[:3]
+    expected = metrics.precision_recall_fscore_support(actual, predicted, average=None)[:3]
     np.testing.assert_allclose(
         [confusion.by_class[name] for name in "abcd"], np.transpose(expected)
     )

@@ -212,7 +212,7 @@ def test_a_dictionary_is_never_run(tmp_path):
         ('"cut": 60.0', '"cut": NaN', "holds NaN, which is not a number"),
         ('"cut": 60.0', '"cut": 1e999', 'entry 5 of "nodes": "cut" must be a finite number'),
         ('"cut": 60.0', '"cut": ' + "9" * 5000, "a number that is too long"),
-        ('"cut": 60.0', '"cut": ' + "[" * 50_000, "nested too deeply"),
+        ('"cut": 60.0', '"cut": ' + "[" * 1_000_000, "nested too deeply"),
         ('"<=50K": 9', '"<=50K": -9', '"counts" must be an object of weights from 0'),
         ('"<=50K": 9', '"rich": 9', "node 3 names the unknown class 'rich'"),
         ("[7, 8]", "[7]", '"children" must be a list of 2 nodes'),

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from plain_pruner import PlainPruner, awkward_rows, estimate
 from random_tables import growing_options, tables
+from replayed_trees import tree_at
 
 import mltrees
 from mltrees.data.dataset import Dataset
@@ -60,7 +61,7 @@ def test_replaying_the_steps_leads_to_the_pruned_tree(method, data, options, see
     pruning = prune(grown, data, options, awkward_rows(data, seed))
     replay = Replay(grown, pruning.steps, data, options)
     for time, size in enumerate(replay.sizes):
-        tree, origin = replay.tree_at(time)
+        tree, origin = tree_at(replay, time)
         assert sorted(origin) == np.flatnonzero(replay.gone_from > time).tolist()
         assert len(tree) == size
     assert origin.tolist() == pruning.origin.tolist()

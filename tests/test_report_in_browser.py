@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from replayed_trees import tree_at
 
 import mltrees
 from mltrees.learn.pruning.replay import Replay
@@ -207,7 +208,10 @@ def test_the_replay_shows_each_tree_that_pruning_and_raising_went_through(open_r
     expect(page.locator("#notice")).to_contain_text("numbers in the unpruned tree")
 
     shown = page.evaluate(STEP_THROUGH, int((~fit.grown.is_leaf).sum()))
-    expected = [*map(replay.tree_at, range(replay.never)), (fit.tree, np.arange(len(fit.tree)))]
+    expected = [
+        *(tree_at(replay, time) for time in range(replay.never)),
+        (fit.tree, np.arange(len(fit.tree))),
+    ]
     for nodes, (tree, origins) in zip(shown, expected, strict=True):
         numbers, labels, branches, counts = map(list, zip(*nodes, strict=True))
         assert (numbers, labels) == ((origins + 1).tolist(), tree.labels.tolist())

@@ -7,7 +7,6 @@ import numpy as np
 from mltrees.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.learn.options import Options
-from mltrees.learn.pruning.draft import Draft
 from mltrees.learn.pruning.record import Step
 from mltrees.tree.tree import Tree
 
@@ -24,7 +23,7 @@ def total_over_time(amounts: Floats, since: Ints, until: Ints, stop: int) -> Flo
 
 
 class Replay:
-    """The tree after any number of a pruning's steps. Time 0 is before the first step.
+    """When each node becomes a leaf, and when it goes. Time 0 is before the first step.
 
     `data` and `options` are those that the tree was grown with. The two arrays go by index in
     the grown tree, and hold `len(steps) + 1` for never. While a node is there, it hangs from its
@@ -62,21 +61,6 @@ class Replay:
         gone = np.bincount(self.gone_from, minlength=self.never)[: self.never]
         sizes: Ints = len(self.grown) - gone.cumsum()
         return sizes
-
-    def tree_at(self, time: int) -> tuple[Tree, Ints]:
-        """The tree after so many steps, and its nodes' origins as in `Pruning`."""
-        raises = [(step.node - 1, step.raised - 1) for step in self.steps[:time] if step.raised]
-        if not raises:
-            return self.grown.pruned(self.leaf_from <= time)
-        successors: dict[int, int] = {}
-        for node, child in reversed(raises):
-            successors[node] = successors.get(child, child)
-        draft = Draft(self.grown, self.data, self.options)
-        draft.make_leaves(np.flatnonzero(self.leaf_from <= time))
-        draft.replace(np.array(list(successors)), np.array(list(successors.values())))
-        for recount in draft.send(np.zeros(1, np.intp), draft.all_rows()):
-            draft.record(recount)
-        return draft.finished()
 
     def rounds_of_raises(self) -> Iterator[tuple[Ints, Ints, Ints]]:
         """Runs of raises in separate subtrees, which can be done at once.

@@ -31,6 +31,7 @@ RACES = [
     ("python examples/adult/dtclassify.py model.txt test.ready predictions.txt", SCRIPT),
     ("python examples/adult/dtevaluate.py predictions.txt", SCRIPT),
     ("mltrees check golf 200-submissions", "mltrees build golf"),
+    ("mltrees check golf 200-submissions", "mltrees check golf golf.txt"),
     ("mltrees check train.ready model.txt --preset cart --no-reuse --min-split 5", BUILD_MODEL),
 ]
 WEKA_RACE = "mltrees evaluate adult --preset c45", "J48 -t train.arff -T test.arff -o -v"

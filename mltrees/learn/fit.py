@@ -6,7 +6,6 @@ import numpy as np
 
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
-from mltrees.data.loading import as_categorical, load_part, load_rows
 from mltrees.learn.grow import grow
 from mltrees.learn.options import Options
 from mltrees.learn.pruning import Pruning, prune
@@ -40,22 +39,16 @@ class Fit:
 
 
 def fit(data: Dataset, options: Options, valid: Dataset | None = None) -> Fit:
-    """Grow a tree and prune it."""
+    """Grow a tree and prune it. The tables are as `Inputs` gives them, coded alike."""
     data = training_rows(data, options)
     if valid is None and options.prune in NEED_VALIDATION:
-        valid = load_part(data, "valid")
-        if valid is None:
-            data, valid = _hold_out(data, options.seed)
-    if valid is not None and valid.schema.attributes != data.schema.attributes:
-        valid = load_rows(valid, data.schema, labelled=True)
+        data, valid = _hold_out(data, options.seed)
     grown = grow(data, options)
     return Fit(options, data, valid, grown, prune(grown, data, options, valid))
 
 
 def training_rows(data: Dataset, options: Options) -> Dataset:
-    """The table as the learner sees it under these options."""
-    if options.all_categorical:
-        data = as_categorical(data)
+    """The rows that the gap rule keeps."""
     if options.missing != "drop":
         return data
     has_gap = np.asarray(np.isnan(data.cells).any(axis=0))

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from mltrees.arrays import Floats
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
-from mltrees.data.loading import as_categorical
 from mltrees.learn.fit import fit
 from mltrees.learn.options import Options
 from mltrees.measure.confusion import tally
@@ -43,8 +42,6 @@ def cross_validate(
             f"--cv must be a whole number from 2 to the number of rows ({len(data):,}), "
             f"not {count!r}"
         )
-    if options.all_categorical:
-        data = as_categorical(data)  # Before dealing, so that all the folds share one schema
     folds = stratified_folds(data.labels, count, options.seed)
     with progress("Cross-validating", count) as advance:
         for fold in range(count):

@@ -14,17 +14,19 @@ def describe_paths(tree: Tree, cells: Floats) -> list[str]:
     for entries in arrivals(tree, cells):
         for row, leaf, weight in zip(*(column.tolist() for column in entries), strict=True):
             reached[row].append((-weight, leaf))
+    for leaves in reached:
+        leaves.sort()
 
     nodes = tree.root.breadth_first()
     paths = {}
-    for leaf in {leaf for leaves in reached for _, leaf in sorted(leaves)[:MOST_LEAVES]}:
+    for leaf in {leaf for leaves in reached for _, leaf in leaves[:MOST_LEAVES]}:
         way = " and ".join(map(str, nodes[leaf].conditions)) or "always"
         paths[leaf] = f"{way}: node {leaf + 1} says {spell_word(nodes[leaf].label)}"
 
     def describe(leaves: list[tuple[float, int]]) -> str:
         if len(leaves) == 1:
             return paths[leaves[0][1]]
-        main = [f"{-weight:.0%} {paths[leaf]}" for weight, leaf in sorted(leaves)[:MOST_LEAVES]]
+        main = [f"{-weight:.0%} {paths[leaf]}" for weight, leaf in leaves[:MOST_LEAVES]]
         others = len(leaves) - len(main)
         return "; ".join([*main, f"and {others:,} lighter"] if others else main)
 

@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 import mltrees
+from mltrees.cli.growing import criterion_option
 from mltrees.cli.options import Decorator, option_group
-from mltrees.learn.options import CHOICES
 from mltrees.messages import InputError, plural
 from mltrees.teach.exercise.request import LIMITS
 from mltrees.teach.exercise.themes import THEMES
@@ -24,11 +24,7 @@ def _size(name: str, text: str, default: str) -> Decorator:
     _size("rows", "Rows in the table", "4 more than 4 times the depth"),
     _size("attributes", "Attributes in the table", "4, or 5 at depth 4"),
     _size("depth", "Tests on the tree's longest path", "2"),
-    click.option(
-        "--criterion",
-        type=click.Choice([*CHOICES["criterion"], "gain", "id3"], case_sensitive=False),
-        help="What a split is scored by; gain and id3 mean entropy.  [default: entropy]",
-    ),
+    criterion_option,
     click.option(
         "--theme",
         type=click.Choice(list(THEMES), case_sensitive=False),

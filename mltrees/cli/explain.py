@@ -6,11 +6,11 @@ import click
 import mltrees
 from mltrees.cli.growing import growing_options, valid_option
 from mltrees.cli.options import files_option, json_option
+from mltrees.cli.outputs import is_printed
 from mltrees.cli.reading import reading_options
 from mltrees.cli.shell import announce, echo
 from mltrees.files import check_outputs
 from mltrees.messages import InputError
-from mltrees.outputs import form_of
 from mltrees.teach.explain.formats import EXTENSIONS, FORMATS
 
 
@@ -62,11 +62,11 @@ def explain(
         raise InputError(f"give --json or --format {form}, not both")
     form = "json" if as_json else form
     check_outputs(files, (data, valid))
-    written = [form_of(path, form, EXTENSIONS) for path in files]
+    printing = is_printed(files, form, EXTENSIONS)
 
     tree = mltrees.build(data, valid=valid, **reading, **growing)
     explanation = tree.explain("all" if every else nodes or None)
     explanation.save(*files, form=form)
-    if not files or form not in (None, *written):
+    if printing:
         echo(explanation.format(form or "text"), end="")
     announce(*files)

@@ -25,10 +25,14 @@ def _switch(name: str, text: str) -> Decorator:
     return click.option(f"{flag(name)}/--no-{flag(name)[2:]}", name, default=None, help=text)
 
 
+criterion_option = _choice(
+    "criterion", "What a split is scored by; gain and id3 mean entropy.", "gain", "id3"
+)
+
 growing_options = option_group(
     "growing",
     _choice("preset", "A named set of the options below; those that you give win."),
-    _choice("criterion", "What a split is scored by; gain and id3 mean entropy.", "gain", "id3"),
+    criterion_option,
     _choice("splits", "A categorical attribute gets one branch a value, or two subsets."),
     _choice("numeric", "A numeric attribute is cut where it scores best, or at its median."),
     _choice("missing", "What happens to a row with a gap."),

@@ -8,7 +8,7 @@ import click
 from mltrees.cli.options import files_option
 from mltrees.cli.shell import echo
 from mltrees.files import check_outputs
-from mltrees.outputs import FORMS, form_of
+from mltrees.outputs import EXTENSIONS, FORMS, form_of
 
 if TYPE_CHECKING:
     from mltrees.model import DecisionTree
@@ -32,13 +32,21 @@ def check_destinations(files: tuple[Path, ...], form: str | None, *inputs: str |
         form_of(path, form)
 
 
+def is_printed(
+    files: tuple[Path, ...], form: str | None, extensions: dict[str, str] = EXTENSIONS
+) -> bool:
+    """A result is printed if there are no files, or if none of them takes the chosen form."""
+    written = [form_of(path, form, extensions) for path in files]
+    return not files or form not in (None, *written)
+
+
 def deliver(
     tree: "DecisionTree", files: tuple[Path, ...], form: str | None, drawing: dict[str, Any]
 ) -> None:
-    """Write the files. Print the tree if there are none, or if none took the chosen form."""
-    printing = not files or form not in (None, *(form_of(path, form) for path in files))
-    text = tree.format(form or "text", **drawing) if printing else ""
-    tree.save(*files, form=form, **drawing)
+    """Write the files, and print the tree if that is wanted."""
+    text = tree.format(form or "text", **drawing) if is_printed(files, form) else ""
+    if files:
+        tree.save(*files, form=form, **drawing)
     echo(text, end="")
     if files:
         click.echo(f"Wrote {', '.join(map(str, files))} ({tree.summary}).", err=True)

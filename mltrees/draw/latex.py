@@ -15,7 +15,7 @@ from mltrees.draw.layout import children_of
 from mltrees.draw.legend import Legend, legend_of
 from mltrees.draw.pens import Pens, pens_of
 from mltrees.draw.style import Style
-from mltrees.messages import InputError, listing, note
+from mltrees.messages import InputError
 from mltrees.tree.tree import Tree
 
 # Past these, pdflatex is too slow to wait for, or meets a length that it cannot hold.
@@ -59,11 +59,7 @@ PULLS = {False: ("0,-9pt", "0,9pt"), True: ("9pt,0", "-9pt,0")}
 def to_latex(tree: Tree, style: Style) -> str:
     """A whole document. The part between its two comments can be pasted into a report."""
     picture = forest_picture(tree, style)
-    if foreign := dict.fromkeys(tex.BEYOND_PDFLATEX.findall(picture)):
-        note(
-            f"pdflatex cannot set {listing(foreign, 3)}, and will print codes instead; "
-            "lualatex and xelatex can, given a --font that has these letters"
-        )
+    tex.note_foreign_letters(picture, "given a --font that has these letters")
     return DOCUMENT % {"preamble": tex.preamble(picture, style.font), "picture": picture}
 
 

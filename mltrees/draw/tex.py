@@ -3,6 +3,7 @@
 import re
 
 from mltrees.draw.lettering import on_one_line
+from mltrees.messages import listing, note
 
 SPELLINGS = {
     **{letter: "\\" + letter for letter in "#$%&_{}"},
@@ -43,6 +44,15 @@ def escape(text: str) -> str:
     R\&D, 50\%\_a, \textless{}=50K
     """
     return LIGATURE.sub(r"\1{}", on_one_line(text).translate(str.maketrans(SPELLINGS)))
+
+
+def note_foreign_letters(body: str, condition: str) -> None:
+    """Tell of letters that pdflatex lacks, and on what condition the other engines set them."""
+    if foreign := dict.fromkeys(BEYOND_PDFLATEX.findall(body)):
+        note(
+            f"pdflatex cannot set {listing(foreign, 3)}, and will print codes instead; "
+            f"lualatex and xelatex can, {condition}"
+        )
 
 
 def preamble(body: str, font: str | None = None) -> str:

@@ -21,6 +21,11 @@ class Line(NamedTuple):
         return InputError(f"line {self.number}: {cause}")
 
 
+def in_file(source: str, message: str) -> str:
+    """A reader's message, with its file's name before it."""
+    return f"{source}{',' if message.startswith('line ') else ':'} {message}"
+
+
 def lines_of(text: str) -> list[Line]:
     """The lines that say something. Only CR and LF end one: other breaks may be in a value."""
     texts = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

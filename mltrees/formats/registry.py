@@ -46,11 +46,11 @@ def write_form(tree: "Tree", form: str, options: dict[str, Any] | None = None) -
 
 def read_tree(text: str, source: str) -> tuple["Tree", dict[str, Any] | None]:
     """A written tree, ready to predict, and its options' keywords if it was saved with any."""
+    from mltrees.formats.lines import in_file
     from mltrees.formats.reading import read_any, usable_tree
 
     try:
         model = read_any(text)
         return usable_tree(model), model.options
     except InputError as error:
-        joint = "," if str(error).startswith("line ") else ":"
-        raise InputError(f"{source}{joint} {error}") from None
+        raise InputError(in_file(source, str(error))) from None

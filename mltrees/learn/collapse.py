@@ -1,7 +1,5 @@
 """C4.5's collapse: a subtree that mends no training error becomes a leaf."""
 
-import numpy as np
-
 from mltrees.tree.tree import Tree
 
 LEAST_MEND = 0.001
@@ -10,7 +8,5 @@ LEAST_MEND = 0.001
 
 def collapse(tree: Tree) -> Tree:
     errors = tree.weights - tree.counts.max(axis=1)
-    errors_below = errors * tree.is_leaf
-    for level in reversed(tree.levels[1:]):
-        np.add.at(errors_below, tree.parents[level], errors_below[level].copy())
+    errors_below = tree.subtree_sums(errors * tree.is_leaf)
     return tree.pruned(errors_below >= errors - LEAST_MEND)[0]

@@ -81,12 +81,11 @@ def children_of(
     if not is_split.all():
         entries = entries.take(is_split[entries.nodes].nonzero()[0])
     check_node_count(int(splits.branch_count.sum()), len(data.schema.classes))
-    used = level.used.copy()
-    used[is_split, splits.attribute[is_split]] = True
+    used = level.used_by_children(splits.attribute, splits.branch_count)
 
     first_child = starts_of(splits.branch_count)
     known, sharing = divide_known(splits, first_child, data.cells, data.labels, entries, options)
-    children = Level.of(data, known, used.repeat(splits.branch_count, axis=0))
+    children = Level.of(data, known, used)
     if sharing is None:
         return children
     counts = children.counts

@@ -14,6 +14,7 @@ from mltrees.learn.search.level import Level
 from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.stopping import in_rows, may_split
 from mltrees.report.packing import with_nulls
+from mltrees.teach.search import tie_for_best
 from mltrees.tree.conditions import branch_label
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import LEAF
@@ -65,8 +66,7 @@ class Positions:
         """Give these positions their choices, and yield the new positions that those lead to."""
         candidates = self.search.candidates(level)
         scores = self.search.scores(candidates)
-        is_best = scores >= scores.max(axis=1, keepdims=True) - self.options.tolerance
-        is_best &= scores > NO_SPLIT
+        is_best = tie_for_best(scores, self.options)
         for attribute, gains in enumerate(candidates.gain.T):
             divides = gains > NO_SPLIT
             if not divides.any() or len(self.found) > MOST_POSITIONS:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, ranges, starts_of
+from mltrees.arrays import Array, Bools, Floats, Ints, ranges, starts_of
 from mltrees.data.schema import Schema
 from mltrees.tree.splits import Splits
 
@@ -87,6 +87,13 @@ class Tree:
     def votes(self) -> Floats:
         """Each node's class shares."""
         return class_votes(self.counts, self.counts[self.parents], self.labels)
+
+    def subtree_sums(self, values: Array) -> Array:
+        """For each node, its own value plus those of all the nodes below it."""
+        sums = values.copy()
+        for level in reversed(self.levels[1:]):
+            np.add.at(sums, self.parents[level], sums[level].copy())
+        return sums
 
     def pruned(self, nodes: Ints | Bools) -> tuple[Self, Ints]:
         """The tree with these nodes turned into leaves, and where each of its nodes was before."""

@@ -83,9 +83,7 @@ class Replay:
 
 def _subtree_spans(tree: Tree) -> tuple[Ints, Ints]:
     """Where each node's subtree begins and ends, when the nodes stand in depth-first order."""
-    sizes = np.ones(len(tree), np.intp)
-    for level in reversed(tree.levels[1:]):
-        np.add.at(sizes, tree.parents[level], sizes[level].copy())
+    sizes = tree.subtree_sums(np.ones(len(tree), np.intp))
     before = sizes.cumsum() - sizes
     first = 1 + before - before[np.minimum(tree.first_child[tree.parents], len(tree) - 1)]
     first[0] = 0

@@ -46,6 +46,12 @@ class Level:
     def has_whole_rows(self) -> bool:
         return bool((self.entries.weights == 1).all())
 
+    def used_by_children(self, attributes: Ints, branch_counts: Ints) -> Bools:
+        """`used` for the next level, when these nodes test these attributes."""
+        used, is_split = self.used.copy(), branch_counts > 0
+        used[is_split, attributes[is_split]] = True
+        return used.repeat(branch_counts, axis=0)
+
     def only(self, wanted: Bools) -> Self:
         """The level of just these nodes, counted afresh."""
         nodes = wanted.nonzero()[0]

@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 from mltrees.data.loading import Source
 from mltrees.formats.json_model import Model
+from mltrees.formats.lines import in_file
 from mltrees.learn.inputs import Building, Inputs
 from mltrees.messages import InputError, listing, note, plural
 from mltrees.progress import progress
@@ -49,8 +50,7 @@ def check_one(
         raise InputError(f"{submission.name} is a folder; mark it with mltrees.check_all")
     marks = Marker(data, valid, keywords).marks([submission])
     if problem := marks[0].problem:
-        joint = ", " if problem.startswith("line ") else ": "
-        raise InputError(f"{submission.name}{joint}{problem}" if submission.file else problem)
+        raise InputError(in_file(submission.name, problem) if submission.file else problem)
     return marks
 
 

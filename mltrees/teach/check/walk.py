@@ -89,9 +89,7 @@ class InnerNodes:
             Entries(np.arange(len(rows)), nodes, weights),
             self.rules.options,
         )
-        used = level.used.copy()
-        used[np.arange(len(level)), self.attributes] = True
-        used = used.repeat(tests.branch_count, axis=0)
+        used = level.used_by_children(self.attributes, tests.branch_count)
 
         children = []
         for student_node, branch_count in zip(self.student_nodes, self.branch_counts, strict=True):

@@ -8,7 +8,6 @@ from mltrees.draw import tex
 from mltrees.draw.latex import forest_picture
 from mltrees.draw.style import Style
 from mltrees.formats.registry import write_form
-from mltrees.messages import listing, note
 from mltrees.teach.explain.document import (
     Atom,
     Block,
@@ -47,11 +46,9 @@ DOCUMENT = r"""\documentclass[10pt,a4paper]{article}
 def write(document: Section) -> str:
     title = rf"{{\LARGE\bfseries {_text(document.title)}\par}}\medskip"
     body = "\n\n".join([title, *_blocks(document.blocks, 0)])
-    if foreign := dict.fromkeys(tex.BEYOND_PDFLATEX.findall(body)):
-        note(
-            f"pdflatex cannot set {listing(foreign, 3)}, and will print codes instead; lualatex "
-            r"and xelatex can, once \setmainfont in the preamble names a font with these letters"
-        )
+    tex.note_foreign_letters(
+        body, r"once \setmainfont in the preamble names a font with these letters"
+    )
     more = ", adjustbox, forest" if r"\begin{forest}" in body else ""
     return DOCUMENT % {"preamble": tex.preamble(body), "more": more, "body": body}
 

@@ -11,9 +11,13 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Run `mltrees` with these arguments, in an empty folder."""
+def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run(in_empty_folder):
+    """Run `mltrees` with these arguments, in an empty folder."""
 
     def invoke(*arguments, stdin=None):
         words = [str(argument) for argument in arguments]

@@ -9,6 +9,15 @@ from mltrees.learn.options import CHOICES, Options
 
 NUMBERS = [-1.1, 0, 0.1, 0.2, 1, 1.2, 2, 3, 7, 40]
 
+PRUNINGS = [
+    {"prune": "greedy"},
+    {"prune": "bottom-up"},
+    {"prune": "bottom-up", "raise_": True},
+    {"prune": "pessimistic"},
+    {"prune": "pessimistic", "raise_": True},
+    {"prune": "cost-complexity", "alpha": 0.02},
+]
+
 
 @st.composite
 def tables(draw, gaps=True, weights=False, most_rows=40):

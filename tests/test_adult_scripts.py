@@ -32,9 +32,7 @@ PREPARED = [
 INCOME_FIRST = [",".join(reversed(line.split(","))) for line in PREPARED]
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
 @pytest.fixture(scope="module")

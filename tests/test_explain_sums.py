@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from random_tables import growing_options, tables
+from random_tables import PRUNINGS, growing_options, tables
 
 import mltrees
 from mltrees.data.dataset import Dataset
@@ -17,17 +17,6 @@ from mltrees.teach.explain.document import Equation, Log, Ratio, Section, Square
 from mltrees.teach.explain.explanation import Explanation
 from mltrees.terminal import width
 from mltrees.tree.conditions import OneOf
-
-PRUNINGS = [
-    {},
-    {},
-    {"prune": "greedy"},
-    {"prune": "bottom-up"},
-    {"prune": "bottom-up", "raise_": True},
-    {"prune": "pessimistic"},
-    {"prune": "pessimistic", "raise_": True},
-    {"prune": "cost-complexity", "alpha": 0.02},
-]
 
 
 def close(expected):
@@ -137,7 +126,7 @@ def check_everything(fitted):
 
 
 @settings(max_examples=200)
-@given(tables(weights=True), growing_options(), st.sampled_from(PRUNINGS))
+@given(tables(weights=True), growing_options(), st.sampled_from([{}, {}, *PRUNINGS]))
 def test_random_tables_and_options(data, options, pruning):
     if options.missing == "drop" and np.isnan(data.cells).any(axis=0).all():
         options = replace(options, missing="mode")

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from plain_pruner import PlainPruner, awkward_rows, estimate
-from random_tables import growing_options, tables
+from random_tables import PRUNINGS, growing_options, tables
 from replayed_trees import tree_at
 
 import mltrees
@@ -22,19 +22,11 @@ from mltrees.learn.pruning.cost_complexity import _typical_alphas, weakest_links
 from mltrees.learn.pruning.replay import Replay
 from mltrees.tree.routing import predict
 
-METHODS = [
-    {"prune": "greedy"},
-    {"prune": "bottom-up"},
-    {"prune": "bottom-up", "raise_": True},
-    {"prune": "pessimistic"},
-    {"prune": "pessimistic", "raise_": True},
-    {"prune": "cost-complexity", "alpha": 0.02},
-]
-every_method = pytest.mark.parametrize("method", METHODS, ids=str)
+every_method = pytest.mark.parametrize("method", PRUNINGS, ids=str)
 seeds = st.integers(0, 1000)
 
 
-@pytest.mark.parametrize("method", METHODS[:-1], ids=str)
+@pytest.mark.parametrize("method", PRUNINGS[:-1], ids=str)
 @settings(max_examples=150)
 @given(tables(weights=True), growing_options(), seeds)
 def test_pruning_agrees_with_the_plain_version(method, data, options, seed):
@@ -83,7 +75,7 @@ def test_steps_carry_the_figures_that_decided_them():
 
     data = table(range(16), labels=[0] * 15 + [1])
     valid = table([0, 15, 15, 15], labels=[0, 0, 0, 1])
-    for method in METHODS[:3]:
+    for method in PRUNINGS[:3]:
         (step,) = mltrees.build(data, valid=valid, **method).fit.pruning.steps
         assert (step.as_subtree, step.as_leaf) == (2, 3)
 
@@ -107,7 +99,7 @@ def test_a_very_deep_tree_is_pruned(chain, method):
     assert (len(pruning.tree) == len(grown)) == needs_every_node
 
 
-@pytest.mark.parametrize("method", [*METHODS, {"prune": "cost-complexity"}], ids=str)
+@pytest.mark.parametrize("method", [*PRUNINGS, {"prune": "cost-complexity"}], ids=str)
 def test_scaling_the_weights_down_changes_nothing(method):
     data = mltrees.load("house-votes")
     weights = np.full(len(data), 1e-12)
@@ -117,7 +109,7 @@ def test_scaling_the_weights_down_changes_nothing(method):
 
 
 @pytest.mark.parametrize("labels", [[0], [0, 1], [0, 0, 0], [0, 1, 0]])
-@pytest.mark.parametrize("method", [*METHODS, {"prune": "cost-complexity"}], ids=str)
+@pytest.mark.parametrize("method", [*PRUNINGS, {"prune": "cost-complexity"}], ids=str)
 def test_tiny_tables_are_pruned(method, labels):
     tree = mltrees.build(table(range(len(labels)), labels=labels), **method)
     assert tree.root.weight == len(tree.fit.data)

@@ -10,12 +10,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from mltrees._util.messages import InputError
     from mltrees.api import build, load_tree
     from mltrees.data.dataset import Dataset
     from mltrees.data.loading import load
     from mltrees.measure.curves import curve
     from mltrees.measure.evaluation import evaluate
-    from mltrees.messages import InputError
     from mltrees.model import DecisionTree
     from mltrees.report.page import write_report
     from mltrees.scores import (
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Dataset": "data.dataset",
     "DecisionTree": "model",
-    "InputError": "messages",
+    "InputError": "_util.messages",
     "Node": "tree.node",
     "build": "api",
     "check": "teach.check.marking",

@@ -7,15 +7,15 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mltrees._util.files import PathLike
+from mltrees._util.messages import InputError
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
 from mltrees.data.text import read_text
-from mltrees.files import PathLike
 from mltrees.formats.registry import read_tree
 from mltrees.learn.fit import fit
 from mltrees.learn.inputs import Building, Inputs
 from mltrees.learn.options import Growing, Options
-from mltrees.messages import InputError
 from mltrees.model import DecisionTree
 
 

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mltrees import outputs
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
+from mltrees._util.files import PathLike, write_files
+from mltrees._util.messages import InputError, check_keywords, listing, plural
 from mltrees.data.loading import Source, load_rows
 from mltrees.data.options import Reading
 from mltrees.draw.style import Drawing, Style
-from mltrees.files import PathLike, write_files
 from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.fit import Fit
 from mltrees.learn.importance import importances
 from mltrees.learn.options import Options
-from mltrees.messages import InputError, check_keywords, listing, plural
 from mltrees.tree import routing
 from mltrees.tree.paths import describe_paths
 from mltrees.tree.tree import Tree

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mltrees._util.files import standard_stream
+from mltrees._util.messages import InputError, listing
 from mltrees.draw.style import Style
-from mltrees.files import standard_stream
 from mltrees.formats import registry
-from mltrees.messages import InputError, listing
 
 if TYPE_CHECKING:
     from mltrees.tree.tree import Tree

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mltrees._util.messages import InputError
 from mltrees.api import build
 from mltrees.data.dataset import UNSEEN, Dataset
 from mltrees.data.loading import Source, load_rows
@@ -10,7 +11,6 @@ from mltrees.data.options import Reading
 from mltrees.formats.registry import write_form
 from mltrees.learn.fit import Fit
 from mltrees.learn.options import Options
-from mltrees.messages import InputError
 from mltrees.tree.tree import Tree
 
 

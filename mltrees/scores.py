@@ -6,9 +6,9 @@ A split is given as a table with one row of class counts for each branch.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
+from mltrees._util.messages import InputError
 from mltrees.learn.criteria import ENTROPY, GINI, Impurity
-from mltrees.messages import InputError
 
 
 def entropy(counts: ArrayLike) -> float:

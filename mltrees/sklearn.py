@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from mltrees._util.arrays import Floats
+from mltrees._util.messages import InputError
 from mltrees.api import build
-from mltrees.arrays import Floats
 from mltrees.data.loading import load_rows
-from mltrees.messages import InputError
 from mltrees.tree import routing
 
 try:

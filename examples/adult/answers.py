@@ -9,10 +9,10 @@ from dtevaluate import evaluate
 from preprocessing import preprocess
 
 import mltrees
+from mltrees._util.files import check_outputs, write_file
 from mltrees.cli.script import Script
 from mltrees.data.adult import PREPARATION
 from mltrees.draw.plots import class_bars, figure_bytes
-from mltrees.files import check_outputs, write_file
 from mltrees.measure.tables import spell_ratio
 
 ATTRIBUTES = [name for name, _, _ in PREPARATION[:-1]]

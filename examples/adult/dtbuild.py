@@ -6,8 +6,8 @@ import click
 from preprocessing import check_prepared
 
 import mltrees
+from mltrees._util.files import write_file
 from mltrees.cli.script import Script
-from mltrees.files import write_file
 
 
 def train(

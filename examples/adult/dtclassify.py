@@ -6,10 +6,10 @@ import click
 from preprocessing import check_prepared
 
 import mltrees
+from mltrees._util.files import write_file
+from mltrees._util.text import to_csv
 from mltrees.cli.script import Script
 from mltrees.data.loading import load_rows
-from mltrees.files import write_file
-from mltrees.spreadsheet import to_csv
 
 # A model that was written by hand may have a small k.
 SPELLING = {"<=50k": "<=50K", ">50k": ">50K"}

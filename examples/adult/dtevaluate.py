@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from mltrees._util.messages import InputError
 from mltrees.cli.script import Script
 from mltrees.data.text import read_text
 from mltrees.measure.confusion import Confusion
-from mltrees.messages import InputError
 
 POSITIVE, NEGATIVE = CLASSES = ">50K", "<=50K"
 

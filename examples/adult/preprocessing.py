@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from mltrees._util.files import write_file
+from mltrees._util.messages import InputError, plural
 from mltrees.cli.script import Script
 from mltrees.data.adapters import to_csv
 from mltrees.data.adult import prepare, read_adult
 from mltrees.data.text import read_text
-from mltrees.files import write_file
-from mltrees.messages import InputError, plural
 
 ENDS_IN_INCOME = re.compile(r"(?i)[,;\t]\W*50K\W*$")
 

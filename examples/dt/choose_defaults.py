@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 import mltrees
+from mltrees._util.progress import progress
 from mltrees.cli.script import Script
 from mltrees.data.folds import stratified_folds
 from mltrees.learn.options import Options, flag
-from mltrees.progress import progress
 
 FOLDS = 5
 GRID: dict[str, tuple[Any, ...]] = {

@@ -8,15 +8,15 @@ import click
 import numpy as np
 
 import mltrees
+from mltrees._util.files import CURVE_SUFFIXES, check_outputs, write_files
+from mltrees._util.messages import note, plural
 from mltrees.cli.script import Script
 from mltrees.data.dataset import NO_CLASS
 from mltrees.data.loading import load_rows
 from mltrees.data.text import read_text
 from mltrees.data.words import find_values
-from mltrees.files import CURVE_SUFFIXES, check_outputs, write_files
 from mltrees.learn.options import CHOICES
 from mltrees.measure.curves import Curves
-from mltrees.messages import note, plural
 
 FILE = click.Path(path_type=Path)
 

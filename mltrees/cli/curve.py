@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
+from mltrees._util.files import CURVE_SUFFIXES, check_outputs
 from mltrees.cli.growing import growing_options
 from mltrees.cli.options import files_option
 from mltrees.cli.reading import reading_options
 from mltrees.cli.shell import announce, echo
-from mltrees.files import CURVE_SUFFIXES, check_outputs
 
 
 @click.command()

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
+from mltrees._util.files import PLOT_SUFFIXES, check_outputs, write_files
 from mltrees.cli.options import files_option, json_option
 from mltrees.cli.reading import reading_options
 from mltrees.cli.shell import announce, echo, echo_json
 from mltrees.data.options import Reading
-from mltrees.files import PLOT_SUFFIXES, check_outputs, write_files
 
 
 @click.command()

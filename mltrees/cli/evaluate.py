@@ -3,11 +3,11 @@ from typing import Any
 
 import click
 
+from mltrees._util.files import PLOT_SUFFIXES, check_outputs
 from mltrees.cli.growing import growing_options, valid_option
 from mltrees.cli.options import files_option, json_option
 from mltrees.cli.reading import reading_options
 from mltrees.cli.shell import announce, echo, echo_json
-from mltrees.files import PLOT_SUFFIXES, check_outputs
 
 
 @click.command()

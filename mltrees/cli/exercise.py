@@ -4,9 +4,9 @@ from typing import Any
 import click
 
 import mltrees
+from mltrees._util.messages import InputError, plural
 from mltrees.cli.growing import criterion_option
 from mltrees.cli.options import Decorator, option_group
-from mltrees.messages import InputError, plural
 from mltrees.teach.exercise.request import LIMITS
 from mltrees.teach.exercise.themes import THEMES
 

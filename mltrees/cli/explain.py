@@ -4,13 +4,13 @@ from typing import Any
 import click
 
 import mltrees
+from mltrees._util.files import check_outputs
+from mltrees._util.messages import InputError
 from mltrees.cli.growing import growing_options, valid_option
 from mltrees.cli.options import files_option, json_option
 from mltrees.cli.outputs import is_printed
 from mltrees.cli.reading import reading_options
 from mltrees.cli.shell import announce, echo
-from mltrees.files import check_outputs
-from mltrees.messages import InputError
 from mltrees.teach.explain.formats import EXTENSIONS, FORMATS
 
 

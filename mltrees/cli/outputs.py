@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mltrees._util.files import check_outputs
 from mltrees.cli.options import files_option
 from mltrees.cli.shell import echo
-from mltrees.files import check_outputs
 from mltrees.outputs import EXTENSIONS, FORMS, form_of
 
 if TYPE_CHECKING:

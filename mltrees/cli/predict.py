@@ -4,11 +4,11 @@ from typing import Any
 import click
 
 import mltrees
+from mltrees._util.files import write_file
+from mltrees._util.messages import InputError
 from mltrees.cli.options import file_option
 from mltrees.cli.reading import reading_options
 from mltrees.cli.shell import announce, echo
-from mltrees.files import write_file
-from mltrees.messages import InputError
 
 
 @click.command()
@@ -28,8 +28,8 @@ def predict(
       mltrees predict tree.json new-rows.csv
       mltrees predict tree.json new-rows.csv --proba --why
     """
+    from mltrees._util.text import to_csv
     from mltrees.data.loading import load_rows
-    from mltrees.spreadsheet import to_csv
 
     if model == data == "-":
         raise InputError("the model and the rows cannot both come from standard input")

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from mltrees.messages import InputError
+from mltrees._util.messages import InputError
 
 INTERRUPTED = 130
 
@@ -43,7 +43,7 @@ class Program(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         import logging
 
-        from mltrees.progress import bars_wanted
+        from mltrees._util.progress import bars_wanted
 
         for stream in (sys.stdout, sys.stderr):
             # Windows would otherwise write a redirected tree in its local code page.

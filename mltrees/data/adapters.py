@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from mltrees._util.text import MISSING
 from mltrees.data import adult
 from mltrees.data.arff import read_arff
 from mltrees.data.bundled import SETS
 from mltrees.data.table import Table
 from mltrees.data.text import read_bytes, read_text
-from mltrees.spelling import GAP
 
 Handout = tuple[str, str | bytes]
 """A file's name and content."""
@@ -28,7 +28,9 @@ def stored(name: str) -> Path:
 
 def to_csv(table: Table, header: bool = True) -> str:
     """A table of words as CSV text."""
-    columns = [np.array([*(c.words or ()), GAP], object)[c.cells].tolist() for c in table.columns]
+    columns = [
+        np.array([*(c.words or ()), MISSING], object)[c.cells].tolist() for c in table.columns
+    ]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerows([table.names] if header else [])

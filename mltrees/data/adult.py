@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from mltrees._util.messages import InputError, plural
 from mltrees.data.numbers import number_in
 from mltrees.data.table import Column, Record, Table, table_of
 from mltrees.data.words import bare, tidied
-from mltrees.messages import InputError, plural
 
 NAMES = (
     *("age", "workclass", "fnlwgt", "education", "education-num", "marital-status", "occupation"),

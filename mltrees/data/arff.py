@@ -8,6 +8,8 @@ from itertools import chain, islice
 
 import numpy as np
 
+from mltrees._util.messages import InputError, plural
+from mltrees._util.text import MISSING
 from mltrees.data.declared import Declaration, declare
 from mltrees.data.layout import HEAD_CELLS, HEAD_ROWS
 from mltrees.data.limits import check_size
@@ -16,8 +18,6 @@ from mltrees.data.options import Reading, gap_words
 from mltrees.data.table import Kind, Record, Table, table_of
 from mltrees.data.text import LARGE, lines_of
 from mltrees.data.words import trimmed
-from mltrees.messages import InputError, plural
-from mltrees.spelling import GAP
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 BEFORE_COMMENT = re.compile(rf"""(?:(?<![^\s,{{])(?:{QUOTED})|[^%])*+""")
@@ -186,7 +186,7 @@ def _sparse_default(declaration: Declaration) -> str:
     """What a sparse row means by silence: zero, or the first declared value."""
     if declaration.values:
         return "'" + re.sub(r"(['\\])", r"\\\1", declaration.values[0]) + "'"
-    return "0" if declaration.kind == "numeric" else GAP
+    return "0" if declaration.kind == "numeric" else MISSING
 
 
 def _weight(text: str, place: str) -> float:
@@ -197,7 +197,7 @@ def _weight(text: str, place: str) -> float:
 
 
 def _value(token: str) -> str | None:
-    return None if token.strip() in (GAP, "") else _unquoted(token)
+    return None if token.strip() in (MISSING, "") else _unquoted(token)
 
 
 def _unquoted(token: str) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mltrees._util.messages import InputError
 from mltrees.data.naming import positions_of
 from mltrees.data.options import Reading
 from mltrees.data.table import Column, Table
 from mltrees.data.words import bare
-from mltrees.messages import InputError
 
 LABEL_HEADINGS = {"", "unnamed0", "rid", "no", "sno", "slno", "srno", "day", "name", "编号", "序号"}
 SERIAL = re.compile(r"(\D*+)(\d{1,15})")

@@ -14,18 +14,18 @@ from typing import Any
 
 import pandas as pd
 
+from mltrees._util.progress import progress
+from mltrees._util.text import MISSING, spell_number
 from mltrees.data.frames import column_of
 from mltrees.data.layout import Layout
 from mltrees.data.numbers import decimal_mark, is_number_or_gap
 from mltrees.data.options import Reading
 from mltrees.data.table import Column, Record, Table
-from mltrees.progress import progress
-from mltrees.spelling import GAP, spell_number
 
 MEASUREMENTS = 20
 """A column of measurements opens with more different numbers than this."""
 
-GAPS = ["", GAP, "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"]
+GAPS = ["", MISSING, "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"]
 
 # Before 3.1, pandas may miss the nearest float unless it is asked not to.
 _VERSION = tuple(int(part) for part in pd.__version__.split(".")[:2])

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mltrees._util.messages import InputError, plural
 from mltrees.data.declared import Declaration, declare
 from mltrees.data.limits import check_size
 from mltrees.data.options import Reading, gap_words
 from mltrees.data.table import Kind, Record, Table, table_of
 from mltrees.data.text import decode_table, lines_of, read_bytes
 from mltrees.data.words import BLANKS, tidied, trimmed
-from mltrees.messages import InputError, plural
 
 SUFFIX = re.compile(r"\.(names|data|test)(\.gz)?$", re.IGNORECASE)
 COMMENT = re.compile(r"(?<!\\)\|.*")

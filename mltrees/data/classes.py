@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mltrees._util.messages import InputError, listing, plural
 from mltrees.data.kinds import MANY, SEVERAL, without_number_gaps
-from mltrees.data.limits import MOST_CLASSES
+from mltrees.data.limits import MAX_CLASSES
 from mltrees.data.naming import positions_of
 from mltrees.data.numbers import number_in
 from mltrees.data.options import Reading
 from mltrees.data.table import Column, Table
 from mltrees.data.words import bare
-from mltrees.messages import InputError, listing, plural
 
 CLASS_HEADINGS = {
     *("class", "classname", "classlabel", "label", "target", "decision", "outcome", "result"),
@@ -74,20 +74,20 @@ def check_classes(table: Table, labels: Column, may_be_numbers: bool) -> None:
             f"every row has the class {classes[0]!r}; if {labels.name!r} is not the class column, "
             "give --target"
         )
-    if len(classes) > MOST_CLASSES:
+    if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{table.name}: the class column {labels.name!r} has {len(classes):,} different "
-            f"values and the limit is {MOST_CLASSES:,}; pick another with --target"
+            f"values and the limit is {MAX_CLASSES:,}; pick another with --target"
         )
 
 
 def _are_measurements(classes: Sequence[str], rows: int) -> bool:
     """Numbers that name classes are few, or they repeat and are numbered with few skips."""
-    numbers = np.array([number_in(word) for word in classes[:MOST_CLASSES]], float)
+    numbers = np.array([number_in(word) for word in classes[:MAX_CLASSES]], float)
     count = len(classes)
     if np.isnan(numbers).any() or count < SEVERAL:
         return False
     if (numbers != numbers.round()).any():
         return count > MANY or count > rows / 2
     is_scattered = count > max(3 * MANY, rows / 20) and numbers.max() > numbers.min() + 2 * count
-    return count > MOST_CLASSES or count > max(MANY, rows / 2) or bool(is_scattered)
+    return count > MAX_CLASSES or count > max(MANY, rows / 2) or bool(is_scattered)

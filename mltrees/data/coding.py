@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
 from mltrees.data.attributes import attribute_positions, note_if_row_label
 from mltrees.data.classes import check_classes, drop_unlabelled, target_position
 from mltrees.data.dataset import Dataset, Origin
@@ -14,7 +14,7 @@ from mltrees.data.options import Reading, items_of
 from mltrees.data.schema import Attribute, Schema
 from mltrees.data.table import Column, Table
 
-MOST_SPELLINGS = 1000
+MAX_SPELLINGS = 1000
 """A column with more different numbers than this will not be wanted as categories."""
 
 
@@ -39,7 +39,7 @@ def to_dataset(table: Table, reading: Reading) -> Dataset:
         is_numeric = position not in forced and converter.is_numeric(column)
         if is_numeric:
             row[:], numbers = converter.numbers(column, ", or name the column in --categorical")
-            if column.words and len(column.words) <= MOST_SPELLINGS:
+            if column.words and len(column.words) <= MAX_SPELLINGS:
                 spellings[column.name] = numbers, column.words
         else:
             column = converter.categories(column)

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints
+from mltrees._util.arrays import Bools, Floats, Ints
+from mltrees._util.messages import plural
 from mltrees.data.options import Reading
 from mltrees.data.schema import Schema
-from mltrees.messages import plural
 
 UNSEEN = -1
 """In rows read for a tree: the code of a categorical value that its schema does not list."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from mltrees._util.messages import listing
 from mltrees.data.table import Kind, Table
 from mltrees.data.words import find_values
-from mltrees.messages import listing
 
 
 class Declaration(NamedTuple):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mltrees._util.messages import InputError
 from mltrees.data.layout import find_layout
 from mltrees.data.limits import check_size
 from mltrees.data.options import DELIMITER_NAMES, Reading
@@ -13,7 +14,6 @@ from mltrees.data.schema import Schema
 from mltrees.data.table import Record, Table, table_of
 from mltrees.data.text import LARGE, lines_of
 from mltrees.data.words import BLANKS
-from mltrees.messages import InputError
 
 DELIMITERS = ",;\t| \N{FULLWIDTH COMMA}"
 SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 20_000

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from mltrees._util.files import PathLike, write_files
+from mltrees._util.messages import InputError, listing
 from mltrees.data.adapters import ADAPTERS
-from mltrees.files import PathLike, write_files
-from mltrees.messages import InputError, listing
 
 
 def export(name: str, folder: PathLike, force: bool = False) -> list[Path]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mltrees.arrays import Ints
-from mltrees.messages import InputError, plural
+from mltrees._util.arrays import Ints
+from mltrees._util.messages import InputError, plural
 
 
 def stratified_folds(labels: Ints, count: int, seed: int) -> Ints:

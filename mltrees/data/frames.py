@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mltrees._util.messages import InputError
+from mltrees._util.text import spell_number
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import CLASS_TYPES
 from mltrees.data.table import GAP_CODE, Column, Table
-from mltrees.messages import InputError
-from mltrees.spelling import spell_number
 
 NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal")
 """What pandas infers for a column of objects that are all numbers."""

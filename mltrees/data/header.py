@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from mltrees._util.text import MISSING
 from mltrees.data.numbers import is_number_or_gap, number_in
 from mltrees.data.schema import Schema
 from mltrees.data.table import Kind
 from mltrees.data.words import bare, folded
-from mltrees.spelling import GAP
 
 TYPE_WORDS: dict[str, Kind] = {
     **dict.fromkeys(("continuous", "numeric", "numerical", "real"), "numeric"),
@@ -111,8 +111,8 @@ def _evidence(cells: Sequence[str], below: Sequence[Sequence[str]]) -> list[floa
 
 
 def _weight(cell: str, column: Sequence[str]) -> float:
-    counts = Counter(folded(word) for word in column if word not in ("", GAP))
-    if cell == GAP or folded(cell) in counts:
+    counts = Counter(folded(word) for word in column if word not in ("", MISSING))
+    if cell == MISSING or folded(cell) in counts:
         return RECURS
     # Good and Turing: a new value is about as likely as one that has been seen just once.
     novelty = math.log((sum(n == 1 for n in counts.values()) + 1) / (counts.total() + 1))

@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
+from mltrees._util.messages import InputError
 from mltrees.data.numbers import (
     NO_NUMBER,
     decimal_mark,
@@ -19,7 +20,6 @@ from mltrees.data.numbers import (
 from mltrees.data.options import Reading
 from mltrees.data.table import Column, Table
 from mltrees.data.words import merge_spellings
-from mltrees.messages import InputError
 
 SAMPLE = 1000
 """This many of a column's different words tell what kind it is."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from mltrees._util.messages import InputError, plural
 from mltrees.data.header import (
     could_be_data,
     fits_data,
@@ -20,12 +21,11 @@ from mltrees.data.schema import Schema
 from mltrees.data.table import Kind, Record, Table
 from mltrees.data.totals import drop_totals
 from mltrees.data.words import BLANKS, find_names, tidied, trimmed
-from mltrees.messages import InputError, plural
 
 HEAD_ROWS, HEAD_CELLS = 1000, 50_000
 """The layout is told from this much of the top of a file."""
 
-MOST_TITLES = 30
+MAX_TITLES = 30
 RULE = re.compile(r"(?:\s*+[:+]?[-=]{3,}+[:+]?)++")
 ORANGE_ROLES = {"", "class", "meta", "ignore"}
 
@@ -64,7 +64,7 @@ class Layout:
             if line < start:
                 continue
             if len(cells) != self.width or not cells[-1] or len(held) > 0:
-                if self._may_be_footnote(cells) and len(held) < MOST_TITLES:
+                if self._may_be_footnote(cells) and len(held) < MAX_TITLES:
                     held.append(record)
                     continue
                 yield from map(self._fitted, held)
@@ -90,7 +90,7 @@ class Layout:
 
     def skip(self, record: Record, reason: str) -> None:
         start = next(filter(None, map(trimmed, record.cells)), "")[:40]
-        if len(self.notes) < 2 * MOST_TITLES:
+        if len(self.notes) < 2 * MAX_TITLES:
             self.notes.append(f"skipped {self.unit} {record.line} ({start!r}), which {reason}")
 
     def _may_be_footnote(self, cells: Sequence[str]) -> bool:
@@ -162,7 +162,7 @@ def _head(records: Iterable[Record], source: str) -> list[Record]:
         if len(head) > 2 or not _is_rule(cells):
             head.append(Record(line, cells))
         size += len(cells)
-        if len(head) >= HEAD_ROWS or (size > HEAD_CELLS and len(head) > MOST_TITLES):
+        if len(head) >= HEAD_ROWS or (size > HEAD_CELLS and len(head) > MAX_TITLES):
             break
     if not head:
         raise InputError(f"{source} is empty")
@@ -184,7 +184,7 @@ def _count_titles(rows: Sequence[Sequence[str]]) -> int:
     """How many rows stand above the table: titles, export details, names of column groups."""
     full = _commonest(map(reach, rows))
     filled = [sum(map(bool, cells)) for cells in rows]
-    for index, cells in enumerate(rows[: min(MOST_TITLES, len(rows) - 1)]):
+    for index, cells in enumerate(rows[: min(MAX_TITLES, len(rows) - 1)]):
         is_comment = cells[0].startswith(("# ", "%", "//")) and len(cells) != len(rows[-1])
         if is_comment:
             continue
@@ -201,7 +201,7 @@ def _count_titles(rows: Sequence[Sequence[str]]) -> int:
         )
         if is_data or not (is_sparse or above_names):
             return index
-    return min(MOST_TITLES, len(rows) - 1)
+    return min(MAX_TITLES, len(rows) - 1)
 
 
 def _take_header(layout: Layout, first: Record, kinds: list[Kind] | None) -> None:

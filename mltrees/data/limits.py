@@ -1,6 +1,6 @@
 """How much mltrees will read. Each limit is checked before the work that it guards."""
 
-from mltrees.messages import InputError
+from mltrees._util.messages import InputError
 
 LIMITS = {
     "bytes": 500_000_000,
@@ -12,7 +12,7 @@ LIMITS = {
     "workbook cells": 5_000_000,
 }
 
-MOST_CLASSES = 1000
+MAX_CLASSES = 1000
 
 
 def check_size(source: str, count: int, unit: str) -> None:

@@ -5,14 +5,14 @@ from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, Unpack
 
 from numpy.typing import NDArray
 
+from mltrees._util.files import PathLike
+from mltrees._util.messages import note
 from mltrees.data.coding import numbers_as_categories, to_dataset
 from mltrees.data.dataset import Dataset
 from mltrees.data.matching import to_rows
 from mltrees.data.options import Reading, checked
 from mltrees.data.schema import Schema
 from mltrees.data.sources import read_table
-from mltrees.files import PathLike
-from mltrees.messages import note
 
 if TYPE_CHECKING:
     import pandas as pd

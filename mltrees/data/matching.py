@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
+from mltrees._util.messages import InputError, listing, plural
 from mltrees.data import naming
 from mltrees.data.classes import drop_unlabelled
 from mltrees.data.coding import origin_of
 from mltrees.data.dataset import NO_CLASS, UNSEEN, Dataset
 from mltrees.data.kinds import Converter, without_number_gaps
-from mltrees.data.limits import MOST_CLASSES
+from mltrees.data.limits import MAX_CLASSES
 from mltrees.data.numbers import NO_NUMBER, is_number_or_gap
 from mltrees.data.options import Reading
 from mltrees.data.schema import Attribute, Schema
 from mltrees.data.table import Column, Table
 from mltrees.data.words import find_names, find_values
-from mltrees.messages import InputError, listing, plural
 
 HIDDEN_LABEL = "-1"
 """What some courses put in every row of a test file, in place of its class."""
@@ -168,9 +168,9 @@ def _labels(
     known = [w if c is None else schema.classes[c] for w, c in zip(words, found, strict=True)]
     column = column.reworded(known, order=schema.classes)
     new = (column.words or ())[len(schema.classes) :]
-    if labelled and len(new) > MOST_CLASSES:
+    if labelled and len(new) > MAX_CLASSES:
         raise InputError(
-            f"{table.name}: {column.name!r} has over {MOST_CLASSES:,} values that are not the "
+            f"{table.name}: {column.name!r} has over {MAX_CLASSES:,} values that are not the "
             "tree's classes; name the class column with --target"
         )
     if labelled and new:

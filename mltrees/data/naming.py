@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from mltrees._util.messages import InputError, listing, plural
 from mltrees.data.options import Reading, items_of
 from mltrees.data.table import Table
 from mltrees.data.words import find_names
-from mltrees.messages import InputError, listing, plural
 
 
 def name_columns(table: Table, reading: Reading) -> list[str]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
 
 NO_NUMBER = frozenset({"na", "n/a", "#n/a", "nan", "null"})
 """Gaps among numbers, in any letter case. Among words they are words."""

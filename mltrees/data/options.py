@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict, cast
 
-from mltrees.messages import InputError, check_keywords
+from mltrees._util.messages import InputError, check_keywords
 
 Columns: TypeAlias = str | int | Sequence[str | int]
 """Names, or positions counted from 1: a list of them, or one string with commas between."""

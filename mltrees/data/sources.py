@@ -10,6 +10,8 @@ from typing import IO, Any, cast
 
 import numpy as np
 
+from mltrees._util.files import PathLike
+from mltrees._util.messages import InputError, listing
 from mltrees.data.adapters import ADAPTERS
 from mltrees.data.arff import looks_like_arff, read_arff
 from mltrees.data.bundled import SETS
@@ -19,8 +21,6 @@ from mltrees.data.options import FORMAT_OPTIONS, Reading, gap_words
 from mltrees.data.schema import Schema
 from mltrees.data.table import GAP_CODE, Column, Table
 from mltrees.data.text import STDIN, decode_table, name_of, read_bytes, read_open_file
-from mltrees.files import PathLike
-from mltrees.messages import InputError, listing
 
 ZIP_MARK = b"PK\x03\x04"
 

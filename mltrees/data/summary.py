@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
+from mltrees._util.messages import listing, plural
+from mltrees._util.terminal import WIDTH, hanging, width
+from mltrees._util.text import spell_number, spell_word
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
-from mltrees.messages import listing, plural
-from mltrees.spelling import spell_number, spell_word
-from mltrees.terminal import WIDTH, hanging, width
 
-MOST_LISTED = 30
+MAX_LISTED = 30
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def _counts(codes: Floats, values: tuple[str, ...]) -> dict[str, int]:
 
 
 def _counted(counts: dict[str, int]) -> str:
-    return listing((f"{spell_word(value)} ({n:,})" for value, n in counts.items()), MOST_LISTED)
+    return listing((f"{spell_word(value)} ({n:,})" for value, n in counts.items()), MAX_LISTED)
 
 
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:

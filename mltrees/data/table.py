@@ -11,10 +11,10 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mltrees.arrays import Bools, Floats, Ints
-from mltrees.messages import InputError
-from mltrees.progress import progress
-from mltrees.spelling import spell_number
+from mltrees._util.arrays import Bools, Floats, Ints
+from mltrees._util.messages import InputError
+from mltrees._util.progress import progress
+from mltrees._util.text import spell_number
 
 GAP_CODE = -1
 BLOCK_CELLS = 1 << 14

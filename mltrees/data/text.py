@@ -10,9 +10,9 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
+from mltrees._util.files import PathLike
+from mltrees._util.messages import InputError
 from mltrees.data.limits import LIMITS, check_line_lengths, check_size
-from mltrees.files import PathLike
-from mltrees.messages import InputError
 
 STDIN = "-"
 GZIP_MARK = b"\x1f\x8b"

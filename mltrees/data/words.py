@@ -4,10 +4,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from mltrees._util.messages import listing
+from mltrees._util.text import MISSING
 from mltrees.data.numbers import number_in
 from mltrees.data.table import Column
-from mltrees.messages import listing
-from mltrees.spelling import GAP
 
 BLANKS = " \t\n\r\v\f\0\xa0\u2009\u200b\u202f\u3000\ufeff"
 
@@ -21,7 +21,7 @@ def tidied(column: Column) -> Column:
     """With its words trimmed, and with gaps for empty cells and question marks."""
     if column.words is None:
         return column
-    return column.reworded([None if w in ("", GAP) else w for w in map(trimmed, column.words)])
+    return column.reworded([None if w in ("", MISSING) else w for w in map(trimmed, column.words)])
 
 
 def folded(word: str) -> str:

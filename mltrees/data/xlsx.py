@@ -9,15 +9,15 @@ from typing import Any
 
 import openpyxl
 
+from mltrees._util.messages import InputError, listing
+from mltrees._util.progress import progress
+from mltrees._util.text import spell_number
 from mltrees.data.layout import find_layout, reach
 from mltrees.data.limits import check_size
 from mltrees.data.naming import position_of
 from mltrees.data.options import Reading
 from mltrees.data.schema import Schema
 from mltrees.data.table import Record, Table, table_of
-from mltrees.messages import InputError, listing
-from mltrees.progress import progress
-from mltrees.spelling import spell_number
 
 CELL_TAGS = (b"<c ", b"<c>", b"<c/", b"<x:c ")
 

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from mltrees.arrays import Floats, first_largest
+from mltrees._util.arrays import Floats, first_largest
+from mltrees._util.messages import plural
+from mltrees._util.text import MISSING
 from mltrees.draw.cuts import CutRounding
 from mltrees.draw.folding import Box
 from mltrees.draw.lettering import ems, flow, is_square, spell_rows, wrap, wrap_list
 from mltrees.draw.style import Style
 from mltrees.learn.criteria import CRITERIA
-from mltrees.messages import plural
-from mltrees.spelling import GAP
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf, branch_label
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
@@ -28,11 +28,11 @@ NARROWEST_BAR = 34
 LINE_ROOM = 9
 DETAIL_ROOM = {False: 8.5, True: 14}
 
-MOST_EDGE_LINES = 7
-MOST_OTHER_LINES = 4
+MAX_EDGE_LINES = 7
+MAX_OTHER_LINES = 4
 """Past this, an edge that takes whatever its siblings do not is just "the others"."""
 
-MOST_COUNTED_CLASSES = 4
+MAX_COUNTED_CLASSES = 4
 
 BOLD_STRETCH = 1.08
 OTHER_FONT_STRETCH = 1.2
@@ -83,7 +83,7 @@ def stretch_of(style: Style) -> float:
 
 def shows_counts(tree: Tree, style: Style) -> bool:
     """Whether boxes give each class's count: where there is no bar, or a score to check."""
-    few = 1 < len(tree.schema.classes) <= MOST_COUNTED_CLASSES
+    few = 1 < len(tree.schema.classes) <= MAX_COUNTED_CLASSES
     return few and (style.plain or style.scores) and bool(tree.weights[0])
 
 
@@ -173,19 +173,19 @@ def _edge(box: Box, condition: Condition | None, style: Style) -> list[str]:
 
     values = _values(box.nodes) or ["(no value)"]  # A hand-written test may repeat one above it.
     lines = wrap_list(values, LINE_ROOM)
-    if len(lines) <= MOST_OTHER_LINES or style.all_nodes:
+    if len(lines) <= MAX_OTHER_LINES or style.all_nodes:
         return lines
     is_subset = isinstance(condition, OneOf)
     if box.is_rest or (is_subset and len(values) > len(_values(box.nodes[0].siblings))):
         return [f"{len(values):,} other values"]
-    if len(lines) <= MOST_EDGE_LINES:
+    if len(lines) <= MAX_EDGE_LINES:
         return lines
     named = 1
-    while len(wrap_list(values[: named + 1], LINE_ROOM)) < MOST_EDGE_LINES:
+    while len(wrap_list(values[: named + 1], LINE_ROOM)) < MAX_EDGE_LINES:
         named += 1
     return [*wrap_list(values[:named], LINE_ROOM), f"and {len(values) - named:,} more"]
 
 
 def _values(nodes: Sequence[Node]) -> list[str]:
     conditions = [node.condition for node in nodes if isinstance(node.condition, Equals | OneOf)]
-    return [GAP if value is None else value for each in conditions for value in each.values]
+    return [MISSING if value is None else value for each in conditions for value in each.values]

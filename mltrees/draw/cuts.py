@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from mltrees.arrays import Floats
-from mltrees.spelling import spell_number
+from mltrees._util.arrays import Floats
+from mltrees._util.text import spell_number
 from mltrees.tree.tree import Tree
 
 LONGEST_IN_FULL = 10

@@ -7,7 +7,7 @@ an ordinary graph, which `dot` lays out in its own way.
 import graphviz
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
 from mltrees.draw import palette
 from mltrees.draw.captions import (
     BAR_HEIGHT,

@@ -5,12 +5,12 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
+from mltrees._util.messages import InputError, note
 from mltrees.draw.captions import SMALL_SIZE, Caption, caption_of
 from mltrees.draw.cuts import CutRounding
 from mltrees.draw.folding import Box, Folding
 from mltrees.draw.layout import Layout, Spacing, lay_out
 from mltrees.draw.style import Style
-from mltrees.messages import InputError, note
 from mltrees.tree.tree import Tree
 
 PAGE = (453, 690)
@@ -24,10 +24,10 @@ MARGIN = 4
 LEGEND_ROOM = 110
 """Left free on the page for the legend, and for the report's own caption."""
 
-MOST_ON_A_PAGE = 200
+MAX_ON_A_PAGE = 200
 """More boxes than this never fit."""
 
-MOST_BOXES = 20_000
+MAX_BOXES = 20_000
 
 SPACINGS = [Spacing(across, along) for across in (10, 5, 0) for along in (10, 5, 0)]
 
@@ -68,7 +68,7 @@ class Figure:
         return self.scale >= LEAST_SCALE
 
 
-def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
+def plan(tree: Tree, style: Style, most_boxes: int = MAX_BOXES) -> Figure:
     """The figure of this tree in this style."""
     folding = Folding(tree.root, style.highlight)
     caption = cache(partial(caption_of, tree=tree, style=style, rounding=CutRounding(tree)))
@@ -85,7 +85,7 @@ def plan(tree: Tree, style: Style, most_boxes: int = MOST_BOXES) -> Figure:
         if not style.fits_page:
             boxes = folding.down_to(style.show_depth, merge=bool(style.merge_leaves))
             return arrange(boxes, left_to_right)
-        if len(tree) <= MOST_ON_A_PAGE and not style.merge_leaves:
+        if len(tree) <= MAX_ON_A_PAGE and not style.merge_leaves:
             whole = arrange(folding.down_to(None, merge=False), left_to_right)
             if whole.fits:
                 return whole

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from mltrees._util.messages import InputError, listing
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import load_rows
-from mltrees.messages import InputError, listing
 from mltrees.tree.routing import visits
 from mltrees.tree.tree import Tree
 

@@ -7,7 +7,8 @@ import re
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
+from mltrees._util.messages import InputError
 from mltrees.draw import palette, tex
 from mltrees.draw.captions import Caption
 from mltrees.draw.figure import LEAST_SCALE, Figure, plan
@@ -15,12 +16,11 @@ from mltrees.draw.layout import children_of
 from mltrees.draw.legend import Legend, legend_of
 from mltrees.draw.pens import Pens, pens_of
 from mltrees.draw.style import Style
-from mltrees.messages import InputError
 from mltrees.tree.tree import Tree
 
 # Past these, pdflatex is too slow to wait for, or meets a length that it cannot hold.
-MOST_BOXES = 300
-MOST_LEVELS = 50
+MAX_BOXES = 300
+MAX_LEVELS = 50
 LONGEST_SIDE = 14_000
 
 DOCUMENT = r"""\documentclass[border=4pt]{standalone}
@@ -65,7 +65,7 @@ def to_latex(tree: Tree, style: Style) -> str:
 
 def forest_picture(tree: Tree, style: Style) -> str:
     """The figure and its legend, for a document that loads `adjustbox` and `forest`."""
-    figure = plan(tree, style, MOST_BOXES)
+    figure = plan(tree, style, MAX_BOXES)
     if max(figure.layout.size) > LONGEST_SIDE:
         raise _too_large()
     body = "\n".join([*_forest(figure, tree, style), *_legend(legend_of(tree, figure, style))])
@@ -88,7 +88,7 @@ def _forest(figure: Figure, tree: Tree, style: Style) -> list[str]:
     waiting, open_depth = [(0, 0)], -1
     while waiting:
         position, depth = waiting.pop()
-        if depth > MOST_LEVELS:
+        if depth > MAX_LEVELS:
             raise _too_large()
         lines[-1] += "]]" * (open_depth + 1 - depth)
         lines.append("  " * depth + _opening(figure, position, depth, tree, style))

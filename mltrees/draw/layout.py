@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
 
 LEAST_SPACING = 6
 STUB = 5

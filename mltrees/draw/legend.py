@@ -15,7 +15,7 @@ SWATCH, SWATCH_GAP = 9, 3
 KEY_SPACING = 8
 NAME_ROOM = 14
 NARROWEST, WIDEST = 270, 540
-MOST_KEY_ROWS = 4
+MAX_KEY_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def _key_rows(tree: Tree, figure: Figure, width: float) -> list[list[Key]]:
         keys += [Key(shorten(classes[c], NAME_ROOM), colour(c)) for c in sorted(by_need[:count])]
         keys += [Key(f"and {len(classes) - count:,} more")] if count < len(classes) else []
         rows = _flowed(keys, width)
-        if len(rows) <= MOST_KEY_ROWS:
+        if len(rows) <= MAX_KEY_ROWS:
             return rows
         count -= 1
 

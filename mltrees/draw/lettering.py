@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from mltrees.spelling import spell_weight
+from mltrees._util.text import spell_weight
 
 # Helvetica's widths in ems, by groups of like letters.
 WIDTHS = {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
 
 BARS_WIDTH = 1.9
 ABOVE, BELOW, BESIDE = 0.3, 0.45, 0.3

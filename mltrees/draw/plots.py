@@ -20,13 +20,13 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
+from mltrees._util.files import PathLike
+from mltrees._util.messages import InputError, listing, note
 from mltrees.data.dataset import Dataset
 from mltrees.draw import palette
 from mltrees.draw.lettering import ems, shorten, spell_rows
 from mltrees.draw.panels import BARS_WIDTH, arrange_panels
 from mltrees.draw.tallies import Tally, class_groups, tallies_of
-from mltrees.files import PathLike
-from mltrees.messages import InputError, listing, note
 
 FONT_SIZE = 9
 DPI = 200
@@ -46,8 +46,8 @@ FONTS = (
 
 UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 DASHES = ("-", "--", "-.", ":")
-MOST_MARKED_POINTS = 25
-MOST_NUMBERED_CLASSES, MOST_NAMED_CLASSES = 30, 120
+MAX_MARKED_POINTS = 25
+MAX_NUMBERED_CLASSES, MAX_NAMED_CLASSES = 30, 120
 
 
 def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> Figure:
@@ -89,7 +89,7 @@ def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike
                 accuracies,
                 color=palette.colour(position),
                 linestyle=DASHES[position % len(DASHES)],
-                marker="o" if len(counts) <= MOST_MARKED_POINTS else "",
+                marker="o" if len(counts) <= MAX_MARKED_POINTS else "",
                 markersize=3.5,
             )
         if counts.min() == counts.max():
@@ -114,9 +114,9 @@ def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
     counts = np.asarray(matrix, float)
     totals = counts.sum(axis=1, keepdims=True)
     shares = np.divide(counts, totals, out=np.zeros_like(counts), where=totals > 0)
-    numbered = len(classes) <= MOST_NUMBERED_CLASSES
+    numbered = len(classes) <= MAX_NUMBERED_CLASSES
     cell = max(LINE, EM * (ems(spell_rows(counts.max())) + 0.3) if numbered else 0)
-    side = max(2.4, cell * min(len(classes), MOST_NAMED_CLASSES))
+    side = max(2.4, cell * min(len(classes), MAX_NAMED_CLASSES))
     names = [shorten(name, NAME_ROOM) for name in classes]
     name_width = EM * max(map(ems, names))
     upright = name_width > side / len(classes)
@@ -126,7 +126,7 @@ def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
     axes = figure.subplots()
     shades = LinearSegmentedColormap.from_list("share", [palette.PAPER, palette.colour(0)])
     image = axes.imshow(shares, cmap=shades, vmin=0, vmax=1, interpolation="nearest")
-    step = math.ceil(len(classes) / MOST_NAMED_CLASSES)
+    step = math.ceil(len(classes) / MAX_NAMED_CLASSES)
     axes.set_xticks(range(0, len(classes), step), names[::step], rotation=90 if upright else 0)
     axes.set_yticks(range(0, len(classes), step), names[::step])
     axes.set(xlabel="predicted class", ylabel="true class")

@@ -7,8 +7,8 @@ import shutil
 import subprocess
 import sys
 
+from mltrees._util.messages import InputError, note
 from mltrees.draw.dot import POINTS_AN_INCH
-from mltrees.messages import InputError, note
 
 # In a process of its own, because its C libraries grumble on stderr about the system's fonts.
 PYGRAPHVIZ = """
@@ -19,7 +19,7 @@ sys.stdout.buffer.write(graph.draw(format=sys.argv[1]))
 """
 
 # Cairo, which paints for Graphviz, stops at 32,767 pixels a side, and Pillow warns past 89 million.
-LONGEST_SIDE, MOST_PIXELS = 32_000, 80_000_000
+LONGEST_SIDE, MAX_PIXELS = 32_000, 80_000_000
 LEAST_READABLE_DPI = 72
 LONGEST_PDF_INCHES = 200
 
@@ -73,7 +73,7 @@ def _inches(dot: str) -> tuple[float, float]:
 
 def _affordable_dpi(dot: str) -> int:
     wanted, (width, height) = int(*_setting(dot, "png_dpi")), _inches(dot)
-    most = int(min(LONGEST_SIDE / max(width, height), math.sqrt(MOST_PIXELS / (width * height))))
+    most = int(min(LONGEST_SIDE / max(width, height), math.sqrt(MAX_PIXELS / (width * height))))
     if wanted <= most:
         return wanted
     size = f"the figure is {width:,.0f} by {height:,.0f} inches"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import TypedDict
 
-from mltrees.messages import InputError
+from mltrees._util.messages import InputError
 
-LEAST_DPI, MOST_DPI = 30, 1200
+LEAST_DPI, MAX_DPI = 30, 1200
 
 
 class Drawing(TypedDict, total=False):
@@ -68,9 +68,9 @@ class Style:
             raise InputError(f"--show-depth must be a whole number, 0 or more, not {depth!r}")
         if depth is not None and self.all_nodes:
             raise InputError("--all draws every level and --show-depth only some; give one of them")
-        if not (isinstance(self.dpi, Integral) and LEAST_DPI <= self.dpi <= MOST_DPI):
+        if not (isinstance(self.dpi, Integral) and LEAST_DPI <= self.dpi <= MAX_DPI):
             raise InputError(
-                f"--dpi must be a whole number from {LEAST_DPI} to {MOST_DPI}, not {self.dpi!r}"
+                f"--dpi must be a whole number from {LEAST_DPI} to {MAX_DPI}, not {self.dpi!r}"
             )
         font = self.font
         if font is not None and not (isinstance(font, str) and _is_font_name(font)):

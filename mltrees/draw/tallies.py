@@ -8,16 +8,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
+from mltrees._util.messages import InputError, listing, note
+from mltrees._util.text import MISSING, spell_number
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
 from mltrees.draw import palette
-from mltrees.messages import InputError, listing, note
-from mltrees.spelling import GAP, spell_number
 
-MOST_ATTRIBUTES = 60
-MOST_VALUES = 50
-MOST_UNBINNED_NUMBERS = 16
+MAX_ATTRIBUTES = 60
+MAX_VALUES = 50
+MAX_UNBINNED_NUMBERS = 16
 BINS = 10
 
 
@@ -59,21 +59,21 @@ def tallies_of(data: Dataset, names: Sequence[str] | None, groups: ClassGroups) 
         raise InputError(f"there is no attribute {unknown[0]!r}; choose from {listing(known)}")
     if not names:
         raise InputError("there is no attribute to plot")
-    if len(names) > MOST_ATTRIBUTES:
-        note(f"the plot shows the first {MOST_ATTRIBUTES} of the {len(names):,} attributes")
-    return [_tally(data, known.index(name), groups) for name in names[:MOST_ATTRIBUTES]]
+    if len(names) > MAX_ATTRIBUTES:
+        note(f"the plot shows the first {MAX_ATTRIBUTES} of the {len(names):,} attributes")
+    return [_tally(data, known.index(name), groups) for name in names[:MAX_ATTRIBUTES]]
 
 
 def _tally(data: Dataset, position: int, groups: ClassGroups) -> Tally:
     attribute, column = data.schema.attributes[position], data.cells[position]
     is_known = ~np.isnan(column)
-    is_binned = attribute.is_numeric and len(np.unique(column[is_known])) > MOST_UNBINNED_NUMBERS
+    is_binned = attribute.is_numeric and len(np.unique(column[is_known])) > MAX_UNBINNED_NUMBERS
     known = column[is_known]
     values, known_bars = _ranges(known) if is_binned else _values(attribute, known)
     bars = np.full(len(column), len(values))
     bars[is_known] = known_bars
     if not is_known.all():
-        values.append(f"{GAP} (gap)")
+        values.append(f"{MISSING} (gap)")
     counts = np.zeros((len(values), len(groups.names)))
     np.add.at(counts, (bars, groups.of_class[data.labels]), data.row_weights)
     return Tally(attribute.name, values, counts, is_binned)
@@ -86,7 +86,7 @@ def _values(attribute: Attribute, cells: Floats) -> tuple[list[str], Ints]:
         return [spell_number(number) for number in numbers], bars
     codes = cells.astype(np.intp)
     totals = np.bincount(codes, minlength=len(attribute.values))
-    names, bar_of_value = _commonest(attribute.values, totals, MOST_VALUES)
+    names, bar_of_value = _commonest(attribute.values, totals, MAX_VALUES)
     return names, bar_of_value[codes]
 
 

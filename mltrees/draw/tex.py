@@ -2,8 +2,8 @@
 
 import re
 
+from mltrees._util.messages import listing, note
 from mltrees.draw.lettering import on_one_line
-from mltrees.messages import listing, note
 
 SPELLINGS = {
     **{letter: "\\" + letter for letter in "#$%&_{}"},

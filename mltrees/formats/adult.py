@@ -8,10 +8,10 @@ n3:n1:leaf:<=50K
 import re
 from collections.abc import Sequence
 
+from mltrees._util.messages import InputError
+from mltrees._util.text import MISSING, spell_word
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.linking import NODE_NUMBER, UnlinkedNode, link
-from mltrees.messages import InputError
-from mltrees.spelling import GAP, spell_word
 from mltrees.tree.conditions import Equals, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.to_nodes import conditions_of
@@ -68,9 +68,9 @@ def _sides(tree: Tree, node: Node) -> tuple[Sequence[str | None], Sequence[str |
 
 def _field(word: str | None) -> str:
     if word is None:
-        return GAP
+        return MISSING
     if (
-        word in ("", GAP)
+        word in ("", MISSING)
         or word != word.strip()
         or re.search("[:,]", word)
         or not word.isprintable()
@@ -125,4 +125,4 @@ def _values(field: str) -> tuple[str | None, ...]:
 
 
 def _value(field: str) -> str | None:
-    return None if field.strip() == GAP else field.strip()
+    return None if field.strip() == MISSING else field.strip()

@@ -10,10 +10,10 @@ import re
 import warnings
 from collections.abc import Sequence
 
+from mltrees._util.messages import InputError
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.linking import UnlinkedNode, link
 from mltrees.formats.phrases import CURLY_QUOTED
-from mltrees.messages import InputError
 from mltrees.tree.conditions import Equals
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree

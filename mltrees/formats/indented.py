@@ -13,6 +13,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mltrees._util.text import PLAIN_WORD, spell_json, spell_weight, spell_word
 from mltrees.data.schema import Schema
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.linking import NODE_NUMBER, UnlinkedNode, link
@@ -27,7 +28,6 @@ from mltrees.formats.phrases import (
     read_word,
     split_at_commas,
 )
-from mltrees.spelling import PLAIN_WORD, spell_json, spell_weight, spell_word
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 

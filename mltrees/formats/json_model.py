@@ -11,11 +11,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
+from mltrees._util.messages import InputError, listing, plural
+from mltrees._util.text import spell_json
 from mltrees.data.schema import CLASS_TYPES, Attribute, Schema
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.linking import UnlinkedNode, link
-from mltrees.messages import InputError, listing, plural
-from mltrees.spelling import spell_json
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.to_nodes import conditions_of

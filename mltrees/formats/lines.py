@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mltrees.messages import InputError
+from mltrees._util.messages import InputError
 
 # A code fence or a comment; but `#legs <= 2` is how Weka tests an attribute called `#legs`.
 IGNORED = re.compile(r"\s*(?:$|```|~~~|//|#(?!\w\S* (?:=|<=|>) ))")

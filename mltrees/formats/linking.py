@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mltrees.messages import InputError
+from mltrees._util.messages import InputError
 from mltrees.tree.conditions import Condition
 from mltrees.tree.node import Node
 

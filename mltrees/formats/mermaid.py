@@ -2,14 +2,14 @@
 
 import re
 
-from mltrees.messages import note
-from mltrees.spelling import GAP, spell_number, spell_word
+from mltrees._util.messages import note
+from mltrees._util.text import MISSING, spell_number, spell_word
 from mltrees.tree.conditions import Above, AtMost, Condition
 from mltrees.tree.tree import Tree
 
 # Mermaid's defaults for `maxEdges` and `maxTextSize`, which a diagram cannot raise for itself.
-MOST_EDGES = 500
-MOST_CHARACTERS = 50_000
+MAX_EDGES = 500
+MAX_CHARACTERS = 50_000
 
 # Labels are read as Markdown and HTML even inside quotes, so only letters and digits are safe,
 # with one blank, dot or dash between them. And `direction TB` is a command wherever it stands.
@@ -27,9 +27,9 @@ def write(tree: Tree) -> str:
             label = _edge_label(node.condition)
             lines.append(f'    n{node.parent.number} -->|"{label}"| n{node.number}')
     chart = "\n".join(lines) + "\n"
-    if len(tree) - 1 > MOST_EDGES or len(chart) > MOST_CHARACTERS:
+    if len(tree) - 1 > MAX_EDGES or len(chart) > MAX_CHARACTERS:
         note(
-            f"Mermaid draws at most {MOST_EDGES} branches and {MOST_CHARACTERS:,} characters "
+            f"Mermaid draws at most {MAX_EDGES} branches and {MAX_CHARACTERS:,} characters "
             "unless it is set up for more; build a smaller tree, or draw this one as SVG"
         )
     return chart
@@ -49,6 +49,6 @@ def _label(word: str | None) -> str:
     >>> _label("<=50K"), _label("HS-grad 2.5")
     ('#60;#61;50K', 'HS-grad 2.5')
     """
-    if not word or word == GAP or not word.isprintable() or word != word.strip():
+    if not word or word == MISSING or not word.isprintable() or word != word.strip():
         word = spell_word(word)  # Bare, it would be hard to see, or pass for a gap.
     return UNSAFE.sub(lambda unsafe: f"#{ord(unsafe[0])};", word)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mltrees._util.text import MISSING
 from mltrees.data.schema import Schema
 from mltrees.formats.lines import Line, quotation
-from mltrees.spelling import GAP
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 
 CURLY_QUOTED = r"\u201c[^\u201c\u201d]*\u201d|\u2018[^\u2018\u2019]*\u2019"
@@ -68,7 +68,7 @@ def read_word(text: str, line: Line) -> str:
 
 def read_value(text: str, line: Line) -> str | None:
     """A word, or None for a bare `?`."""
-    return None if text.strip() == GAP else read_word(text, line)
+    return None if text.strip() == MISSING else read_word(text, line)
 
 
 def is_condition(text: str) -> bool:
@@ -85,7 +85,7 @@ def read_conditions(branches: Sequence[tuple[str, Line]], schema: Schema | None)
     for text, line in branches:
         phrases.append(_otherwise(phrases, line) if text == ELSE else _read_phrase(text, line))
     # Beside `age=31-40`, the branch `age<=30` is no cut: it names the category `<=30`.
-    categorical = any(p.sign not in OPPOSITES and p.operand != GAP for p in phrases)
+    categorical = any(p.sign not in OPPOSITES and p.operand != MISSING for p in phrases)
 
     conditions: list[Condition] = []
     for (attribute, sign, operand), (_, line) in zip(phrases, branches, strict=True):

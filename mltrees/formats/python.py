@@ -3,7 +3,7 @@
 The tree is written as tables and not as nested `if`s, which Python allows only 100 deep.
 """
 
-from mltrees.arrays import TOLERANCE
+from mltrees._util.arrays import TOLERANCE
 from mltrees.tree.conditions import AtMost, Equals, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree

@@ -2,11 +2,11 @@
 
 import re
 
+from mltrees._util.messages import InputError
 from mltrees.data.schema import Schema
 from mltrees.formats import adult, dictionary, indented, json_model, text, weka
 from mltrees.formats.json_model import Model
 from mltrees.formats.lines import lines_of, quotation
-from mltrees.messages import InputError
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.tree import Tree
 

@@ -6,7 +6,7 @@ The forms' modules are imported on use, so that `--help` can list them without l
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from mltrees.messages import InputError, listing
+from mltrees._util.messages import InputError, listing
 
 if TYPE_CHECKING:
     from mltrees.tree.tree import Tree

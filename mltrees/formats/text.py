@@ -8,11 +8,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mltrees._util.text import spell_word
 from mltrees.data.schema import Schema
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.linking import NODE_NUMBER, UnlinkedNode, link
 from mltrees.formats.phrases import CLASS_IS, ELSE, masked, read_conditions, read_value
-from mltrees.spelling import spell_word
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 

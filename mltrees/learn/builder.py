@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints, first_largest, starts_of
+from mltrees._util.arrays import Floats, Ints, first_largest, starts_of
 from mltrees.data.dataset import Dataset
+from mltrees.learn.engine.level import Level
 from mltrees.learn.limits import check_node_count
 from mltrees.learn.options import Options
-from mltrees.learn.search.level import Level
 from mltrees.tree.splits import Splits
 from mltrees.tree.tree import Tree, breadth_first
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
 
 # Keeps a zero out of a logarithm or a division, and is too small to change any other weight.
 TINY = 1e-300

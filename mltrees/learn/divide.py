@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, ranges, starts_of
+from mltrees._util.arrays import Bools, Floats, Ints, ranges, starts_of
+from mltrees.learn.engine.runs import Runs
 from mltrees.learn.limits import check_share_count
 from mltrees.learn.options import Options
-from mltrees.learn.search.runs import Runs
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import EVERY_BRANCH, Splits
 

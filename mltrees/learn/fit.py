@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mltrees._util.messages import InputError, note, plural
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
 from mltrees.learn.grow import grow
 from mltrees.learn.options import Options
 from mltrees.learn.pruning import Pruning, prune
-from mltrees.messages import InputError, note, plural
 from mltrees.tree.tree import Tree
 
 NEED_VALIDATION = ("greedy", "bottom-up")

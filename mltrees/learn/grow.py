@@ -5,22 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Ints, starts_of
+from mltrees._util.arrays import Bools, Ints, starts_of
+from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.learn.builder import TreeBuilder
 from mltrees.learn.collapse import collapse
 from mltrees.learn.divide import divide_known
-from mltrees.learn.limits import MOST_SHARES, check_node_count, check_table
+from mltrees.learn.engine.candidates import Search
+from mltrees.learn.engine.level import Level
+from mltrees.learn.limits import MAX_SHARES, check_node_count, check_table
 from mltrees.learn.options import Options
-from mltrees.learn.search.candidates import Search
-from mltrees.learn.search.level import Level
 from mltrees.learn.stopping import in_rows, may_split
-from mltrees.progress import progress
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import LEAF, Splits
 from mltrees.tree.tree import Tree
 
-MOST_ENTRIES = 1 << 19
+MAX_ENTRIES = 1 << 19
 """A level with more is finished half at a time, which bounds memory where gaps multiply rows."""
 
 
@@ -41,7 +41,7 @@ def grow(data: Dataset, options: Options) -> Tree:
     _keep_freed_memory()
     data, row_weight = in_rows(data)
     search, nodes = Search(data, options), TreeBuilder()
-    most_entries = min(MOST_ENTRIES, MOST_SHARES // search.most_shares)
+    most_entries = min(MAX_ENTRIES, MAX_SHARES // search.most_shares)
 
     with progress("Growing", total=data.row_weights.sum()) as advance:
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mltrees.arrays import TOLERANCE, Floats
+from mltrees._util.arrays import TOLERANCE, Floats
 from mltrees.learn.criteria import Impurity
 from mltrees.tree.tree import Tree
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
+from mltrees._util.messages import InputError
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source, as_categorical, load, load_part, load_rows
 from mltrees.data.options import Reading
 from mltrees.learn.fit import NEED_VALIDATION
 from mltrees.learn.options import Growing, Options
-from mltrees.messages import InputError
 
 
 class Building(Reading, Growing, total=False):

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from mltrees._util.messages import InputError
 from mltrees.data.dataset import Dataset
 from mltrees.learn.options import Options
-from mltrees.messages import InputError
-from mltrees.tree.tree import MOST_CLASS_COUNTS
+from mltrees.tree.tree import MAX_CLASS_COUNTS
 
-MOST_BRANCHES = 1_000
-MOST_NODES = 2_000_000
-MOST_SHARES = 16_000_000
+MAX_BRANCHES = 1_000
+MAX_NODES = 2_000_000
+MAX_SHARES = 16_000_000
 """Parts that one split may divide the rows with gaps into."""
 
 
@@ -19,16 +19,16 @@ def check_table(data: Dataset, options: Options) -> None:
     if options.splits == "binary":
         return
     for attribute in data.schema.attributes:
-        if len(attribute.values or ()) > MOST_BRANCHES:
+        if len(attribute.values or ()) > MAX_BRANCHES:
             raise InputError(
                 f"column {attribute.name!r} has {len(attribute.values or ()):,} different values, "
-                f"and a multiway split takes at most {MOST_BRANCHES:,}; "
+                f"and a multiway split takes at most {MAX_BRANCHES:,}; "
                 "leave it out with --ignore, or use --splits binary"
             )
 
 
 def check_node_count(nodes: int, classes: int) -> None:
-    most = min(MOST_NODES, MOST_CLASS_COUNTS // classes)
+    most = min(MAX_NODES, MAX_CLASS_COUNTS // classes)
     if nodes > most:
         raise InputError(
             f"the tree would have more than {most:,} nodes; "
@@ -37,8 +37,8 @@ def check_node_count(nodes: int, classes: int) -> None:
 
 
 def check_share_count(shares: int) -> None:
-    if shares > MOST_SHARES:
+    if shares > MAX_SHARES:
         raise InputError(
-            f"a split would share the rows with gaps into more than {MOST_SHARES:,} parts; "
+            f"a split would share the rows with gaps into more than {MAX_SHARES:,} parts; "
             "use --missing mode or value, or --splits binary"
         )

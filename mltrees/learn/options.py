@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from numbers import Integral, Real
 from typing import Any, Literal, TypedDict, get_args
 
-from mltrees.messages import InputError, check_keywords, listing
-from mltrees.spelling import spell_number
+from mltrees._util.messages import InputError, check_keywords, listing
+from mltrees._util.text import spell_number
 
 CriterionName = Literal["entropy", "gini", "gain-ratio"]
 SplitKind = Literal["multiway", "binary"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints
+from mltrees._util.arrays import Bools, Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.learn.options import Options
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints, first_largest
+from mltrees._util.arrays import Floats, Ints, first_largest
 from mltrees.data.dataset import Dataset
 from mltrees.learn.pruning.replay import total_over_time
 from mltrees.measure.leaves import Leaves
 from mltrees.tree.routing import Entries
 
-MOST_VOTES = 1 << 20
+MAX_VOTES = 1 << 20
 """Shared rows are polled in blocks of about this many votes, which bounds memory."""
 
 
@@ -28,7 +28,7 @@ def accuracy_over_time(leaves: Leaves, rows: Dataset, stop: int) -> Floats:
     right = total_over_time(at_leaves, leaves.since, leaves.until, stop)
 
     shared = np.flatnonzero(parts)
-    blocks = parts[shared].cumsum() * leaves.votes.shape[1] // MOST_VOTES
+    blocks = parts[shared].cumsum() * leaves.votes.shape[1] // MAX_VOTES
     for block in np.unique(blocks):
         right = right + _right_by_vote(leaves, rows, shared[blocks == block], stop)
     return (right / float(row_weights.sum())).clip(0, 1)  # The running sums leave float noise.

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
-from mltrees.messages import InputError, listing
-from mltrees.spelling import spell_weight
+from mltrees._util.arrays import Floats, Ints
+from mltrees._util.messages import InputError, listing
+from mltrees._util.text import spell_weight
 
 
 class Scores(NamedTuple):

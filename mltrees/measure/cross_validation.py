@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from numbers import Integral
 from typing import NamedTuple
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
+from mltrees._util.messages import InputError, plural
+from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
 from mltrees.learn.fit import fit
 from mltrees.learn.options import Options
 from mltrees.measure.confusion import tally
-from mltrees.messages import InputError, plural
-from mltrees.progress import progress
 from mltrees.tree.routing import predict
 from mltrees.tree.tree import Tree
 

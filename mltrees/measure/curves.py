@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
+from mltrees._util.files import CURVE_SUFFIXES, PathLike, check_outputs, write_files
+from mltrees._util.progress import progress
+from mltrees._util.text import to_csv
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
-from mltrees.files import CURVE_SUFFIXES, PathLike, check_outputs, write_files
 from mltrees.learn.fit import Fit, fit
 from mltrees.learn.inputs import Building, Inputs
 from mltrees.learn.pruning.replay import Replay
 from mltrees.measure.accuracy import accuracy_over_time
 from mltrees.measure.leaves import Leaves, leaves_of_pruning, leaves_of_tree
-from mltrees.progress import progress
-from mltrees.spreadsheet import to_csv
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:

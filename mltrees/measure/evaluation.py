@@ -5,17 +5,17 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import TYPE_CHECKING, Any, Unpack
 
+from mltrees._util.files import PathLike, write_files
+from mltrees._util.messages import InputError, listing, note, plural
 from mltrees.api import load_tree
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source, load_part, load_rows
-from mltrees.files import PathLike, write_files
 from mltrees.learn.fit import fit
 from mltrees.learn.inputs import Building, Inputs, sort_keywords
 from mltrees.learn.options import flag
 from mltrees.measure.confusion import Confusion, check_positive
 from mltrees.measure.cross_validation import Trial, cross_validate
 from mltrees.measure.tables import spell_ratio
-from mltrees.messages import InputError, listing, note, plural
 from mltrees.model import DecisionTree
 from mltrees.tree.tree import Tree
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.learn.pruning.raise_replay import RaiseReplay
 from mltrees.learn.pruning.replay import Replay

@@ -4,11 +4,11 @@ from decimal import ROUND_HALF_UP, Decimal
 
 import numpy as np
 
+from mltrees._util.terminal import WIDTH, width
+from mltrees._util.text import printable, spell_weight
 from mltrees.measure.confusion import Confusion, Scores
-from mltrees.spelling import printable, spell_weight
-from mltrees.terminal import WIDTH, width
 
-MOST_COLUMNS = 30
+MAX_COLUMNS = 30
 """With more classes no terminal could show the matrix, so the commonest mistakes stand for it."""
 
 MISTAKES_SHOWN = 20
@@ -16,7 +16,7 @@ MISTAKES_SHOWN = 20
 
 def confusion_text(confusion: Confusion) -> str:
     names = list(map(printable, confusion.classes))
-    counts = _matrix if len(names) <= MOST_COLUMNS else _mistakes
+    counts = _matrix if len(names) <= MAX_COLUMNS else _mistakes
     parts = [counts(confusion, names), _summary(confusion), _by_class(confusion, names)]
     return "\n\n".join(parts)
 

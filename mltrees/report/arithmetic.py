@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mltrees.arrays import Ints
+from mltrees._util.arrays import Ints
 from mltrees.learn.fit import Fit
 from mltrees.report.packing import pack
 from mltrees.teach.explain.as_html import fragment
@@ -15,8 +15,8 @@ from mltrees.teach.explain.split_wording import candidate_section
 from mltrees.teach.explain.terms import Terms
 from mltrees.teach.explain.tree_facts import TreeFacts
 
-MOST_NODES = 1_200
-MOST_SEARCHES = 12_000
+MAX_NODES = 1_200
+MAX_SEARCHES = 12_000
 """Attributes times nodes. These, and not a clock, bound the time, so that a page can be remade."""
 
 NODES_A_PACK = 16
@@ -34,7 +34,7 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
     Every attribute's table at a node would give away a row that is alone in its class there. So a
     `private` page works out only the winner, and nothing where a search had few rows.
     """
-    nodes = _heaviest(fit, share * MOST_SEARCHES)
+    nodes = _heaviest(fit, share * MAX_SEARCHES)
     tree_facts = TreeFacts(fit, show_rows=False)  # The page has its own table of rows.
     terms = Terms(fit.data.schema, fit.options, tree_facts.calculator.unit)
     facts = [
@@ -72,4 +72,4 @@ def _heaviest(fit: Fit, searches: float) -> Ints:
     order = np.argsort(-fit.tree.weights.round(6), kind="stable")
     is_mixed = np.count_nonzero(fit.tree.counts[order], axis=1) > 1
     costs = np.where(is_mixed, len(fit.data.schema.attributes), 1)
-    return order[: np.clip(costs.cumsum().searchsorted(searches, "right"), 1, MOST_NODES)]
+    return order[: np.clip(costs.cumsum().searchsorted(searches, "right"), 1, MAX_NODES)]

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import first_largest, starts_of
+from mltrees._util.arrays import first_largest, starts_of
 from mltrees.data.dataset import Dataset
+from mltrees.learn.engine.candidates import Search
+from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.scoring import NO_SPLIT
 from mltrees.learn.grow import children_of
 from mltrees.learn.options import Options
-from mltrees.learn.search.candidates import Search
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.stopping import in_rows, may_split
 from mltrees.report.packing import with_nulls
 from mltrees.teach.search import tie_for_best
@@ -20,14 +20,14 @@ from mltrees.tree.routing import Entries
 from mltrees.tree.splits import LEAF
 from mltrees.tree.to_nodes import conditions_of
 
-MOST_ROWS = 200
-MOST_ATTRIBUTES = 12
-MOST_POSITIONS = 5_000
+MAX_ROWS = 200
+MAX_ATTRIBUTES = 12
+MAX_POSITIONS = 5_000
 
 
 def positions_data(data: Dataset, options: Options) -> list[dict[str, Any]] | None:
     """The positions, starting with the root; None if the table is too large."""
-    if len(data) > MOST_ROWS or not 0 < len(data.schema.attributes) <= MOST_ATTRIBUTES:
+    if len(data) > MAX_ROWS or not 0 < len(data.schema.attributes) <= MAX_ATTRIBUTES:
         return None
     return Positions(data, options).explore()
 
@@ -58,7 +58,7 @@ class Positions:
             waiting = list(
                 self._offer(self._joined([level for level, _ in waiting]), places, depth)
             )
-            if len(self.found) > MOST_POSITIONS:
+            if len(self.found) > MAX_POSITIONS:
                 return None
         return self.found
 
@@ -69,7 +69,7 @@ class Positions:
         is_best = tie_for_best(scores, self.options)
         for attribute, gains in enumerate(candidates.gain.T):
             divides = gains > NO_SPLIT
-            if not divides.any() or len(self.found) > MOST_POSITIONS:
+            if not divides.any() or len(self.found) > MAX_POSITIONS:
                 continue
             splits = self.search.splits(candidates, np.where(divides, attribute, LEAF))
             children, new = self._add(children_of(level, splits, self.data, self.options), depth)

@@ -5,7 +5,7 @@ import json
 import math
 import zlib
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
 
 
 def pack(value: object) -> str:

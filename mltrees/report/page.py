@@ -8,6 +8,8 @@ from typing import Any, Unpack
 
 import jinja2
 
+from mltrees._util.files import PathLike, check_outputs, write_file
+from mltrees._util.messages import InputError, note, plural
 from mltrees.api import build
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
@@ -15,7 +17,6 @@ from mltrees.data.summary import describe
 from mltrees.draw import palette
 from mltrees.draw.lettering import spell_rows
 from mltrees.draw.plots import figure_bytes
-from mltrees.files import PathLike, check_outputs, write_file
 from mltrees.learn.fit import NEED_VALIDATION, Fit
 from mltrees.learn.inputs import Building, Inputs
 from mltrees.learn.pruning import Pruning
@@ -23,7 +24,6 @@ from mltrees.measure.cross_validation import Trial
 from mltrees.measure.curves import Curves
 from mltrees.measure.evaluation import Evaluation, check_one_way, evaluate
 from mltrees.measure.tables import spell_ratio
-from mltrees.messages import InputError, note, plural
 from mltrees.report.arithmetic import arithmetic_data
 from mltrees.report.choices import positions_data
 from mltrees.report.commands import command_line, file_name
@@ -37,8 +37,8 @@ SCRIPTS = (
     *("explore", "replay", "predict", "build", "main"),
 )
 
-MOST_NODES = 300_000
-MOST_BYTES = 4_500_000
+MAX_NODES = 300_000
+MAX_BYTES = 4_500_000
 """The arithmetic gets what the trees and the rows leave of this, but at least LEAST_ROOM."""
 LEAST_ROOM = 200_000
 
@@ -77,10 +77,10 @@ def write_report(
     tree = build(inputs.data, valid=valid_rows, **growing)
     fit = tree.fit
     assert fit is not None
-    if len(fit.grown) > MOST_NODES:
+    if len(fit.grown) > MAX_NODES:
         raise InputError(
             f"the grown tree has {len(fit.grown):,} nodes, and a page takes at most "
-            f"{MOST_NODES:,}; make it smaller with --max-depth or --min-leaf"
+            f"{MAX_NODES:,}; make it smaller with --max-depth or --min-leaf"
         )
 
     given = {**inputs.reading, **growing, "valid": valid}
@@ -155,7 +155,7 @@ def _packs(fit: Fit, commands: list[str | None], rows: bool) -> tuple[int, dict[
     }
     row_count, table = packed_rows(fit, [each.tree for each in fits]) if rows else (0, pack(None))
     packs = {"report": pack(report), "table": table}
-    room = max(MOST_BYTES - sum(map(len, packs.values())), LEAST_ROOM)
+    room = max(MAX_BYTES - sum(map(len, packs.values())), LEAST_ROOM)
     packs["arithmetic"] = pack(
         [
             arithmetic_data(each, int(share * room), share, private=not rows)

@@ -6,29 +6,29 @@ from typing import Any
 import numpy as np
 
 from mltrees.learn.divide import divide
+from mltrees.learn.engine.level import Level
 from mltrees.learn.fit import Fit
-from mltrees.learn.search.level import Level
 from mltrees.report.packing import pack, with_nulls
 from mltrees.tree.routing import Entries
 from mltrees.tree.tree import Tree
 
-MOST_BYTES = 1_500_000
-MOST_CELLS = 600_000
+MAX_BYTES = 1_500_000
+MAX_CELLS = 600_000
 
 
 def packed_rows(fit: Fit, trees: Sequence[Tree]) -> tuple[int, str]:
     """As many of the first rows as there is room for, and how many that is."""
     data, arrivals = fit.data, [_at_leaves(fit, tree) for tree in trees]
-    count = min(len(data), 1 + MOST_CELLS // (len(data.cells) + 1))
+    count = min(len(data), 1 + MAX_CELLS // (len(data.cells) + 1))
     while True:
         table = {
             "columns": [with_nulls(column[:count]) for column in data.cells],
             "labels": data.labels[:count].tolist(),
             "atLeaves": [_plain(found.take(found.rows < count)) for found in arrivals],
         }
-        if len(packed := pack(table)) <= MOST_BYTES or count == 1:
+        if len(packed := pack(table)) <= MAX_BYTES or count == 1:
             return count, packed
-        count = max(1, int(0.9 * count * MOST_BYTES / len(packed)))
+        count = max(1, int(0.9 * count * MAX_BYTES / len(packed)))
 
 
 def _plain(entries: Entries) -> dict[str, Any]:

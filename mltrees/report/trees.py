@@ -15,7 +15,7 @@ from mltrees.teach.explain.pruning_history import PruningHistory
 from mltrees.teach.explain.pruning_wording import step_blocks
 from mltrees.teach.explain.terms import Terms
 from mltrees.tree.conditions import branch_label
-from mltrees.tree.splits import GAP_OUTCOME
+from mltrees.tree.splits import MISSING_OUTCOME
 from mltrees.tree.tree import Tree
 
 
@@ -32,7 +32,9 @@ def tree_data(tree: Tree) -> dict[str, Any]:
         "branchCounts": splits.branch_count.tolist(),
         "cuts": with_nulls(splits.cut),
         "routes": [
-            [] if is_leaf else splits.routes[at + np.r_[GAP_OUTCOME, : outcomes[tested]]].tolist()
+            []
+            if is_leaf
+            else splits.routes[at + np.r_[MISSING_OUTCOME, : outcomes[tested]]].tolist()
             for tested, at, is_leaf in tests
         ],
     }

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats
+from mltrees._util.arrays import Bools, Floats
+from mltrees.learn.engine.candidates import Search
+from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.scoring import NO_SPLIT, least_branch, prefixes
+from mltrees.learn.engine.tally import Tally
 from mltrees.learn.options import Options
-from mltrees.learn.search.candidates import Search
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.scoring import NO_SPLIT, least_branch, prefixes
-from mltrees.learn.search.tally import Tally
 
 BEST_FEW = 5
 

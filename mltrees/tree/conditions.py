@@ -6,7 +6,7 @@ A value of None is a gap that is treated as a category of its own.
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from mltrees.spelling import GAP, spell_number, spell_word
+from mltrees._util.text import MISSING, spell_number, spell_word
 
 
 @dataclass(frozen=True)
@@ -70,4 +70,4 @@ def branch_label(condition: Condition | None) -> str:
         return ""
     if isinstance(condition, AtMost | Above):
         return f"{'≤' if isinstance(condition, AtMost) else '>'} {spell_number(condition.cut)}"
-    return ", ".join(GAP if value is None else value for value in condition.values)
+    return ", ".join(MISSING if value is None else value for value in condition.values)

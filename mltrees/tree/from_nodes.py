@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints, first_largest
+from mltrees._util.arrays import Floats, Ints, first_largest
+from mltrees._util.messages import InputError
 from mltrees.data.schema import Attribute, Schema
-from mltrees.messages import InputError
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
-from mltrees.tree.splits import EVERY_BRANCH, GAP_OUTCOME, LEAF, ROUTE_TYPE, Splits
-from mltrees.tree.tree import MOST_CLASS_COUNTS, Tree
+from mltrees.tree.splits import EVERY_BRANCH, LEAF, MISSING_OUTCOME, ROUTE_TYPE, Splits
+from mltrees.tree.tree import MAX_CLASS_COUNTS, Tree
 
-MOST_BRANCHES = np.iinfo(ROUTE_TYPE).max
+MAX_BRANCHES = np.iinfo(ROUTE_TYPE).max
 # Both tables grow with the product of two sizes, so a small file could otherwise fill the memory.
-MOST_ROUTES = 200_000_000
+MAX_ROUTES = 200_000_000
 
 
 def from_nodes(root: Node, schema: Schema | None = None, unknown_goes_right: bool = False) -> Tree:
@@ -32,10 +32,10 @@ def from_nodes(root: Node, schema: Schema | None = None, unknown_goes_right: boo
 
 def _counts_and_labels(nodes: Sequence[Node], classes: Sequence[str]) -> tuple[Floats, Ints]:
     """An inner node with no counts gets its children's; with no label, its majority class."""
-    if len(nodes) * len(classes) > MOST_CLASS_COUNTS:
+    if len(nodes) * len(classes) > MAX_CLASS_COUNTS:
         raise InputError(
             f"a tree of {len(nodes):,} nodes and {len(classes):,} classes is too large; "
-            f"nodes times classes may be at most {MOST_CLASS_COUNTS:,}"
+            f"nodes times classes may be at most {MAX_CLASS_COUNTS:,}"
         )
     class_codes = {name: code for code, name in enumerate(classes)}
     counts = np.zeros((len(nodes), len(class_codes)))
@@ -90,15 +90,15 @@ def splits_from(schema: Schema, tests: Sequence[tuple[int, Sequence[Condition]]]
     """
     positions = {name: position for position, name in enumerate(schema.names)}
     outcomes = [
-        {None: GAP_OUTCOME} | {value: code for code, value in enumerate(attribute.values or ())}
+        {None: MISSING_OUTCOME} | {value: code for code, value in enumerate(attribute.values or ())}
         for attribute in schema.attributes
     ]
     tested = [_tested_attribute(number, branches, positions) for number, branches in tests]
     room = [0 if a == LEAF else max(len(outcomes[a]) - 1, 2) for a in tested]
-    if sum(room) > MOST_ROUTES:
+    if sum(room) > MAX_ROUTES:
         raise InputError(
             "the tree is too large: summed over its nodes, the attributes that they test "
-            f"may have at most {MOST_ROUTES:,} values"
+            f"may have at most {MAX_ROUTES:,} values"
         )
     splits = Splits.unrouted(np.array(tested, np.intp), np.array(room, np.intp))
     for node, ((number, branches), attribute) in enumerate(zip(tests, tested, strict=True)):
@@ -129,8 +129,8 @@ def _tested_attribute(number: int, branches: Sequence[Condition], positions: dic
         raise InputError(f"node {number} tests both {name!r} and {others[0]!r}; it may test one")
     if name not in positions:
         raise InputError(f"node {number} tests the unknown attribute {name!r}")
-    if len(branches) > MOST_BRANCHES:
-        raise InputError(f"node {number} has more than {MOST_BRANCHES:,} branches")
+    if len(branches) > MAX_BRANCHES:
+        raise InputError(f"node {number} has more than {MAX_BRANCHES:,} branches")
     return positions[name]
 
 
@@ -142,7 +142,7 @@ def _route_cut(splits: Splits, node: int, number: int, branches: Sequence[Condit
             origin = splits.origin[node]
             splits.cut[node] = cut
             splits.routes[origin : origin + 2] = 0, 1
-            splits.routes[origin + GAP_OUTCOME] = 2 if rest else EVERY_BRANCH
+            splits.routes[origin + MISSING_OUTCOME] = 2 if rest else EVERY_BRANCH
         case _:
             raise InputError(
                 f"node {number} tests the numeric attribute {branches[0].attribute!r}, "

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from mltrees.spelling import spell_number, spell_word
+from mltrees._util.text import spell_number, spell_word
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from anytree import NodeMixin
 
-from mltrees.spelling import spell_word
+from mltrees._util.text import spell_word
 from mltrees.tree.conditions import Condition
 
 

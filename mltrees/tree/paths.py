@@ -1,11 +1,11 @@
 """Why each row got its class."""
 
-from mltrees.arrays import Floats
-from mltrees.spelling import spell_word
+from mltrees._util.arrays import Floats
+from mltrees._util.text import spell_word
 from mltrees.tree.routing import arrivals
 from mltrees.tree.tree import Tree
 
-MOST_LEAVES = 5
+MAX_LEAVES = 5
 
 
 def describe_paths(tree: Tree, cells: Floats) -> list[str]:
@@ -19,14 +19,14 @@ def describe_paths(tree: Tree, cells: Floats) -> list[str]:
 
     nodes = tree.root.breadth_first()
     paths = {}
-    for leaf in {leaf for leaves in reached for _, leaf in leaves[:MOST_LEAVES]}:
+    for leaf in {leaf for leaves in reached for _, leaf in leaves[:MAX_LEAVES]}:
         way = " and ".join(map(str, nodes[leaf].conditions)) or "always"
         paths[leaf] = f"{way}: node {leaf + 1} says {spell_word(nodes[leaf].label)}"
 
     def describe(leaves: list[tuple[float, int]]) -> str:
         if len(leaves) == 1:
             return paths[leaves[0][1]]
-        main = [f"{-weight:.0%} {paths[leaf]}" for weight, leaf in leaves[:MOST_LEAVES]]
+        main = [f"{-weight:.0%} {paths[leaf]}" for weight, leaf in leaves[:MAX_LEAVES]]
         others = len(leaves) - len(main)
         return "; ".join([*main, f"and {others:,} lighter"] if others else main)
 

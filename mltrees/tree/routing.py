@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, first_largest, ranges
+from mltrees._util.arrays import Bools, Floats, Ints, first_largest, ranges
 from mltrees.tree.splits import EVERY_BRANCH, Splits
 from mltrees.tree.tree import Tree
 
-MOST_ENTRIES = 1 << 16
+MAX_ENTRIES = 1 << 16
 """Entries handled at once. Shared rows multiply, so this bounds memory; it also suits the cache."""
 
 
@@ -34,7 +34,7 @@ def visits(tree: Tree, cells: Floats) -> Iterator[Entries]:
     """Every visit of a row to a node, in batches. Each row starts at the root with weight 1."""
     cells, count = np.ascontiguousarray(cells), cells.shape[1]
     shares = None if tree.unknown_goes_right else tree.shares
-    most = MOST_ENTRIES // (1 + int(tree.splits.branch_count.max()) // 32)  # Wide nodes copy more.
+    most = MAX_ENTRIES // (1 + int(tree.splits.branch_count.max()) // 32)  # Wide nodes copy more.
     waiting = [Entries(np.arange(count), np.zeros(count, np.intp), np.ones(count))]
     while waiting:
         entries = waiting.pop()

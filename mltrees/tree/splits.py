@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, starts_of
+from mltrees._util.arrays import Bools, Floats, Ints, starts_of
 from mltrees.data.dataset import UNSEEN
 
 LEAF = -1
@@ -15,7 +15,7 @@ LEAF = -1
 EVERY_BRANCH = -1
 """In place of a branch: the row is shared among them all."""
 
-GAP_OUTCOME = UNSEEN - 1
+MISSING_OUTCOME = UNSEEN - 1
 """The outcome of testing a gap."""
 
 ROUTE_TYPE = np.int16
@@ -26,7 +26,7 @@ class Splits:
     """One test for each of a run of nodes.
 
     Testing a row gives an *outcome*: the value's code for a categorical attribute, 0 or 1 for
-    `<=` or `>` at a cut, and otherwise GAP_OUTCOME or UNSEEN. The row then takes the branch
+    `<=` or `>` at a cut, and otherwise MISSING_OUTCOME or UNSEEN. The row then takes the branch
     `routes[origin[node] + outcome]`. So cuts, subsets and multiway splits differ only in routes.
     """
 
@@ -43,13 +43,13 @@ class Splits:
     @classmethod
     def unrouted(cls, attribute: Ints, outcome_count: Ints) -> Self:
         """Tests with room for so many ordinary outcomes each, for the caller to fill in."""
-        room = outcome_count - GAP_OUTCOME
+        room = outcome_count - MISSING_OUTCOME
         return cls(
             attribute=attribute,
             cut=np.full(len(attribute), np.nan),
             is_subset=np.zeros(len(attribute), bool),
             branch_count=np.zeros(len(attribute), np.intp),
-            origin=starts_of(room) - GAP_OUTCOME,
+            origin=starts_of(room) - MISSING_OUTCOME,
             routes=np.full(room.sum(), EVERY_BRANCH, ROUTE_TYPE),
         )
 
@@ -93,6 +93,6 @@ class Splits:
         values = cells.take(self.attribute.take(nodes) * cells.shape[1] + rows)
         cuts = self.cut.take(nodes)
         # A category is its own outcome. A gap stays NaN through the sum, until fmax replaces it.
-        outcomes = np.fmax(values * np.isnan(cuts) + (values > cuts), GAP_OUTCOME)
+        outcomes = np.fmax(values * np.isnan(cuts) + (values > cuts), MISSING_OUTCOME)
         branches: Ints = self.routes.take(self.origin.take(nodes) + outcomes.astype(np.intp))
         return branches

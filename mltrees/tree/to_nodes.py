@@ -7,7 +7,7 @@ import numpy as np
 from mltrees.data.schema import Schema
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
-from mltrees.tree.splits import EVERY_BRANCH, GAP_OUTCOME, Splits
+from mltrees.tree.splits import EVERY_BRANCH, MISSING_OUTCOME, Splits
 from mltrees.tree.tree import Tree
 
 
@@ -40,7 +40,7 @@ def conditions_of(
     """The conditions on one node's branches. A subset leaves out the `excluded` values."""
     attribute = schema.attributes[splits.attribute[node]]
     name, origin = attribute.name, int(splits.origin[node])
-    gap_branch = int(splits.routes[origin + GAP_OUTCOME])
+    gap_branch = int(splits.routes[origin + MISSING_OUTCOME])
     if attribute.values is None:
         cut = float(splits.cut[node])
         sides: list[Condition] = [AtMost(name, cut), Above(name, cut)]

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from mltrees.arrays import Array, Bools, Floats, Ints, ranges, starts_of
+from mltrees._util.arrays import Array, Bools, Floats, Ints, ranges, starts_of
 from mltrees.data.schema import Schema
 from mltrees.tree.splits import Splits
 
 if TYPE_CHECKING:
     from mltrees.tree.node import Node
 
-MOST_CLASS_COUNTS = 50_000_000
+MAX_CLASS_COUNTS = 50_000_000
 """The limit on nodes times classes."""
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mltrees.arrays import TOLERANCE
+from mltrees._util.arrays import TOLERANCE
 from mltrees.data.dataset import Dataset
 from mltrees.learn.options import Options
 from mltrees.learn.pruning.draft import Draft

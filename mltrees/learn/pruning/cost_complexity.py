@@ -10,7 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from mltrees.arrays import TOLERANCE, Floats, first_largest
+from mltrees._util.arrays import TOLERANCE, Floats, first_largest
+from mltrees._util.messages import note
+from mltrees._util.progress import progress
+from mltrees._util.text import spell_number
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
 from mltrees.learn.criteria import CRITERIA
@@ -20,9 +23,6 @@ from mltrees.learn.pruning.record import Pruning, Step
 from mltrees.learn.pruning.replay import Replay, total_over_time
 from mltrees.learn.pruning.sweep import weight_right
 from mltrees.learn.stopping import in_rows
-from mltrees.messages import note
-from mltrees.progress import progress
-from mltrees.spelling import spell_number
 from mltrees.tree.tree import Tree
 
 FOLDS = 10

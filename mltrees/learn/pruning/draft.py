@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, first_largest, ranges
+from mltrees._util.arrays import Bools, Floats, Ints, first_largest, ranges
 from mltrees.data.dataset import Dataset
 from mltrees.learn.divide import divide
 from mltrees.learn.options import Options

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mltrees.arrays import TOLERANCE, Floats, Ints
+from mltrees._util.arrays import TOLERANCE, Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.learn.pruning.record import Pruning, leaf_steps
 from mltrees.learn.pruning.sweep import sweep, weight_right

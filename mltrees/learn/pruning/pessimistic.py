@@ -4,14 +4,14 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
+from mltrees.learn.engine.runs import Runs
 from mltrees.learn.options import Options
 from mltrees.learn.pruning.draft import Draft
 from mltrees.learn.pruning.raising import Raising
 from mltrees.learn.pruning.record import Pruning, leaf_steps
 from mltrees.learn.pruning.sweep import sweep
-from mltrees.learn.search.runs import Runs
 from mltrees.learn.stopping import in_rows
 from mltrees.tree.tree import Tree
 

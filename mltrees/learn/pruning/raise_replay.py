@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Ints
+from mltrees._util.arrays import Ints
 from mltrees.data.dataset import Dataset
 from mltrees.learn.pruning.draft import Draft, Recount
 from mltrees.learn.pruning.replay import Replay

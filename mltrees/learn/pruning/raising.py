@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
+from mltrees._util.progress import progress
 from mltrees.learn.pruning.draft import Draft, Recount
 from mltrees.learn.pruning.record import Pruning, Step
-from mltrees.progress import progress
-from mltrees.tree.routing import MOST_ENTRIES, Entries
+from mltrees.tree.routing import MAX_ENTRIES, Entries
 
 
 class Raising:
@@ -136,7 +136,7 @@ class Raising:
             if not goes.all():
                 waiting.append(batch.take(np.flatnonzero(~goes)))
         # A deep tree leaves a small batch at every level, and those are quicker handled as one.
-        are_few = 0 < sum(len(batch.rows) for batch in waiting) <= MOST_ENTRIES
+        are_few = 0 < sum(len(batch.rows) for batch in waiting) <= MAX_ENTRIES
         self.resting = [Entries.joined(waiting)] if are_few else waiting
         return self._rejoined(Entries.joined(due))
 

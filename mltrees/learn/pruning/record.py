@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
 from mltrees.tree.tree import Tree
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.learn.options import Options
 from mltrees.learn.pruning.record import Step

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.tree.routing import visits
 from mltrees.tree.tree import Tree

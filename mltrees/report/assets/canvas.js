@@ -1,7 +1,7 @@
 // Drawing a tree, and moving about in it. Only unfolded nodes are in the document.
 
 const WIDEST_CARD = 150;
-const MOST_TIPS = 600;
+const MAX_TIPS = 600;
 
 const canvas = byId("canvas");
 const view = {
@@ -186,8 +186,8 @@ function refold(factor) {
   const tips = [...view.boxes.keys()].filter((node) => !shownChildren(node).length).length;
   const opensNoMore = () => factor > 1 && heaviest(view.root, view.tips).size <= view.open.size;
   view.tips = tips;
-  do view.tips = clamp(view.tips * factor, 2, MOST_TIPS);
-  while (view.tips < MOST_TIPS && opensNoMore());
+  do view.tips = clamp(view.tips * factor, 2, MAX_TIPS);
+  while (view.tips < MAX_TIPS && opensNoMore());
   view.open = heaviest(view.root, view.tips);
   draw();
   if (view.selected) select(pathTo(view.selected).findLast(isShown));

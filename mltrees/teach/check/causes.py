@@ -6,12 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats
+from mltrees._util.arrays import Bools, Floats
 from mltrees.learn.criteria import CRITERIA, TINY
+from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.scoring import NO_SPLIT
+from mltrees.learn.engine.tally import Tally
 from mltrees.learn.options import CriterionName, Options
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.scoring import NO_SPLIT
-from mltrees.learn.search.tally import Tally
 from mltrees.teach.check.comparison import Comparison
 from mltrees.teach.check.possible_splits import possible_splits
 from mltrees.teach.check.tables import Rules, score_splits

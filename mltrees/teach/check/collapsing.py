@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints
+from mltrees._util.arrays import Bools, Floats, Ints
 from mltrees.learn.collapse import LEAST_MEND
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.scoring import NO_SPLIT
+from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.scoring import NO_SPLIT
 from mltrees.learn.stopping import may_split
 from mltrees.teach.check.comparison import Comparison
 from mltrees.teach.check.possible_splits import splits_of_best_gain
@@ -15,7 +15,7 @@ from mltrees.teach.check.tables import Rules, copies
 from mltrees.teach.check.walk import InnerNodes, Nodes
 from mltrees.teach.search import LevelSearch
 
-MOST_TRIES = 500
+MAX_TRIES = 500
 """For each leaf. Ties multiply, and one that is still open after so many is accepted."""
 
 
@@ -38,7 +38,7 @@ def could_collapse(rules: Rules, leaves: Nodes) -> Bools:
     rounds: list[Round] = []
     sources, spent = np.arange(len(level)), np.zeros(len(level))
     while True:
-        goes_on = may_split(level.counts, depth, rules.options) & (spent[sources] < MOST_TRIES)
+        goes_on = may_split(level.counts, depth, rules.options) & (spent[sources] < MAX_TRIES)
         if not goes_on.any():
             break
         latest, level = _try_splits(rules, level, depth, goes_on)

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from mltrees.arrays import Bools, Ints
-from mltrees.learn.search.candidates import Candidates
-from mltrees.learn.search.cuts import tries_every_cut_freely
-from mltrees.learn.search.multiway import has_two_branches
-from mltrees.learn.search.scoring import NO_SPLIT
+from mltrees._util.arrays import Bools, Ints
+from mltrees.learn.engine.candidates import Candidates
+from mltrees.learn.engine.cuts import tries_every_cut_freely
+from mltrees.learn.engine.multiway import has_two_branches
+from mltrees.learn.engine.scoring import NO_SPLIT
 from mltrees.teach.check.possible_splits import possible_splits
 from mltrees.teach.check.tables import Rules, SplitScores, score_splits, tabulate
 from mltrees.teach.check.walk import InnerNodes

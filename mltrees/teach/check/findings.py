@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
-from mltrees.spelling import spell_word
+from mltrees._util.text import spell_word
 from mltrees.teach.check.student_tree import StudentNode
 from mltrees.tree.conditions import Condition, Equals
 

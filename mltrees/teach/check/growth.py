@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from mltrees.arrays import Floats, Ints
+from mltrees._util.arrays import Floats, Ints
+from mltrees._util.messages import listing
+from mltrees._util.text import spell_number, spell_word
 from mltrees.learn.collapse import LEAST_MEND
-from mltrees.learn.search.scoring import NO_SPLIT
+from mltrees.learn.engine.scoring import NO_SPLIT
 from mltrees.learn.stopping import is_pure, is_too_deep, may_split
-from mltrees.messages import listing
-from mltrees.spelling import spell_number, spell_word
 from mltrees.teach.check.collapsing import could_collapse
 from mltrees.teach.check.comparison import Comparison
 from mltrees.teach.check.findings import Choice, Finding, Findings, Kind, split_name

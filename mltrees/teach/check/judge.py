@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Floats
+from mltrees._util.arrays import Floats
 from mltrees.data.dataset import Dataset
 from mltrees.learn.fit import Fit, fit, training_rows
 from mltrees.learn.limits import check_table

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
+from mltrees._util.messages import InputError, listing, note, plural
+from mltrees._util.progress import progress
 from mltrees.data.loading import Source
 from mltrees.formats.json_model import Model
 from mltrees.formats.lines import in_file
 from mltrees.learn.inputs import Building, Inputs
-from mltrees.messages import InputError, listing, note, plural
-from mltrees.progress import progress
 from mltrees.teach.check.judge import Judge, Ruling
 from mltrees.teach.check.names import NameMatcher
 from mltrees.teach.check.student_tree import StudentNode

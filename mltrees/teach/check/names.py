@@ -8,7 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from mltrees import spelling
+from mltrees._util import text as spelling
+from mltrees._util.messages import InputError, listing
+from mltrees._util.text import spell_number, spell_word
 from mltrees.data.dataset import Dataset
 from mltrees.data.naming import default_names
 from mltrees.data.numbers import number_in
@@ -18,11 +20,9 @@ from mltrees.formats.json_model import Model
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.phrases import NUMBER, read_conditions
 from mltrees.learn.options import Options
-from mltrees.messages import InputError, listing
-from mltrees.spelling import spell_number, spell_word
-from mltrees.teach.check.student_tree import GAP, Span, StudentNode
+from mltrees.teach.check.student_tree import MISSING, Span, StudentNode
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
-from mltrees.tree.from_nodes import MOST_BRANCHES
+from mltrees.tree.from_nodes import MAX_BRANCHES
 from mltrees.tree.node import Node
 
 # Blanks and underscores, and hyphens between letters; before a digit a hyphen may be a minus.
@@ -84,8 +84,8 @@ class NameMatcher:
         return word if code is None else self.schema.classes[code]
 
     def _tested(self, children: Sequence[Node]) -> int:
-        if len(children) > MOST_BRANCHES // 2:  # The rest is room for the branches that it lacks.
-            raise InputError(f"has more than {MOST_BRANCHES // 2:,} branches")
+        if len(children) > MAX_BRANCHES // 2:  # The rest is room for the branches that it lacks.
+            raise InputError(f"has more than {MAX_BRANCHES // 2:,} branches")
         names = [child.condition.attribute if child.condition else "" for child in children]
         for name in names:
             if self.position(name) is None:
@@ -143,11 +143,11 @@ class NameMatcher:
 
     def _code(self, attribute: Attribute, word: str | None) -> float:
         if word is None:
-            return GAP
+            return MISSING
         code = number_in(word) if attribute.values is None else _find(word, attribute.values)
-        if code is None and word != spelling.GAP:
+        if code is None and word != spelling.MISSING:
             raise InputError(f"has a branch for {quotation(word)}, but {self._holds(attribute)}")
-        return GAP if code is None else code
+        return MISSING if code is None else code
 
     def _cut_among_categories(
         self, attribute: Attribute, side: AtMost | Above
@@ -182,7 +182,7 @@ class NameMatcher:
 
 def word_for(attribute: Attribute, value: float) -> str | None:
     """A number or a category's code, as the data spells it; None for a gap."""
-    if value == GAP:
+    if value == MISSING:
         return None
     return spell_number(value) if attribute.values is None else attribute.values[int(value)]
 

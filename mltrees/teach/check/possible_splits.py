@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Array, Bools, Floats, Ints
-from mltrees.learn.options import Options
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.multiway import has_two_branches
-from mltrees.learn.search.runs import Runs
-from mltrees.learn.search.subsets import (
-    MOST_CELLS,
-    MOST_ORDERS,
-    MOST_VALUES_TO_ENUMERATE,
+from mltrees._util.arrays import Array, Bools, Floats, Ints
+from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.multiway import has_two_branches
+from mltrees.learn.engine.runs import Runs
+from mltrees.learn.engine.subsets import (
+    MAX_CELLS,
+    MAX_ORDERS,
+    MAX_VALUES_TO_ENUMERATE,
     subset_masks,
 )
-from mltrees.learn.search.tally import Tally
-from mltrees.teach.check.student_tree import GAP, Span, StudentNode
+from mltrees.learn.engine.tally import Tally
+from mltrees.learn.options import Options
+from mltrees.teach.check.student_tree import MISSING, Span, StudentNode
 from mltrees.teach.check.tables import Rules, ValueTables, score_splits, tabulate
 from mltrees.teach.search import best_prefixes
 
@@ -98,8 +98,8 @@ def _cuts(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
 
     def spans(split: int) -> list[list[Span]]:
         cut = float(tables.values[split])
-        left, right = (-math.inf, cut), (math.nextafter(cut, GAP), sys.float_info.max)
-        return [[left], [right], [(GAP, GAP)]][: len(sides)]
+        left, right = (-math.inf, cut), (math.nextafter(cut, MISSING), sys.float_info.max)
+        return [[left], [right], [(MISSING, MISSING)]][: len(sides)]
 
     yield PossibleSplits(
         nodes, _tally(tally, nodes, sides, gaps), tables.allowed_cuts(options)[0], spans
@@ -109,9 +109,9 @@ def _cuts(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
 def _subsets(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
     lengths = tables.tally.tables.lengths
     nodes = np.flatnonzero(lengths > 1)
-    cells = len(tables.tally.counts) << np.minimum(lengths[nodes], MOST_VALUES_TO_ENUMERATE)
+    cells = len(tables.tally.counts) << np.minimum(lengths[nodes], MAX_VALUES_TO_ENUMERATE)
     if len(nodes):
-        for start, stop in pairwise(Runs.of_equal(cells.cumsum() // MOST_CELLS).bounds):
+        for start, stop in pairwise(Runs.of_equal(cells.cumsum() // MAX_CELLS).bounds):
             yield _subsets_at(tables, nodes[start:stop], options)
 
 
@@ -137,17 +137,17 @@ def _subsets_at(tables: ValueTables, batch: Ints, options: Options) -> PossibleS
         )
         return [[(value, value) for value in values[side].tolist()] for side in (mask, ~mask)]
 
-    is_sample = runs.lengths[nodes] > MOST_VALUES_TO_ENUMERATE
+    is_sample = runs.lengths[nodes] > MAX_VALUES_TO_ENUMERATE
     return PossibleSplits(nodes, splits, has_two_branches(splits, options), spans, is_sample)
 
 
 def _masks(tally: Tally, node: int, options: Options) -> Bools:
     """`[value, subset]`: every subset or, of many values, the best in the learner's orders."""
     size = int(tally.tables.lengths[node])
-    if size <= MOST_VALUES_TO_ENUMERATE:
+    if size <= MAX_VALUES_TO_ENUMERATE:
         return every_subset(size)
     table = tally.take(np.array([node]))
-    heaviest = np.argsort(-table.totals[:, 0], kind="stable")[:MOST_ORDERS]
+    heaviest = np.argsort(-table.totals[:, 0], kind="stable")[:MAX_ORDERS]
     return np.hstack([best_prefixes(table, label, options) for label in heaviest.tolist()])
 
 

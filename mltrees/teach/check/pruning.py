@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
+from mltrees._util.messages import plural
 from mltrees.learn.fit import Fit
 from mltrees.learn.pruning import prune
-from mltrees.messages import plural
 from mltrees.teach.check.findings import Finding, Findings, Kind, split_name
 from mltrees.teach.check.growth import wrong_class
 from mltrees.teach.check.regrowing import Regrowth, is_followed, right_label
@@ -21,7 +21,7 @@ from mltrees.tree.tree import Tree
 
 FAULTS_OF_FORM = (Kind.MISSING_BRANCH, Kind.OVERLAP, Kind.REUSE, Kind.SHAPE)
 
-MOST_RETRIES = 20
+MAX_RETRIES = 20
 CELLS_FOR_RETRIES = 200_000
 """Each retry grows and prunes a whole tree, so a large table gets few, and at least one."""
 
@@ -59,7 +59,7 @@ def _after_other_ties(regrowth: Regrowth, tree: list[StudentNode], first: Tree) 
     """
     root, grown = tree[0], regrowth.grown
     differences, right = _differences(root, first, grown), set(_alike(root, first))
-    retries = min(MOST_RETRIES, 1 + CELLS_FOR_RETRIES // max(regrowth.fit.data.cells.size, 1))
+    retries = min(MAX_RETRIES, 1 + CELLS_FOR_RETRIES // max(regrowth.fit.data.cells.size, 1))
     for _ in range(retries):
         other = _pruned(regrowth, root)
         right.update(_alike(root, other))

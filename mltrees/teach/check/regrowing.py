@@ -9,21 +9,21 @@ from random import Random
 
 import numpy as np
 
-from mltrees.arrays import starts_of
+from mltrees._util.arrays import starts_of
 from mltrees.learn.builder import TreeBuilder
 from mltrees.learn.collapse import collapse
+from mltrees.learn.engine.cuts import midpoint
+from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.scoring import NO_SPLIT
 from mltrees.learn.fit import Fit
 from mltrees.learn.grow import children_of
 from mltrees.learn.options import Options
-from mltrees.learn.search.cuts import midpoint
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.scoring import NO_SPLIT
 from mltrees.learn.stopping import in_rows, may_split
 from mltrees.teach.check.findings import CHOICES, Findings, Kind
 from mltrees.teach.check.growth import wrong_class
 from mltrees.teach.check.names import word_for
 from mltrees.teach.check.possible_splits import splits_of_best_gain
-from mltrees.teach.check.student_tree import GAP, StudentNode
+from mltrees.teach.check.student_tree import MISSING, StudentNode
 from mltrees.teach.check.tables import Rules, copies
 from mltrees.teach.check.walk import InnerNodes, Nodes
 from mltrees.teach.search import LevelSearch
@@ -167,7 +167,7 @@ def _tests(rules: Rules, found: LevelSearch, given: dict[int, StudentNode]) -> S
 def _conditions(rules: Rules, split: StudentNode) -> list[Condition]:
     """A well-formed split, with a branch for every value."""
     attribute, left = rules.schema.attributes[split.attribute], split.children[split.branches[0]]
-    name, gap = attribute.name, [None] if GAP in split.values else []
+    name, gap = attribute.name, [None] if MISSING in split.values else []
     if attribute.values is None:
         on_left, written = split.branches.count(split.branches[0]), left.condition
         low, high = split.values[on_left - 1 : on_left + 1]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from mltrees._util.messages import listing
+from mltrees._util.text import spell_word
 from mltrees.data.schema import Attribute
 from mltrees.learn.options import Options
-from mltrees.messages import listing
-from mltrees.spelling import spell_word
 from mltrees.teach.check.findings import Finding, Kind
 from mltrees.teach.check.names import word_for
-from mltrees.teach.check.student_tree import GAP, NO_BRANCH, StudentNode
+from mltrees.teach.check.student_tree import MISSING, NO_BRANCH, StudentNode
 from mltrees.tree.conditions import Above, AtMost
 
 VALUES_SHOWN = 8
@@ -41,7 +41,7 @@ def malformed(student_node: StudentNode, attribute: Attribute, options: Options)
 
 
 def _wrong_kind(student_node: StudentNode, attribute: Attribute, options: Options) -> str | None:
-    name, has_gap = spell_word(attribute.name), student_node.values[-1:] == [GAP]
+    name, has_gap = spell_word(attribute.name), student_node.values[-1:] == [MISSING]
     if has_gap and options.missing != "value":
         return (
             f"It has a branch for gaps, but under --missing {options.missing} a gap is no value. "

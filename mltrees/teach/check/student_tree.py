@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mltrees.spelling import spell_number, spell_word
+from mltrees._util.text import spell_number, spell_word
 from mltrees.tree.conditions import Above, AtMost, Condition
 from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
 
-GAP = math.inf
+MISSING = math.inf
 """Where a gap is a value of its own, it comes after all the others."""
 
 NO_BRANCH = -1
@@ -92,7 +92,7 @@ class StudentNode:
             return None
         count = len(self.values)
         cells = np.array([self.values], float)
-        cells[cells == GAP] = np.nan
+        cells[cells == MISSING] = np.nan
         test = splits.take(np.array([node]))
         test.attribute[0] = 0  # The one column of `cells`
         theirs = test.branches(cells, np.arange(count), np.zeros(count, np.intp)).tolist()

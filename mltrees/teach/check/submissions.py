@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
+from mltrees._util.files import PathLike
+from mltrees._util.messages import InputError
+from mltrees._util.text import printable
 from mltrees.data.schema import Schema
 from mltrees.data.text import STDIN, name_of, read_text
-from mltrees.files import PathLike
 from mltrees.formats.dictionary import DEEPEST
 from mltrees.formats.json_model import Model
 from mltrees.formats.reading import read_any
-from mltrees.messages import InputError
-from mltrees.spelling import printable
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
-MOST_BYTES = 20_000_000
+MAX_BYTES = 20_000_000
 
 MARKS_HEADING = ("submission", "verdict", "nodes", "faults", "wrong nodes", "likely cause", "notes")
 
@@ -145,8 +145,8 @@ def _is_marks(file: Path) -> bool:
 def _text_of(file: Path) -> str:
     if file.is_dir():
         raise InputError("the folder has no file to read")
-    if file.is_file() and file.stat().st_size > MOST_BYTES:
-        raise InputError(f"it is too large for a tree; the limit is {MOST_BYTES:,} bytes")
+    if file.is_file() and file.stat().st_size > MAX_BYTES:
+        raise InputError(f"it is too large for a tree; the limit is {MAX_BYTES:,} bytes")
     try:
         return read_text(STDIN if str(file) == STDIN else file)
     except InputError as error:  # Its advice, to give --encoding, is for tables.

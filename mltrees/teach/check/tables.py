@@ -5,22 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, ranges, starts_of
+from mltrees._util.arrays import Bools, Floats, Ints, ranges, starts_of
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
-from mltrees.learn.options import Options
-from mltrees.learn.search.candidates import Search
-from mltrees.learn.search.columns import Columns
-from mltrees.learn.search.cuts import cut_penalty, forbidden_cuts, search_cuts
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.multiway import multiway_gains, multiway_information
-from mltrees.learn.search.runs import Runs
-from mltrees.learn.search.scoring import (
+from mltrees.learn.engine.candidates import Search
+from mltrees.learn.engine.columns import Columns
+from mltrees.learn.engine.cuts import cut_penalty, forbidden_cuts, search_cuts
+from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.multiway import multiway_gains, multiway_information
+from mltrees.learn.engine.runs import Runs
+from mltrees.learn.engine.scoring import (
     gain_ratio,
     prefixes,
 )
-from mltrees.learn.search.tally import Tally
-from mltrees.teach.check.student_tree import GAP
+from mltrees.learn.engine.tally import Tally
+from mltrees.learn.options import Options
+from mltrees.teach.check.student_tree import MISSING
 from mltrees.tree.routing import Entries
 
 
@@ -64,7 +64,7 @@ def tabulate(rules: Rules, level: Level, attributes: Ints, gap_is_a_value: Bools
     """The table of the attribute given for each node. Every node must have rows."""
     rows, nodes, weights = level.entries
     cells = rules.data.cells[attributes[nodes], rows]
-    cells = np.where(np.isnan(cells) & gap_is_a_value[nodes], GAP, cells)
+    cells = np.where(np.isnan(cells) & gap_is_a_value[nodes], MISSING, cells)
     schema = replace(rules.schema, attributes=(Attribute("tested"),))
     data = Dataset(schema, cells[None], level.labels)
     search = Search(data, rules.options)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mltrees.files import PathLike, check_outputs, write_file
+from mltrees._util.files import PathLike, check_outputs, write_file
+from mltrees._util.messages import InputError, listing
+from mltrees._util.text import to_csv
 from mltrees.learn.options import Options
-from mltrees.messages import InputError, listing
-from mltrees.spreadsheet import to_csv
 from mltrees.teach.check import wording
 from mltrees.teach.check.findings import Choice
 from mltrees.teach.check.submissions import MARKS_HEADING

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, ranges, starts_of
+from mltrees._util.arrays import Bools, ranges, starts_of
 from mltrees.learn.divide import divide
-from mltrees.learn.grow import MOST_ENTRIES
+from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.tally import Tally
+from mltrees.learn.grow import MAX_ENTRIES
 from mltrees.learn.options import Options
-from mltrees.learn.search.level import Level
-from mltrees.learn.search.tally import Tally
-from mltrees.teach.check.student_tree import GAP, NO_BRANCH, StudentNode
+from mltrees.teach.check.student_tree import MISSING, NO_BRANCH, StudentNode
 from mltrees.teach.check.tables import Rules, by_branch, copies, tabulate
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import Splits
@@ -118,7 +118,7 @@ def walk(rules: Rules, roots: list[StudentNode]) -> Iterator[Nodes | InnerNodes]
     waiting = [Nodes(roots, copies(Level.root(rules.data), np.zeros(len(roots), np.intp)), 0)]
     while waiting:
         nodes = waiting.pop()
-        if len(nodes.student_nodes) > 1 and len(nodes.level.labels) > MOST_ENTRIES:
+        if len(nodes.student_nodes) > 1 and len(nodes.level.labels) > MAX_ENTRIES:
             early = np.arange(len(nodes.student_nodes)) < len(nodes.student_nodes) // 2
             waiting += [nodes.only(~early), nodes.only(early)]
             continue
@@ -142,4 +142,4 @@ def _shares_forgotten_values(options: Options) -> bool:
 
 
 def _names_gap(student_node: StudentNode) -> bool:
-    return any((GAP, GAP) in child.spans for child in student_node.children)
+    return any((MISSING, MISSING) in child.spans for child in student_node.children)

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from mltrees._util.messages import listing, plural
+from mltrees._util.terminal import hanging
+from mltrees._util.text import spell_weight, spell_word
 from mltrees.learn.options import Options, as_arguments
-from mltrees.messages import listing, plural
-from mltrees.spelling import spell_weight, spell_word
 from mltrees.teach.check.findings import Choice
-from mltrees.terminal import hanging
 
 if TYPE_CHECKING:
     from mltrees.teach.check.verdicts import Fault, Marks, Verdict

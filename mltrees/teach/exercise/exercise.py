@@ -9,13 +9,13 @@ from typing import Unpack, overload
 
 import pandas as pd
 
+from mltrees._util.files import PathLike, write_files
+from mltrees._util.messages import InputError
+from mltrees._util.progress import progress
+from mltrees._util.text import to_csv
 from mltrees.data.loading import load
-from mltrees.files import PathLike, write_files
 from mltrees.formats.registry import write_form
 from mltrees.learn.fit import Fit, fit
-from mltrees.messages import InputError
-from mltrees.progress import progress
-from mltrees.spreadsheet import to_csv
 from mltrees.teach.exercise import papers
 from mltrees.teach.exercise.finding import Problem, find_problems
 from mltrees.teach.exercise.request import Request, Wishes, within_limits

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.messages import InputError, plural
+from mltrees._util.messages import InputError, plural
 from mltrees.teach.exercise.drafting import Codes, Dice, draft, narrowed
 from mltrees.teach.exercise.request import Request
 from mltrees.teach.exercise.themes import THEMES, Theme
 from mltrees.teach.exercise.vetting import has_clear_tree, looks_sensible
 
 BATCH = 16
-MOST_BATCHES = 150
+MAX_BATCHES = 150
 """For one exercise. Counting drafts, and not seconds, gives every machine the same answer."""
 
 
@@ -39,7 +39,7 @@ def find_problems(request: Request, seed: int, count: int) -> Iterator[Problem]:
 
 
 def _good_problems(request: Request, dice: Dice) -> Iterator[Problem]:
-    for _ in range(MOST_BATCHES):
+    for _ in range(MAX_BATCHES):
         theme = narrowed(THEMES[dice.pick(request.themes)], request.attributes, dice)
         sizes = [len(values) for values in theme.attributes.values()]
         drafts = [draft(sizes, request.rows, request.depth, dice) for _ in range(BATCH)]

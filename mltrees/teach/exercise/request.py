@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import TypedDict, Unpack
 
+from mltrees._util.messages import InputError, check_keywords, listing
 from mltrees.learn.options import Options
-from mltrees.messages import InputError, check_keywords, listing
 from mltrees.teach.exercise.themes import THEMES
 
 LIMITS = {"rows": (4, 24), "attributes": (2, 6), "depth": (1, 4), "count": (1, 999)}

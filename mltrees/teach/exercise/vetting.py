@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mltrees.arrays import Bools, Ints
+from mltrees._util.arrays import Bools, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute, Schema
+from mltrees.learn.engine.candidates import Search
+from mltrees.learn.engine.level import Level
 from mltrees.learn.grow import children_of
-from mltrees.learn.search.candidates import Search
-from mltrees.learn.search.level import Level
 from mltrees.learn.stopping import may_split
 from mltrees.teach.exercise.request import Request
 from mltrees.teach.exercise.themes import Theme
@@ -18,7 +18,7 @@ LEAST_LEAD = 0.010_101
 equal it and be judged differently on different machines."""
 
 SMALLEST_CLASS_SHARE = 0.25
-MOST_SIDE_SPLITS = 2
+MAX_SIDE_SPLITS = 2
 """Splits off the longest path."""
 
 
@@ -64,7 +64,7 @@ def has_clear_tree(codes: Ints, theme: Theme, request: Request) -> Bools:
         tables = tables.repeat(splits.branch_count)
         is_clear[tables[level.weights == 0]] = False
     is_clear[tables[may_split(level.counts, request.depth, request.options)]] = False
-    return is_clear & (split_counts <= request.depth + MOST_SIDE_SPLITS)
+    return is_clear & (split_counts <= request.depth + MAX_SIDE_SPLITS)
 
 
 def _side_by_side(codes: Ints, theme: Theme) -> tuple[Dataset, Level]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from mltrees._util.terminal import WIDTH, width, wrap
 from mltrees.teach.explain.document import (
     Atom,
     Block,
@@ -17,7 +18,6 @@ from mltrees.teach.explain.document import (
     terms,
 )
 from mltrees.teach.explain.layout import GUTTER, panels
-from mltrees.terminal import WIDTH, width, wrap
 
 INDENT = "  "
 UNDERLINES = "=-"

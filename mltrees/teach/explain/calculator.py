@@ -6,18 +6,18 @@ from itertools import compress
 
 import numpy as np
 
-from mltrees.arrays import Bools, Ints
+from mltrees._util.arrays import Bools, Ints
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
+from mltrees.learn.engine.candidates import Search
+from mltrees.learn.engine.level import Level
 from mltrees.learn.options import Options
-from mltrees.learn.search.candidates import Search
-from mltrees.learn.search.level import Level
 from mltrees.learn.stopping import in_rows, is_pure, is_too_deep, is_too_light
 from mltrees.teach.explain.candidates import CandidateLister, mixes
 from mltrees.teach.explain.facts import Row, Stop, Working
 from mltrees.teach.search import LevelSearch
 
-MOST_ROWS_SHOWN = 24
+MAX_ROWS_SHOWN = 24
 
 
 class Calculator:
@@ -36,7 +36,7 @@ class Calculator:
         self.schema, self.options = data.schema, options
         self.data, self.unit = in_rows(data)
         self.search = Search(self.data, options)
-        self._most_rows = MOST_ROWS_SHOWN if show_rows else 0
+        self._most_rows = MAX_ROWS_SHOWN if show_rows else 0
         self._row_numbers = np.flatnonzero(data.row_weights) + 1
 
     def workings(

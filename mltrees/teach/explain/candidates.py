@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, starts_of
+from mltrees._util.arrays import Bools, Floats, starts_of
 from mltrees.data.dataset import Dataset
 from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.engine.columns import Columns
+from mltrees.learn.engine.cuts import cut_penalty
+from mltrees.learn.engine.scoring import NO_SPLIT, gain_ratio
+from mltrees.learn.engine.tally import Tally
 from mltrees.learn.grow import children_of
 from mltrees.learn.options import Options
-from mltrees.learn.search.columns import Columns
-from mltrees.learn.search.cuts import cut_penalty
-from mltrees.learn.search.scoring import NO_SPLIT, gain_ratio
-from mltrees.learn.search.tally import Tally
 from mltrees.teach.explain.facts import Barrier, Branch, Candidate, ClassMix, Counts, Split, Trials
 from mltrees.teach.explain.trials import TrialLister
 from mltrees.teach.search import LevelSearch
@@ -22,7 +22,7 @@ from mltrees.tree.conditions import OneOf
 from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
 from mltrees.tree.to_nodes import conditions_of
 
-MOST_ROWS_EXACT = 100_000
+MAX_ROWS_EXACT = 100_000
 """Up to here, a float holds a Gini index closely enough to tell which fraction it is."""
 
 
@@ -37,7 +37,7 @@ class BranchTable(NamedTuple):
 def mixes(counts: Floats, options: Options, unit: float) -> list[ClassMix]:
     """A ClassMix for each line of `counts[line, class]`, which count rows that weigh `unit`."""
     impurities, weights = CRITERIA[options.criterion].impurity(counts), counts.sum(axis=1)
-    is_whole = (counts == counts.round()).all(axis=1) & (weights <= MOST_ROWS_EXACT)
+    is_whole = (counts == counts.round()).all(axis=1) & (weights <= MAX_ROWS_EXACT)
     # The Gini index of n whole rows is some number of n-squared parts.
     parts = (weights * (is_whole & (options.criterion == "gini"))).astype(np.int64) ** 2
     columns = (column.tolist() for column in (counts * unit, weights * unit, impurities, parts))

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from mltrees.learn.search.candidates import GUARD_SLACK
-from mltrees.spelling import spell_number, spell_word
+from mltrees._util.text import spell_number, spell_word
+from mltrees.learn.engine.candidates import GUARD_SLACK
 from mltrees.teach.explain.document import Block, Equation, Paragraph, Table
 from mltrees.teach.explain.facts import Candidate, Working
 from mltrees.teach.explain.formulas import figure, joined, result
 from mltrees.teach.explain.terms import Terms, names, present
 from mltrees.tree.conditions import AtMost, OneOf
 
-MOST_COMPARED = 60
+MAX_COMPARED = 60
 """In a brief working. A full one compares every attribute."""
 
 REMARKS = {
@@ -40,8 +40,8 @@ def compare(terms: Terms, working: Working, is_brief: bool) -> Iterator[Block]:
     """The attributes' scores side by side, the rules that barred any, and the winner."""
     compared: Sequence[Candidate] = working.candidates
     attribute_count = len(terms.schema.attributes)
-    if is_brief and attribute_count > MOST_COMPARED:
-        compared = ranking(working)[:MOST_COMPARED]
+    if is_brief and attribute_count > MAX_COMPARED:
+        compared = ranking(working)[:MAX_COMPARED]
     by_ratio = terms.options.criterion == "gain-ratio"
     header = ["Attribute", terms.weighted, "Gain", *["Split information", "Gain ratio"] * by_ratio]
     lines = []
@@ -80,7 +80,7 @@ def _rules(terms: Terms, working: Working) -> Iterator[Block]:
         gains = [c.split.gain for c in working.candidates if c.split and c.in_average]
         mean = ["(", *joined("+", ([figure(gain)] for gain in gains)), ")", "/", str(len(gains))]
         has_all = len(working.candidates) == len(terms.schema.attributes)
-        steps = [mean] if has_all and 1 < len(gains) <= MOST_COMPARED else []
+        steps = [mean] if has_all and 1 < len(gains) <= MAX_COMPARED else []
         yield Equation("Average gain", [*steps, *result(working.average_gain)])
         text = f"An attribute competes only if its gain is at least this, less {GUARD_SLACK}."
         if apart := [

@@ -6,14 +6,14 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from mltrees.files import PathLike, write_files
+from mltrees._util.files import PathLike, write_files
+from mltrees._util.messages import InputError, plural
+from mltrees._util.text import spell_word
 from mltrees.learn.fit import Fit
 from mltrees.learn.options import as_arguments
-from mltrees.messages import InputError, plural
 from mltrees.outputs import form_of
-from mltrees.spelling import spell_word
 from mltrees.teach.explain.as_json import plain
-from mltrees.teach.explain.choice_wording import MOST_COMPARED
+from mltrees.teach.explain.choice_wording import MAX_COMPARED
 from mltrees.teach.explain.document import Block, Paragraph, Picture, Section
 from mltrees.teach.explain.formats import EXTENSIONS
 from mltrees.teach.explain.node_wording import node_section
@@ -25,8 +25,8 @@ from mltrees.teach.explain.typeset import Typeset
 Nodes: TypeAlias = int | Iterable[int] | Literal["all"] | None
 
 # A tree within both of these limits is small, and is explained in full.
-MOST_NODES = 40
-MOST_SPLITS = 60
+MAX_NODES = 40
+MAX_SPLITS = 60
 
 # What is shown of a large one.
 TOP_NODES = 12
@@ -65,11 +65,11 @@ class Explanation(Typeset):
 
         tree_facts = TreeFacts(fit)
         self._terms = Terms(fit.data.schema, fit.options, tree_facts.calculator.unit)
-        self.nodes = tree_facts.nodes(numbers, MOST_COMPARED if self._is_brief else None)
+        self.nodes = tree_facts.nodes(numbers, MAX_COMPARED if self._is_brief else None)
         steps = range(len(fit.pruning.steps) if self._is_overview else 0)
         self.steps = [
             tree_facts.history.step(at)
-            for at in (steps[:FIRST_STEPS] if len(steps) > MOST_NODES and not is_all else steps)
+            for at in (steps[:FIRST_STEPS] if len(steps) > MAX_NODES and not is_all else steps)
         ]
         self._pruning = tree_facts.pruning()
 
@@ -140,7 +140,7 @@ def _spelled(name: str, value: object) -> str:
 
 def _is_small(fit: Fit) -> bool:
     splits = int((~fit.tree.is_leaf).sum() or 1) * len(fit.data.schema.attributes)
-    return len(fit.tree) <= MOST_NODES and splits <= MOST_SPLITS
+    return len(fit.tree) <= MAX_NODES and splits <= MAX_SPLITS
 
 
 def _top_levels(fit: Fit) -> int:

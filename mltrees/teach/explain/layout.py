@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from mltrees._util.terminal import width, wrap
 from mltrees.teach.explain.document import Table
-from mltrees.terminal import width, wrap
 
 GUTTER = 2
 NARROWEST = 12

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mltrees.spelling import spell_number, spell_word
+from mltrees._util.text import spell_number, spell_word
 from mltrees.teach.explain.choice_wording import compare, ranking, why_stopped
 from mltrees.teach.explain.document import Block, Paragraph, Section, Table
 from mltrees.teach.explain.facts import Candidate, Counts, NodeFacts, Working
@@ -12,9 +12,9 @@ from mltrees.teach.explain.split_wording import candidate_section
 from mltrees.teach.explain.terms import Terms, names, place, present, rows
 from mltrees.tree.conditions import OneOf
 
-MOST_COLUMNS_SHOWN = 10
-MOST_CLASSES_SHOWN = 6
-MOST_UNFOLDED = 6
+MAX_COLUMNS_SHOWN = 10
+MAX_CLASSES_SHOWN = 6
+MAX_UNFOLDED = 6
 
 
 def node_section(terms: Terms, node: NodeFacts, most_worked: int | None = None) -> Section:
@@ -38,7 +38,7 @@ def working_blocks(terms: Terms, working: Working, most_worked: int | None = Non
     mix = working.mix
     blocks: list[Block] = [_rows_here(terms, mix.counts, working.row_count)]
     is_mixed = len(present(mix.counts)) > 1
-    if is_mixed and working.rows and len(terms.schema.attributes) <= MOST_COLUMNS_SHOWN:
+    if is_mixed and working.rows and len(terms.schema.attributes) <= MAX_COLUMNS_SHOWN:
         blocks.append(_rows_table(terms, working))
     if is_mixed:
         blocks.append(impurity_equation(terms.impurity, mix, terms.is_gini))
@@ -47,7 +47,7 @@ def working_blocks(terms: Terms, working: Working, most_worked: int | None = Non
 
     ranked = ranking(working)
     worked = {candidate.attribute for candidate in ranked[:most_worked]}
-    major = worked if len(worked) <= MOST_UNFOLDED else working.best[:1]
+    major = worked if len(worked) <= MAX_UNFOLDED else working.best[:1]
     blocks += [
         candidate_section(terms, candidate, mix, minor=candidate.attribute not in major)
         for candidate in working.candidates
@@ -116,7 +116,7 @@ def _ending(terms: Terms, node: NodeFacts) -> Iterator[Block]:
             str(child.condition),
             str(child.number),
             amount(sum(child.counts)),
-            *[terms.tally(child.counts)] * (len(present(node.counts)) <= MOST_CLASSES_SHOWN),
+            *[terms.tally(child.counts)] * (len(present(node.counts)) <= MAX_CLASSES_SHOWN),
             "split again" if child.label is None else f"leaf: {spell_word(child.label)}",
         ]
         for child in node.children

@@ -10,7 +10,7 @@ from mltrees.teach.explain.facts import Estimate, StepFacts
 from mltrees.tree.merging import Merged, merge_conditions
 from mltrees.tree.tree import Tree
 
-MOST_ESTIMATES = 12
+MAX_ESTIMATES = 12
 
 
 class Paths:
@@ -77,7 +77,7 @@ class PruningHistory:
         waiting = [node]
         while waiting:
             below = waiting.pop()
-            if self._raised_since.get(below, place) < place or len(leaves) >= MOST_ESTIMATES:
+            if self._raised_since.get(below, place) < place or len(leaves) >= MAX_ESTIMATES:
                 return ()
             if grown.is_leaf[below] or self._leaf_since.get(below, place) < place:
                 leaves += [below] if grown.weights[below] else []

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from mltrees.messages import plural
-from mltrees.spelling import spell_number, spell_word
+from mltrees._util.messages import plural
+from mltrees._util.text import spell_number, spell_word
 from mltrees.teach.explain.document import Block, Equation, Paragraph, Section, Table
 from mltrees.teach.explain.facts import PruningFacts, StepFacts
 from mltrees.teach.explain.formulas import amount, figure, joined
 from mltrees.teach.explain.terms import Terms, place
 from mltrees.tree.merging import Merged
 
-MOST_CONDITIONS = 3
+MAX_CONDITIONS = 3
 
 MEASURES = {
     "greedy": "validation rows right",
@@ -48,8 +48,8 @@ def pruning_section(terms: Terms, pruning: PruningFacts, steps: Sequence[StepFac
 
 
 def _short(path: Sequence[Merged]) -> str:
-    more = len(path) - MOST_CONDITIONS
-    return f"{place(path[:MOST_CONDITIONS])} and {more} more" if more > 1 else place(path)
+    more = len(path) - MAX_CONDITIONS
+    return f"{place(path[:MAX_CONDITIONS])} and {more} more" if more > 1 else place(path)
 
 
 def step_blocks(terms: Terms, step: StepFacts) -> Iterator[Block]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mltrees.messages import plural
-from mltrees.spelling import spell_word
+from mltrees._util.messages import plural
+from mltrees._util.text import spell_word
 from mltrees.teach.explain.document import Atom, Block, Equation, Log, Paragraph, Section, Table
 from mltrees.teach.explain.facts import Branch, Candidate, ClassMix, Split, Trials
 from mltrees.teach.explain.formulas import (
@@ -19,8 +19,8 @@ from mltrees.teach.explain.formulas import (
 from mltrees.teach.explain.terms import Terms, amounts, present, rows, series
 from mltrees.tree.conditions import AtMost
 
-MOST_BRANCH_FORMULAS = 16
-MOST_CLASSES_IN_TRIALS = 4
+MAX_BRANCH_FORMULAS = 16
+MAX_CLASSES_IN_TRIALS = 4
 LONGEST_NAME = 48
 
 MEDIAN = "The cut is at the median of the values here, or just below it if that is the largest."
@@ -53,7 +53,7 @@ def _trials(terms: Terms, trials: Trials, labels: list[int]) -> Iterator[Block]:
     if trials.count == trials.allowed == 1:
         return
 
-    by_class = len(labels) <= MOST_CLASSES_IN_TRIALS
+    by_class = len(labels) <= MAX_CLASSES_IN_TRIALS
     key = f" ({', '.join(terms.classes(labels))})" if by_class else ""
     lines = [
         [
@@ -159,10 +159,10 @@ def _impurities(terms: Terms, split: Split) -> Iterator[Block]:
         yield impurity_equation(f"{terms.impurity}(known rows)", split.before, terms.is_gini)
     filled = [(at, branch) for at, branch in enumerate(split.branches, 1) if branch.mix.weight]
     is_long = any(len(str(branch.condition)) > LONGEST_NAME for _, branch in filled)
-    for at, branch in filled[:MOST_BRANCH_FORMULAS]:
+    for at, branch in filled[:MAX_BRANCH_FORMULAS]:
         name = f"branch {at}" if is_long else branch.condition
         yield impurity_equation(f"{terms.impurity}({name})", branch.mix, terms.is_gini)
-    if len(filled) > MOST_BRANCH_FORMULAS:
+    if len(filled) > MAX_BRANCH_FORMULAS:
         yield Paragraph("The other branches are worked in the same way.")
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from mltrees._util.text import spell_word
 from mltrees.data.schema import Schema
 from mltrees.learn.options import Options
-from mltrees.spelling import spell_word
 from mltrees.teach.explain.facts import Counts
 from mltrees.teach.explain.formulas import amount
 from mltrees.tree.merging import Merged
 
-MOST_NAMES = 12
+MAX_NAMES = 12
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def series(items: Sequence[str]) -> str:
     >>> series(["a"]), series(["a", "b", "c"])
     ('a', 'a, b and c')
     """
-    if len(items) > MOST_NAMES + 1:
-        items = [*items[:MOST_NAMES], f"{len(items) - MOST_NAMES:,} more"]
+    if len(items) > MAX_NAMES + 1:
+        items = [*items[:MAX_NAMES], f"{len(items) - MAX_NAMES:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 

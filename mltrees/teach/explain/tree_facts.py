@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mltrees.arrays import Ints, ranges
+from mltrees._util.arrays import Ints, ranges
+from mltrees.learn.engine.level import Level
 from mltrees.learn.fit import Fit
 from mltrees.learn.grow import children_of
-from mltrees.learn.search.level import Level
 from mltrees.teach.explain.calculator import Calculator
 from mltrees.teach.explain.facts import Child, NodeFacts, PruningFacts, Working
 from mltrees.teach.explain.pruning_history import Paths, PruningHistory

@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees.arrays import Bools, Floats, Ints, first_largest
+from mltrees._util.arrays import Bools, Floats, Ints, first_largest
 from mltrees.data.schema import Schema
 from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.engine.columns import Columns
+from mltrees.learn.engine.cuts import forbidden_cuts, place_cuts
+from mltrees.learn.engine.scoring import gains, least_branch, prefixes, two_way
+from mltrees.learn.engine.subsets import MAX_VALUES_TO_ENUMERATE, subset_masks
+from mltrees.learn.engine.tally import Tally
 from mltrees.learn.options import Options
-from mltrees.learn.search.columns import Columns
-from mltrees.learn.search.cuts import forbidden_cuts, place_cuts
-from mltrees.learn.search.scoring import gains, least_branch, prefixes, two_way
-from mltrees.learn.search.subsets import MOST_VALUES_TO_ENUMERATE, subset_masks
-from mltrees.learn.search.tally import Tally
 from mltrees.teach.explain.facts import Trial, Trials
 from mltrees.teach.search import BEST_FEW, best_prefixes
 from mltrees.tree.conditions import AtMost, Condition, OneOf
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 class Scored(NamedTuple):
@@ -65,7 +65,7 @@ class TrialLister(NamedTuple):
         every_value = (*(column.values or ()), None)
         values = [every_value[code] for code in tally.values.tolist()]
         ordered_by = None
-        if len(values) <= MOST_VALUES_TO_ENUMERATE:
+        if len(values) <= MAX_VALUES_TO_ENUMERATE:
             masks = subset_masks(len(values))
         else:
             label = int(first_largest(tally.totals[:, 0], self.options.tolerance))
@@ -124,7 +124,7 @@ class TrialLister(NamedTuple):
 def _worth_showing(scored: Scored, listed: bool = True) -> Ints:
     """Every trial in its own order, if they are few; else the best, from the chosen one down."""
     places = np.arange(len(scored.gain))
-    if listed and len(places) <= MOST_LISTED:
+    if listed and len(places) <= MAX_LISTED:
         return places
     merit = scored.gain.round(9)  # So that tied trials stay in order.
     if scored.chosen is not None:

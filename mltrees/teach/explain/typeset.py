@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from mltrees.messages import InputError, listing
+from mltrees._util.messages import InputError, listing
 from mltrees.teach.explain import as_html, as_latex, as_markdown, as_text
 from mltrees.teach.explain.document import Section
 

@@ -1,0 +1,1 @@
+"""What the whole package leans on: arrays, files, messages, progress bars and text."""

@@ -1,0 +1,139 @@
+"""A table's columns as small integers, made once before growing."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from mltrees._util.arrays import Array, Bools, Floats, Ints, starts_of
+from mltrees.data.dataset import Dataset
+from mltrees.learn.engine.runs import Runs
+from mltrees.learn.engine.threads import map_threads
+
+FEW_VALUES = 256
+"""Columns with no more values than this can be counted in bins; the others are sorted."""
+
+MAX_CELLS = 1 << 22
+"""Grouping copies the columns, so a large table is done a few columns at a time."""
+
+ROWS_WORTH_THREADS = 50_000
+
+
+@dataclass(eq=False)
+class Columns:
+    """Some attributes of one kind, all numeric or all categorical.
+
+    `codes[column, row]` is a value's position among its attribute's values or, if numeric, among
+    the column's distinct numbers in order. A gap gets the next code after them.
+
+    All the columns' codes are also numbered end to end, as *slots*: code `c` of a column has the
+    slot `first_slots[column] + c`.
+    """
+
+    is_numeric: bool
+    attributes: Ints
+    codes: Ints
+    gap_codes: Ints
+    has_gaps: Bools
+    first_slots: Ints
+    slots: Ints | None  # [column, row], kept only for columns of few values
+    examples: Ints  # [slot]: a row that has it, if the column is numeric
+    cells: Floats  # The whole table's
+
+    def __len__(self) -> int:
+        return len(self.attributes)
+
+    def __getitem__(self, part: slice) -> Self:
+        return type(self)(
+            self.is_numeric,
+            self.attributes[part],
+            self.codes[part],
+            self.gap_codes[part],
+            self.has_gaps[part],
+            self.first_slots[part],
+            None if self.slots is None else self.slots[part],
+            self.examples,
+            self.cells,
+        )
+
+    @property
+    def slot_count(self) -> int:
+        return int(self.first_slots[-1] + self.gap_codes[-1] + 1 - self.first_slots[0])
+
+    def numbers(self, columns: Ints | int, codes: Ints) -> Floats:
+        """The numbers that these codes stand for in these columns."""
+        rows = self.examples[self.first_slots[columns] + codes]
+        numbers: Floats = self.cells[self.attributes[columns], rows]
+        return numbers
+
+
+class Coded(NamedTuple):
+    """One column: each row's code, and an example row for each code, the gap's included."""
+
+    codes: Ints
+    examples: Ints
+
+
+def encode(data: Dataset) -> list[Columns]:
+    """The table's columns, in groups that can be searched together."""
+    every, step = range(len(data.schema.attributes)), max(1, MAX_CELLS // len(data))
+    return [
+        group for start in every[::step] for group in _encode(data, every[start : start + step])
+    ]
+
+
+def _encode(data: Dataset, attributes: range) -> list[Columns]:
+    schema = data.schema.attributes
+
+    def encode_column(attribute: int) -> Coded:
+        cells, values = data.cells[attribute], schema[attribute].values
+        if values is None:
+            return _ranked(cells)
+        codes = np.fmin(cells, len(values)).astype(np.int32)  # fmin replaces NaN.
+        return Coded(codes, np.zeros(len(values) + 1, np.int32))
+
+    coded = map_threads(encode_column, attributes, len(data) >= ROWS_WORTH_THREADS)
+    groups: dict[tuple[bool, bool], dict[int, Coded]] = {}
+    for attribute, column in zip(attributes, coded, strict=True):
+        kind = schema[attribute].is_numeric, len(column.examples) - 1 <= FEW_VALUES
+        groups.setdefault(kind, {})[attribute] = column
+    return [_group(data, *kind, members) for kind, members in groups.items()]
+
+
+def _group(data: Dataset, is_numeric: bool, is_few: bool, members: dict[int, Coded]) -> Columns:
+    coded = members.values()
+    codes: Array = np.array([column.codes for column in coded], np.int16 if is_few else np.int32)
+    sizes = np.array([len(column.examples) for column in coded])
+    first_slots = starts_of(sizes)
+    return Columns(
+        is_numeric,
+        np.array(list(members)),
+        codes,
+        gap_codes=sizes - 1,
+        has_gaps=codes.max(axis=1) == sizes - 1,
+        first_slots=first_slots,
+        slots=codes + first_slots[:, None] if is_few else None,
+        examples=np.concatenate([column.examples for column in coded], dtype=np.int32),
+        cells=data.cells,
+    )
+
+
+def _ranked(cells: Floats) -> Coded:
+    """A numeric column, coded by the order of its distinct numbers."""
+    low, high = float(cells.min()), float(cells.max())
+    if high - low < 4 * len(cells) and (cells == np.rint(cells)).all():  # These need no sorting.
+        offsets = (cells - low).astype(np.intp)
+        examples = np.full(int(high - low) + 1, -1)
+        examples[offsets] = np.arange(len(cells))
+        present = (examples >= 0).nonzero()[0]
+        ranks = np.empty(len(examples), np.int32)
+        ranks[present] = np.arange(len(present))
+        return Coded(ranks.take(offsets), np.append(examples[present], 0))
+
+    is_gap = np.isnan(cells)
+    known = (~is_gap).nonzero()[0]  # numpy's fast sort is not used where there is a NaN.
+    order = known.take(cells.take(known).argsort()) if len(known) < len(cells) else cells.argsort()
+    equal = Runs.of_equal(cells.take(order))
+    codes = np.full(len(cells), len(equal), np.int32)
+    codes[order] = equal.numbers
+    return Coded(codes, np.append(order.take(equal.starts), is_gap.argmax()).astype(np.int32))

@@ -1,0 +1,153 @@
+"""The exact text of each form."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from anytree import RenderTree
+
+from mltrees._util.messages import InputError
+from mltrees.formats.registry import EXTENSIONS, FORM_NAMES, read_tree, write_form
+from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
+from mltrees.tree.from_nodes import from_nodes
+from mltrees.tree.merging import merge_conditions
+from mltrees.tree.routing import predict, predict_proba
+from tests.formats.samples import census, income, node, reread, weather
+
+FIRST_MODEL = Path(__file__).with_name("model_version_1.json")
+
+
+def test_text():
+    assert write_form(income(), "text") == (
+        "1 if school in {BSc,?} then node 2 elseif school in {none,HS} then node 3\n"
+        "2 if age<=30.5 then node 4 elseif age>30.5 then node 5 elseif age=? then node 6\n"
+        '3 class="<=50K"\n'
+        '4 class="<=50K"\n'
+        "5 if age<=60 then node 7 elseif age>60 then node 8\n"
+        '6 class=">50K"\n'
+        '7 class=">50K"\n'
+        '8 class="<=50K"\n'
+    )
+
+
+def test_tree():
+    assert write_form(weather(), "tree") == (
+        "1 outlook? [Yes 7, No 3]\n"
+        "├── 2 outlook=Rainy: windy? [Yes 3, No 3]\n"
+        "│   ├── 5 windy=True: class=No [No 2]\n"
+        "│   └── 6 windy=False: class=Yes [Yes 3, No 1]\n"
+        "├── 3 outlook=Foggy: class=Yes [no rows]\n"
+        '└── 4 outlook="Very hot": class=Yes [Yes 4]\n'
+    )
+
+
+def test_a_tree_without_counts_looks_as_anytree_draws_it():
+    tree = census()
+    assert write_form(tree, "tree") == RenderTree(tree.root).by_attr() + "\n"
+
+
+def test_rules():
+    assert write_form(income(), "rules").splitlines() == [
+        'if school in {BSc,?} and age<=30.5 then class="<=50K"'
+        "  (node 4, support 2, accuracy 100.0%)",
+        'if school in {BSc,?} and 30.5<age<=60 then class=">50K"'
+        "  (node 7, support 3.33, accuracy 90.0%)",
+        'if school in {BSc,?} and age>60 then class="<=50K"  (node 8, support 2, accuracy 100.0%)',
+        'if school in {BSc,?} and age=? then class=">50K"  (node 6, support 1, accuracy 100.0%)',
+        'if school in {none,HS} then class="<=50K"  (node 3, support 9, accuracy 100.0%)',
+    ]
+    assert "Foggy then class=Yes  (node 3, support 0)\n" in write_form(weather(), "rules")
+    assert 'if age=adult and sex=M then class=">50K"  (node 6)\n' in write_form(census(), "rules")
+    assert write_form(from_nodes(node(None, "a")), "rules") == "if true then class=a  (node 1)\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "merged"),
+    [
+        ([AtMost("x", 5), AtMost("x", 3), AtMost("x", 4)], "x<=3"),
+        ([Above("x", 1), AtMost("y", 0), Above("x", 2)], "x>2 y<=0"),
+        ([AtMost("x", 9), Above("x", 1), AtMost("x", 5), Above("x", 2)], "2<x<=5"),
+        ([OneOf("c", ("p", "q", "r")), OneOf("c", ("q", "r", "s"))], "c in {q,r}"),
+        ([Above("x", 1), Equals("x", None)], "x>1 x=?"),
+    ],
+)
+def test_merging(path, merged):
+    assert " ".join(map(str, merge_conditions(path))) == merged
+
+
+def test_dict():
+    assert write_form(weather(), "dict") == (
+        "{'outlook': {'Rainy': {'windy': {'True': 'No', 'False': 'Yes'}}, "
+        "'Foggy': 'Yes', 'Very hot': 'Yes'}}\n"
+    )
+
+
+def test_adult_lists_every_value_and_the_attributes_used_so_far():
+    assert write_form(census(), "adult") == (
+        "n1:NULL:age:young:n2:adult,old:n3:100\n"
+        "n2:n1:leaf:<=50K\n"
+        "n3:n1:sex:F:n4:M:n5:101\n"
+        "n4:n3:leaf:<=50K\n"
+        "n5:n3:age:adult:n6:young,old:n7:101\n"
+        "n6:n5:leaf:>50K\n"
+        "n7:n5:leaf:<=50K\n"
+    )
+
+
+def test_the_adult_rule_sends_unknown_values_right_and_is_saved_in_json():
+    tree = reread(reread(census(), "adult"), "json")
+    assert tree.schema.names == ["age", "sex"]
+    adults_of_unknown_sex = np.array([[1, 1], [-1, np.nan]])
+    assert predict_proba(tree, adults_of_unknown_sex).tolist() == [[0, 1], [0, 1]]
+
+
+def test_mermaid():
+    assert write_form(income(), "mermaid").splitlines()[:10] == [
+        "flowchart TD",
+        '    n1["school"]',
+        '    n2["age"]',
+        '    n1 -->|"BSc, #63;"| n2',
+        '    n3(["#60;#61;50K"])',
+        '    n1 -->|"none, HS"| n3',
+        '    n4(["#60;#61;50K"])',
+        '    n2 -->|"≤ 30.5"| n4',
+        '    n5["age"]',
+        '    n2 -->|"#62; 30.5"| n5',
+    ]
+
+
+def test_json_is_still_written_as_version_1_was():
+    written = write_form(income(), "json", {"splits": "binary", "missing": "value"})
+    assert written == FIRST_MODEL.read_text()
+    assert len(json.loads(written)["nodes"]) == 8
+
+
+def test_a_model_saved_by_the_first_release_opens():
+    tree, options = read_tree(FIRST_MODEL.read_text(), "model")
+    assert options == {"splits": "binary", "missing": "value"}
+    assert tree.schema == income().schema
+    ages, schools = [45, 70, np.nan, 45, 45], [2, 2, 2, np.nan, 0]
+    assert predict(tree, np.array([ages, schools])).tolist() == [1, 0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("tree", "form", "reason"),
+    [
+        (income, "dict", r"node 1 has the branch school in \{BSc,\?\}"),
+        (income, "adult", "node 2 cuts the numeric attribute age"),
+        (weather, "adult", "node 1 splits outlook 3 ways; add --splits binary"),
+        (weather, "yaml", "no form 'yaml'; choose text, tree"),
+    ],
+)
+def test_refusals_give_the_reason(tree, form, reason):
+    with pytest.raises(InputError, match=reason):
+        write_form(tree(), form)
+
+
+@pytest.mark.parametrize("form", FORM_NAMES)
+def test_every_form_has_an_extension_and_writes_a_lone_leaf(form):
+    assert form in EXTENSIONS.values()
+    written = write_form(from_nodes(node(None, "Yes", {"Yes": 2})), form)
+    assert "Yes" in written
+    assert written.endswith("\n")

@@ -1,0 +1,88 @@
+"""Growth and pruning curves against predicting again at every point."""
+
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from mltrees.learn.fit import Fit
+from mltrees.learn.grow import grow
+from mltrees.learn.pruning import prune
+from mltrees.learn.pruning.replay import Replay
+from mltrees.measure import accuracy
+from mltrees.measure.curves import Curves, curve
+from mltrees.measure.evaluation import evaluate
+from mltrees.tree.routing import predict
+from tests.learn.test_pruning import every_method, seeds
+from tests.oracles.pruner import awkward_rows
+from tests.oracles.replayed_trees import tree_at
+from tests.random_tables import growing_options, tables
+
+
+def assert_follows(curve, trees, tables):
+    assert curve.nodes.tolist() == [len(tree) for tree in trees]
+    for name, rows in tables.items():
+        hits = [predict(tree, rows.cells) == rows.labels for tree in trees]
+        expected = np.average(hits, axis=1, weights=rows.row_weights)
+        np.testing.assert_allclose(curve.accuracies[name], expected, atol=1e-12)
+
+
+@every_method
+@settings(max_examples=50)
+@given(tables(weights=True), growing_options(), seeds)
+def test_curves_agree_with_predicting_at_every_point(method, data, options, seed):
+    options = replace(options, **method)
+    valid, test = awkward_rows(data, seed), awkward_rows(data, seed + 1)
+    grown = grow(data, options)
+    pruning = prune(grown, data, options, valid)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(accuracy, "MAX_VOTES", 200)
+        curves = Curves.of(Fit(options, data, valid, grown, pruning), test)
+
+    rows = {"train": data, "validation": valid, "test": test}
+    inner = np.flatnonzero(~grown.is_leaf)
+    growing = [grown.pruned(inner[done:])[0] for done in range(len(inner) + 1)]
+    assert_follows(curves.growth, growing, rows)
+    replay = Replay(grown, pruning.steps, data, options)
+    earlier = [tree_at(replay, time)[0] for time in range(len(pruning.steps))]
+    assert_follows(curves.pruning, [*earlier, pruning.tree], rows)
+
+
+def test_the_last_point_is_what_evaluate_gives_on_a_set_with_gaps():
+    nodes, accuracies = curve("adult", preset="c45").pruning
+    result = evaluate("adult", preset="c45")
+    assert (nodes[-1], accuracies["test"][-1]) == pytest.approx((result.nodes, result.accuracy))
+
+
+def test_the_command_prints_csv(run):
+    assert run("curve", "golf").stdout.splitlines() == [
+        "phase,nodes,train",
+        "growing,1,0.642857",
+        "growing,4,0.714286",
+        "growing,6,0.857143",
+        "growing,8,1.000000",
+    ]
+
+
+def test_a_bundled_set_brings_its_own_parts(run, tmp_path):
+    options = ("--prune", "greedy", "--max-depth", 3)
+    result = run("curve", "adult-split", *options, "-o", "c.csv", "-o", "c.svg")
+    assert (result.exit_code, result.stdout) == (0, "")
+    points = list(csv.DictReader((tmp_path / "c.csv").read_text().splitlines()))
+    assert list(points[0]) == ["phase", "nodes", "train", "validation", "test"]
+    while_pruning = [point["validation"] for point in points if point["phase"] == "pruning"]
+    assert while_pruning == sorted(while_pruning)
+    assert while_pruning[0] < while_pruning[-1]
+    assert "Pruning" in (tmp_path / "c.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"), [("t.csv", "it is an input"), ("c.doc", ".csv, .png")]
+)
+def test_bad_outputs_are_refused(run, tmp_path, output, cause):
+    (tmp_path / "t.csv").write_text("a,y\nx,1\n")
+    result = run("curve", "t.csv", "-o", output)
+    assert result.exit_code == 2
+    assert cause in result.stderr

@@ -26,7 +26,7 @@ class Case(NamedTuple):
 
 CASES = [
     Case("Adult", "Gini", GINI),
-    Case("Adult", "Gini, gap as a value", GINI | {"missing": "value"}),
+    Case("Adult", "Gini, missing value as a value", GINI | {"missing": "value"}),
     Case("letter", "Gini", GINI),
     Case("100,000 x 20", "Gini", GINI),
     Case("Adult", "entropy", ENTROPY),

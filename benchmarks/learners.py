@@ -58,7 +58,7 @@ def time_mltrees(data: "Dataset", options: dict[str, Any], scratch: Path) -> Tim
 
 
 def _plain_numbers(data: "Dataset") -> Any:
-    """float32 columns, with categories as their codes and a gap as one more."""
+    """float32 columns, with categories as their codes and a missing value as one more."""
     return np.nan_to_num(data.cells.astype(np.float32), copy=False, nan=-1)
 
 

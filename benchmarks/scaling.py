@@ -11,8 +11,8 @@ import pandas as pd
 
 import mltrees
 from benchmarks.tables import chain, mixed
+from mltrees.formats.registry import FORMATS
 from mltrees.learn.options import CHOICES
-from mltrees.outputs import FORMS
 
 Work = Callable[[], object]
 
@@ -68,7 +68,7 @@ JOBS = [
     building("binary", splits="binary"),
     building("median", numeric="median"),
     *(
-        building(f"30% gaps, {rule}", partial(mixed, gaps=0.3), missing=rule)
+        building(f"30% missing values, {rule}", partial(mixed, missing=0.3), missing=rule)
         for rule in CHOICES["missing"]
     ),
     building("500 values, multiway", partial(mixed, values=500), empty_branches="drop"),
@@ -78,16 +78,20 @@ JOBS = [
     building("chain (a 30th of the rows)", lambda rows: chain(rows // 30)),
     *(building(f"prune {method}", prune=method) for method in CHOICES["prune"][1:]),
     building("prune bottom-up, raise", prune="bottom-up", raise_=True),
-    building("c45, 30% gaps", partial(mixed, gaps=0.3), preset="c45"),
+    building("c45, 30% missing values", partial(mixed, missing=0.3), preset="c45"),
     Job("10-fold cross-validation", calling(mltrees.evaluate, cv=10)),
     Job("curve, greedy", calling(mltrees.curve, prune="greedy")),
     Job("curve, c45", calling(mltrees.curve, preset="c45")),
     Job("predict", on_tree(mltrees.DecisionTree.predict)),
-    Job("predict, 30% gaps", on_tree(mltrees.DecisionTree.predict), partial(mixed, gaps=0.3)),
+    Job(
+        "predict, 30% missing values",
+        on_tree(mltrees.DecisionTree.predict),
+        partial(mixed, missing=0.3),
+    ),
     Job("why", on_tree(mltrees.DecisionTree.why)),
     Job("explain", on_tree(lambda tree, _: str(tree.explain()))),
     Job("check", on_tree(lambda tree, frame: mltrees.check(frame, str(tree)))),
-    *map(writing, FORMS),
+    *map(writing, FORMATS),
     Job("write png", on_tree(lambda tree, _: tree.picture("png"))),
     *map(reading, ("text", "tree", "json")),
     Job("read CSV (10 and 100 MB)", reading_csv, lambda rows: mixed(rows * 28)),

@@ -20,7 +20,7 @@ def continuous(rows: int, columns: int = 20, classes: int = 2) -> pd.DataFrame:
     return pd.DataFrame(cells).add_prefix("x").assign(y=labels)
 
 
-def mixed(rows: int, values: int = 6, classes: int = 3, gaps: float = 0) -> pd.DataFrame:
+def mixed(rows: int, values: int = 6, classes: int = 3, missing: float = 0) -> pd.DataFrame:
     """Four numeric and four categorical columns, a class that half of them decide, and noise."""
     random = np.random.default_rng(1)
     numbers, codes = random.normal(size=(4, rows)).round(2), random.integers(values, size=(4, rows))
@@ -31,7 +31,7 @@ def mixed(rows: int, values: int = 6, classes: int = 3, gaps: float = 0) -> pd.D
     frame = pd.DataFrame(numbers.T).add_prefix("x")
     for column, its_codes in enumerate(codes):
         frame[f"c{column}"] = pd.Categorical.from_codes(its_codes, names)
-    frame = frame.mask(random.random(frame.shape) < gaps)
+    frame = frame.mask(random.random(frame.shape) < missing)
     return frame.assign(y=pd.qcut(score, classes, labels=[f"k{k}" for k in range(classes)]))
 
 

@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mltrees._util.messages import InputError
-    from mltrees.api import build, load_tree
     from mltrees.data.dataset import Dataset
     from mltrees.data.loading import load
     from mltrees.measure.curves import curve
     from mltrees.measure.evaluation import evaluate
-    from mltrees.model import DecisionTree
+    from mltrees.model import DecisionTree, build, load_tree
     from mltrees.report.page import write_report
     from mltrees.scores import (
         entropy,
@@ -36,7 +35,7 @@ _HOMES = {
     "DecisionTree": "model",
     "InputError": "_util.messages",
     "Node": "tree.node",
-    "build": "api",
+    "build": "model",
     "check": "teach.check.marking",
     "check_all": "teach.check.marking",
     "curve": "measure.curves",
@@ -48,7 +47,7 @@ _HOMES = {
     "gini_gain": "scores",
     "information_gain": "scores",
     "load": "data.loading",
-    "load_tree": "api",
+    "load_tree": "model",
     "split_information": "scores",
     "write_report": "report.page",
 }

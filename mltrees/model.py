@@ -1,25 +1,29 @@
 """The tree as its users hold it: a thin front over the rest of the package."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mltrees import outputs
 from mltrees._util.arrays import Floats
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, check_keywords, listing, plural
+from mltrees.data.dataset import UNSEEN, Dataset
 from mltrees.data.loading import Source, load_rows
 from mltrees.data.options import Reading
+from mltrees.data.text import read_text
 from mltrees.draw.style import Drawing, Style
+from mltrees.formats import registry
+from mltrees.formats.registry import read_tree, write_tree
 from mltrees.learn.criteria import CRITERIA
-from mltrees.learn.fit import Fit
+from mltrees.learn.fit import Fit, fit
 from mltrees.learn.importance import importances
-from mltrees.learn.options import Options
+from mltrees.learn.inputs import Building, Inputs
+from mltrees.learn.options import Growing, Options
 from mltrees.tree import routing
-from mltrees.tree.paths import describe_paths
+from mltrees.tree.routing import describe_paths
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:
@@ -42,7 +46,7 @@ class DecisionTree:
 
     Attributes:
         flat: The tree as arrays.
-        options: How it was grown; None if it was read from a form that does not say.
+        options: How it was grown; None if it was read from a format that does not say.
         fit: Its training rows and the record of its pruning. A loaded or unpickled tree has none.
         sources: The files that it came from, which `save` will not write over.
     """
@@ -102,14 +106,16 @@ class DecisionTree:
         import pandas as pd
 
         if not self.flat.counts.any():
-            raise InputError("importances need the nodes' counts, which this tree's form left out")
+            raise InputError(
+                "importances need the nodes' counts, which this tree's format left out"
+            )
         shares = importances(self.flat, CRITERIA[self._criterion])
         return pd.Series(shares, index=self.flat.schema.names, name="importance")
 
     def predict(self, rows: Source, **reading: Unpack[Reading]) -> NDArray[Any]:
         """The class of each row, in order. Columns are matched by name.
 
-        A row with a gap or an unseen value goes down every branch, and the leaves vote.
+        A row with a missing or unseen value goes down every branch, and the leaves vote.
 
         >>> import mltrees
         >>> day = {"outlook": "Rainy", "humidity": "High", "windy": None, "temperature": "Hot"}
@@ -158,34 +164,33 @@ class DecisionTree:
         Entropy = -9/14 log2(9/14) - 5/14 log2(5/14) = 0.9403
         ...
         """
-        from mltrees.regrow import regrow
         from mltrees.teach.explain.explanation import Explanation
 
         fitted = self.fit
         if fitted is None or data is not None:
-            fitted = regrow(self.flat, self.options, data, valid, sample_weight, reading)
+            fitted = _grown_again(self.flat, self.options, data, valid, sample_weight, reading)
         return Explanation(fitted, node, self.sources)
 
     def format(self, form: str = "text", **drawing: Unpack[Drawing]) -> str:
         """The tree as text, tree, rules, dict, json, adult, mermaid, python, dot or latex."""
-        return outputs.as_text(self.flat, form, self._keywords, self._style(drawing))
+        return registry.write_tree(self.flat, form, self._keywords, self._style(drawing))
 
     def picture(self, kind: str = "svg", **drawing: Unpack[Drawing]) -> bytes:
         """The tree drawn as svg, png or pdf."""
-        if kind not in outputs.PICTURES:
-            raise InputError(f"a picture is one of {listing(outputs.PICTURES)}, not {kind!r}")
-        return outputs.as_bytes(self.flat, kind, self._keywords, self._style(drawing))
+        if kind not in registry.PICTURES:
+            raise InputError(f"a picture is one of {listing(registry.PICTURES)}, not {kind!r}")
+        return registry.as_bytes(self.flat, kind, self._keywords, self._style(drawing))
 
     def save(self, *paths: PathLike, form: str | None = None, **drawing: Unpack[Drawing]) -> None:
-        """Write the tree to each file, in the form that its extension names.
+        """Write the tree to each file, in the format that its extension names.
 
         `.json` is the saved model. `form` decides for `.txt` and for extensions that name none.
         """
-        forms = {Path(path): outputs.form_of(Path(path), form) for path in paths}
+        formats = {Path(path): registry.format_of(Path(path), form) for path in paths}
         style = self._style(drawing)
         contents = {
-            path: outputs.as_bytes(self.flat, kind, self._keywords, style)
-            for path, kind in forms.items()
+            path: registry.as_bytes(self.flat, kind, self._keywords, style)
+            for path, kind in formats.items()
         }
         write_files(contents, self.sources)
 
@@ -209,3 +214,91 @@ class DecisionTree:
             rows = self.fit.data if self.fit else None
             settings["highlight"] = nodes_visited(self.flat, row, rows)
         return Style(**settings, criterion=self._criterion)
+
+
+def build(
+    data: Source,
+    *,
+    valid: "Source | None" = None,
+    sample_weight: ArrayLike | None = None,
+    **keywords: Unpack[Building],
+) -> DecisionTree:
+    """Grow a decision tree, and prune it if asked.
+
+    Args:
+        data: A Dataset, or whatever `load` takes: a bundled set's name, a path or a DataFrame.
+        valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
+        sample_weight: How much each row counts.
+        keywords: The command line's reading and growing options, such as `target="play"`,
+            `criterion="gain-ratio"` or `max_depth=3`. `--raise` is spelled `raise_`.
+
+    >>> print(build("iris", preset="cart", max_depth=1).root.children[0].counts)
+    {'Iris-setosa': 50.0}
+    """
+    inputs = Inputs.read(data, keywords)
+    table = inputs.data if sample_weight is None else _weighted(inputs.data, sample_weight)
+    rows = inputs.pruning_rows(valid)
+    fitted = fit(table, inputs.options, rows)
+    sources = table.origin.files + (rows.origin.files if rows else ())
+    return DecisionTree(fitted.tree, inputs.options, fitted, sources)
+
+
+def load_tree(path: PathLike) -> DecisionTree:
+    """Read a saved or hand-written tree. Its format is told from its content, and is never run."""
+    tree, keywords = read_tree(read_text(path), str(path))
+    if keywords is None:
+        return DecisionTree(tree, sources=(Path(path),))
+    try:
+        known = {key: keywords[key] for key in keywords if key in Growing.__annotations__}
+        return DecisionTree(tree, Options.of(**known), sources=(Path(path),))
+    except InputError as error:
+        raise InputError(f"{path}, in its options: {error}") from None
+
+
+def _weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:
+    try:
+        weights = np.array(sample_weight, float)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must be numbers") from None
+    if weights.shape != (len(data),):
+        raise InputError(
+            f"sample_weight needs one number for each of the {len(data):,} rows that have a class, "
+            f"but has the shape {weights.shape}"
+        )
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("every sample_weight must be a finite number, 0 or more")
+    return replace(data, weights=weights)
+
+
+def _grown_again(
+    tree: Tree,
+    options: Options | None,
+    data: "Source | None",
+    valid: "Source | None",
+    sample_weight: ArrayLike | None,
+    reading: Reading,
+) -> Fit:
+    """A saved tree holds no rows. This is the fit of its user's, if it ends in just that tree."""
+    if options is None:
+        raise InputError(
+            "this tree's format does not say how it was grown; explain the tree that "
+            "mltrees.build gives, or ask mltrees.check whether this one is right"
+        )
+    if data is None:
+        raise InputError("a loaded tree holds no rows; give those it was grown on, as data=")
+    rows = load_rows(data, tree.schema, labelled=True, **reading)
+    checks = None if valid is None else load_rows(valid, tree.schema, labelled=True, **reading)
+    if rows.schema == tree.schema and not _has_unseen_values(rows):
+        again = build(rows, valid=checks, sample_weight=sample_weight, **options.keywords())
+        is_same = again.format() == write_tree(tree)
+        if again.fit and is_same and np.allclose(again.flat.counts, tree.counts, atol=0):
+            return again.fit
+    raise InputError(
+        "these rows do not give this tree; give the data that it was grown on, "
+        "with its valid= and sample_weight= if it had any"
+    )
+
+
+def _has_unseen_values(rows: Dataset) -> bool:
+    is_categorical = [not attribute.is_numeric for attribute in rows.schema.attributes]
+    return bool((rows.cells[is_categorical] == UNSEEN).any())

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from mltrees._util.arrays import Floats
 from mltrees._util.messages import InputError
-from mltrees.api import build
 from mltrees.data.loading import load_rows
+from mltrees.model import build
 from mltrees.tree import routing
 
 try:
@@ -33,7 +33,7 @@ except ImportError as error:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A decision tree that takes text columns and gaps as they are, with no encoder or imputer.
+    """A decision tree that takes text columns and missing values, with no encoder or imputer.
 
     The parameters are the growing and pruning keywords of `mltrees.build`, where None means
     the preset's value or else the default, and:
@@ -111,7 +111,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's label. A row with a gap or an unseen value goes down every branch."""
+        """Each row's label. A row with a missing or unseen value goes down every branch."""
         cells = self._cells(X)
         return self.classes_.take(routing.predict(self.tree_.flat, cells))
 

@@ -20,8 +20,8 @@ PRUNINGS = [
 
 
 @st.composite
-def tables(draw, gaps=True, weights=False, most_rows=40):
-    """Mixed types, gaps, unused values, duplicate rows and many ties, with up to five classes."""
+def tables(draw, missing=True, weights=False, most_rows=40):
+    """Mixed types, missing and unused values, duplicate rows, many ties, up to five classes."""
     random = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
     row_count = int(random.integers(1, most_rows + 1))
     attributes, cells = [], []
@@ -33,7 +33,7 @@ def tables(draw, gaps=True, weights=False, most_rows=40):
         else:
             attributes.append(Attribute(f"c{index}", tuple("pqrstu"[:size])))
             column = random.integers(0, size, row_count).astype(float)
-        if gaps:
+        if missing:
             column[random.random(row_count) < random.choice([0, 0, 0, 0.1, 0.1, 0.4, 1])] = np.nan
         cells.append(column)
     classes = tuple("ABCDE"[: random.choice([1, 2, 2, 2, 2, 3, 3, 4, 5])])

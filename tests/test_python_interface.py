@@ -121,7 +121,7 @@ def test_predictions_equal_the_frames_own_labels(labels, tmp_path):
         assert model.predict_proba(rows).idxmax(axis=1).tolist() == labels.tolist()
 
 
-def test_a_text_column_of_gaps_can_later_hold_words(tmp_path):
+def test_a_text_column_of_missing_values_can_later_hold_words(tmp_path):
     rows = pd.DataFrame({"x": [1, 2], "note": [None, None], "y": ["a", "b"]})
     rows.to_csv(tmp_path / "rows.csv", index=False)
     for source in (rows, tmp_path / "rows.csv"):

@@ -55,7 +55,7 @@ def test_every_growing_option_is_a_parameter():
     "options",
     [{}, {"preset": "c45"}, {"missing": "by-class", "prune": "bottom-up", "raise_": True}],
 )
-def test_text_and_gaps_give_the_tree_that_build_gives(options):
+def test_text_and_missing_values_give_the_tree_that_build_gives(options):
     X, y = table("house-votes")
     model = TreeClassifier(**options).fit(X, y)
     tree = mltrees.build(X.join(y.astype("category")), **options)
@@ -86,7 +86,7 @@ def test_labels_come_back_as_they_were_given(y, kind):
 
 
 @pytest.mark.parametrize("kind", [list, lambda rows: np.array(rows, object)])
-def test_rows_may_mix_words_numbers_and_gaps(kind):
+def test_rows_may_mix_words_numbers_and_missing_values(kind):
     rows = [["sun", 30], [None, 10], ["sun", 12.5], ["rain", 28], ["rain", np.nan]]
     model = TreeClassifier().fit(kind(rows), [1, 0, 0, 1, 1])
     assert str(model.tree_).startswith("1 if x1<=20.25 ")

@@ -23,7 +23,7 @@ MODELS = [("stump", 2, 1), ("minfreq5", 5, None), ("minfreq10", 10, None), ("min
 METHOD = """\
 The tree grows a level at a time. At each node, every attribute not yet tested on the path is
 divided into two sets of values, and the division with the lowest weighted Gini index is taken; a
-tie goes to the first attribute. With two classes the best division is always a cut in the values
+tie goes to the first attribute. With two classes the best division is always a prefix of the values
 sorted by their share of one class, so an attribute with k values takes k - 1 trials. A node is a
 leaf if it is pure, holds fewer than minfreq rows, or has no attribute left that divides its rows.
 

@@ -23,7 +23,9 @@ def preprocess(datafile: Path, datareadyfile: Path) -> str:
         raise InputError(f"{datafile} has no rows of data")
     ready = prepare(table)
     write_file(datareadyfile, to_csv(ready), [datafile])
-    return f"Kept {len(ready):,} of {plural(read, 'row')}; {read - len(ready):,} had a gap."
+    return (
+        f"Kept {len(ready):,} of {plural(read, 'row')}; {read - len(ready):,} had a missing value."
+    )
 
 
 def check_prepared(path: Path) -> None:

@@ -60,7 +60,7 @@ def save_curves(tree: mltrees.DecisionTree, test: mltrees.Dataset, path: Path) -
 @click.option(
     "--cut-penalty/--no-cut-penalty",
     default=None,
-    help="Charge a cut for the number of cuts tried.  [default: on, but for gini or median]",
+    help="Charge a threshold for how many were tried.  [default: on, but for gini or median]",
 )
 @click.option("--plot", type=FILE, help="Write both accuracy plots: .png, .svg, .pdf or .csv.")
 @click.option("--test-labels", type=FILE, help="TESTFILE's classes, one a line, for the plots.")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 
 class InputError(ValueError):
-    """A name, option or file cannot be used. The message gives the cause and the mend."""
+    """A name, option or file cannot be used. The message gives the cause and the fix."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message)

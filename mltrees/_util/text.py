@@ -17,7 +17,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def spell_word(word: str | None) -> str:
-    """A name or value: bare if it is plain, else as a JSON string. None is a gap.
+    """A name or value: bare if it is plain, else as a JSON string. None is a missing value.
 
     >>> print(spell_word("Sunny"), spell_word(">50K"), spell_word(None), spell_word("?"))
     Sunny ">50K" ? "?"
@@ -54,7 +54,7 @@ def spell_number(number: float) -> str:
 
 
 def spell_weight(weight: float) -> str:
-    """A count of rows, to two places where gaps have made it fractional.
+    """A count of rows, to two places where missing values have made it fractional.
 
     >>> spell_weight(14.0), spell_weight(5 / 13)
     ('14', '0.38')

@@ -6,24 +6,18 @@ import click
 
 from mltrees.cli.shell import Program
 
-COMMANDS = (
-    "datasets",
-    "export",
-    "describe",
-    "build",
-    "show",
-    "predict",
-    "evaluate",
-    "curve",
-    "explain",
-    "check",
-    "exercise",
-    "report",
-)
+COMMANDS = {
+    **dict.fromkeys(("datasets", "export", "describe"), "tables"),
+    **dict.fromkeys(("build", "show", "predict"), "trees"),
+    **dict.fromkeys(("evaluate", "curve"), "measuring"),
+    **dict.fromkeys(("explain", "report"), "explaining"),
+    **dict.fromkeys(("check", "exercise"), "marking"),
+}
+"""Each subcommand's module."""
 
 
 class Commands(Program, click.Group):
-    """Finds each subcommand in the module of its name."""
+    """Imports each subcommand when it is wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -31,7 +25,8 @@ class Commands(Program, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"mltrees.cli.{cmd_name}"), cmd_name)
+        module = import_module(f"mltrees.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
 

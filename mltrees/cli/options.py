@@ -1,4 +1,4 @@
-"""Helpers for declaring a group of options once and using it on many commands."""
+"""The options that commands share: for growing, reading, drawing and writing."""
 
 import functools
 from collections.abc import Callable
@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import click
+
+from mltrees.draw.style import Style
+from mltrees.learn.options import CHOICES, Options, flag
 
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
@@ -55,3 +58,127 @@ def file_option(text: str, required: bool = False) -> Decorator:
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+
+
+def _choice(name: str, text: str, *aliases: str) -> Decorator:
+    default = getattr(Options, name)
+    return click.option(
+        flag(name),
+        type=click.Choice([*CHOICES[name], *aliases], case_sensitive=False),
+        help=f"{text}  [default: {default}]" if default else text,
+    )
+
+
+def _number(name: str, kind: type, text: str, metavar: str = "N") -> Decorator:
+    default = getattr(Options, name)
+    shown = text if default is None else f"{text}  [default: {default}]"
+    return click.option(flag(name), type=kind, metavar=metavar, help=shown)
+
+
+def _switch(name: str, text: str) -> Decorator:
+    return click.option(f"{flag(name)}/--no-{flag(name)[2:]}", name, default=None, help=text)
+
+
+criterion_option = _choice(
+    "criterion", "What a split is scored by; gain and id3 mean entropy.", "gain", "id3"
+)
+
+growing_options = option_group(
+    "growing",
+    _choice("preset", "A named set of the options below; those that you give win."),
+    criterion_option,
+    _choice("splits", "A categorical attribute gets one branch a value, or two subsets."),
+    _choice("numeric", "A numeric attribute is split where it scores best, or at its median."),
+    _choice("missing", "What happens to a row with a missing value."),
+    click.option("--no-reuse", is_flag=True, default=None, help="Test an attribute once a path."),
+    _number("min_split", float, "A node with fewer rows is a leaf."),
+    _number("min_leaf", float, "A split needs two branches with this many known rows."),
+    _number("max_depth", int, "Stop at this depth; the root is at 0."),
+    _number("min_gain", float, "A split must gain more than this.", "X"),
+    _choice("empty_branches", "A value with no rows gets a leaf of its parent's class, or none."),
+    _switch("cut_penalty", "Charge a threshold for the number of thresholds tried, as C4.5 does."),
+    _switch("gain_guard", "Gain ratio picks only among attributes of at least average gain."),
+    _switch("collapse", "Merge subtrees that do not lower the training error."),
+    _switch(
+        "c45_rules", "Follow C4.5's details: splits at data values, its tolerances and limits."
+    ),
+    _choice("prune", "How to prune the grown tree."),
+    _switch("raise_", "While pruning, also try a child in its parent's place."),
+    _number("confidence", float, "For pessimistic pruning; lower prunes more.", "X"),
+    _number("alpha", float, "For cost-complexity pruning; else found by cross-validation.", "X"),
+    _number("seed", int, "For whatever is sampled: validation rows and folds."),
+)
+
+valid_option = click.option(
+    "--valid", metavar="DATA", help="Validation rows for greedy and bottom-up pruning."
+)
+
+
+def _columns(name: str, text: str) -> Decorator:
+    return click.option(name, metavar="COLUMNS", multiple=True, help=text)
+
+
+reading_options = option_group(
+    "reading",
+    click.option(
+        "--target",
+        metavar="COLUMN",
+        help="The class: a name, or a position from 1.  [default: last]",
+    ),
+    _columns("--ignore", "Leave these columns out: names or positions, with commas between."),
+    _columns("--keep", "Keep these columns, though they look like row labels."),
+    _columns("--categorical", "Read these columns' numbers as categories; or 'all'."),
+    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
+    click.option(
+        "--names", metavar="NAMES", help="Names for all the columns, with commas between."
+    ),
+    click.option(
+        "--na", metavar="WORDS", multiple=True, help="More values that mean a missing value."
+    ),
+    click.option(
+        "--delimiter", metavar="CHAR", help="The character between cells; also 'tab' or 'space'."
+    ),
+    click.option("--decimal", metavar="CHAR", help="The decimal mark: '.' or ','."),
+    click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1252."),
+    click.option("--sheet", metavar="SHEET", help="A workbook's sheet, by name or position."),
+    click.option(
+        "--keep-case", is_flag=True, default=None, help="Keep 'Yes' and 'yes' as different values."
+    ),
+)
+
+
+drawing_options = option_group(
+    "drawing",
+    click.option("--plain", is_flag=True, default=None, help="Draw in black and white."),
+    click.option(
+        "--left-to-right/--top-down",
+        default=None,
+        help="Which way to draw.  [default: top-down, unless more fits the other way]",
+    ),
+    click.option(
+        "--show-depth", type=int, metavar="N", help="Draw down to this depth and fold the rest."
+    ),
+    click.option(
+        "--all",
+        "all_nodes",
+        is_flag=True,
+        default=None,
+        help="Draw every node, not just what can be read on one page.",
+    ),
+    click.option(
+        "--merge-leaves/--no-merge-leaves",
+        default=None,
+        help="Draw sibling leaves of one class as one.  [default: if the page is too small]",
+    ),
+    click.option("--scores", is_flag=True, default=None, help="Draw impurity and gain on nodes."),
+    click.option(
+        "--highlight",
+        metavar="ROW",
+        help='Draw one row\'s path in bold: its number, or "outlook=Sunny,windy=True".',
+    ),
+    click.option("--legend/--no-legend", default=None, help="Draw the legend.  [default: legend]"),
+    click.option("--font", metavar="NAME", help="The figure's font.  [default: Arial]"),
+    click.option(
+        "--dpi", type=int, metavar="N", help=f"Pixels an inch in a PNG.  [default: {Style.dpi}]"
+    ),
+)

@@ -36,16 +36,16 @@ class Script(Program):
 
 
 def without_other_options(message: str, options: Set[str]) -> str:
-    """A message of the form `cause; mend, or mend`, less the mends that need other options.
+    """A message of the form `cause; fix, or fix`, less the fixes that need other options.
 
-    >>> without_other_options("'x' is not a number; mend it, or make it a gap with --na", set())
-    "'x' is not a number; mend it"
+    >>> without_other_options("'x' is not a number; fix it, or make it a missing with --na", set())
+    "'x' is not a number; fix it"
     >>> without_other_options("too deep; give --max-depth, or use --prune", {"--max-depth"})
     'too deep; give --max-depth'
     """
     cause, *clauses = message.split("; ")
     kept = (
-        ", or ".join(mend for mend in clause.split(", or ") if set(OPTION.findall(mend)) <= options)
+        ", or ".join(fix for fix in clause.split(", or ") if set(OPTION.findall(fix)) <= options)
         for clause in clauses
     )
     return "; ".join([cause, *filter(None, kept)])

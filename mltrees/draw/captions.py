@@ -1,5 +1,6 @@
 """What is written in a box and on the edge above it, and the room that this takes, in points."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,8 +9,7 @@ import numpy as np
 
 from mltrees._util.arrays import Floats, first_largest
 from mltrees._util.messages import plural
-from mltrees._util.text import MISSING
-from mltrees.draw.cuts import CutRounding
+from mltrees._util.text import MISSING, spell_number
 from mltrees.draw.folding import Box
 from mltrees.draw.lettering import ems, flow, is_square, spell_rows, wrap, wrap_list
 from mltrees.draw.style import Style
@@ -17,6 +17,40 @@ from mltrees.learn.criteria import CRITERIA
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf, branch_label
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
+
+LONGEST_IN_FULL = 10
+"""A threshold of at most so many characters is never rounded."""
+
+FEWEST_DIGITS = 4
+
+
+class ThresholdRounding:
+    """Rounds long thresholds, but keeps each attribute's apart and in order."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._places: dict[str, int] = {}
+
+    def rounded(self, attribute: str, threshold: float) -> float:
+        if len(spell_number(threshold)) <= LONGEST_IN_FULL:
+            return threshold
+        if attribute not in self._places:
+            splits, position = self._tree.splits, self._tree.schema.names.index(attribute)
+            self._places[attribute] = _places_apart(splits.threshold[splits.attribute == position])
+        for_digits = FEWEST_DIGITS - 1 - math.floor(math.log10(abs(threshold)))
+        return round(threshold, max(self._places[attribute], for_digits))
+
+
+def _places_apart(thresholds: Floats) -> int:
+    """Enough decimal places that no two of the thresholds round to the same number.
+
+    >>> _places_apart(np.array([0.5, 0.5, 0.50003])), _places_apart(np.array([7.0, 9000.0]))
+    (5, 1)
+    """
+    with np.errstate(over="ignore"):
+        closest = np.diff(np.unique(thresholds)).min(initial=1)
+    return 1 + math.floor(-math.log10(closest))
+
 
 TITLE_SIZE, EDGE_SIZE, SMALL_SIZE = 11, 10, 9
 LEADING = 2
@@ -49,7 +83,7 @@ class Caption:
     details: list[str]
     label: int
     stretch: float
-    has_rounded_cut: bool
+    has_rounded_threshold: bool
 
     @cached_property
     def size(self) -> tuple[float, float]:
@@ -88,7 +122,7 @@ def shows_counts(tree: Tree, style: Style) -> bool:
 
 
 def caption_of(
-    box: Box, left_to_right: bool, tree: Tree, style: Style, rounding: CutRounding
+    box: Box, left_to_right: bool, tree: Tree, style: Style, rounding: ThresholdRounding
 ) -> Caption:
     """The box's text."""
     first = box.nodes[0]
@@ -116,7 +150,9 @@ def caption_of(
         details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
     condition = first.condition
     if isinstance(condition, AtMost | Above) and not style.all_nodes:
-        condition = replace(condition, cut=rounding.rounded(condition.attribute, condition.cut))
+        condition = replace(
+            condition, threshold=rounding.rounded(condition.attribute, condition.threshold)
+        )
     return Caption(
         edge=_edge(box, condition, style),
         title=wrap(title, LINE_ROOM),
@@ -124,7 +160,7 @@ def caption_of(
         details=details,
         label=label,
         stretch=stretch_of(style),
-        has_rounded_cut=condition != first.condition,
+        has_rounded_threshold=condition != first.condition,
     )
 
 

@@ -17,9 +17,8 @@ from mltrees.draw.captions import (
     TITLE_SIZE,
     Caption,
 )
-from mltrees.draw.figure import MARGIN, PAGE, Figure, plan
+from mltrees.draw.figure import MARGIN, PAGE, Figure, Pens, pens_of, plan
 from mltrees.draw.legend import KEY_SPACING, SWATCH, SWATCH_GAP, Key, Legend, legend_of, row_width
-from mltrees.draw.pens import Pens, pens_of
 from mltrees.draw.style import Style
 from mltrees.tree.tree import Tree
 

@@ -19,7 +19,7 @@ def nodes_visited(
     """The numbers of the nodes that a row passes through.
 
     The row is its number in `data`, from 1, or its values: by name, or as `a=1,b=2`.
-    Attributes that are left out count as gaps.
+    Attributes that are left out count as missing values.
     """
     if isinstance(row, str):
         row = int(row) if row.strip().isdecimal() else _named_values(row)
@@ -51,8 +51,8 @@ def _row_of_values(tree: Tree, values: Mapping[str, object]) -> Dataset:
             f"--highlight names {listing(sorted(strangers))}, "
             f"but the attributes are {listing(schema.names)}"
         )
-    gaps = {name: None for name in schema.names if name.casefold() not in given}
-    return load_rows([gaps | dict(values.items())], schema)
+    missing = {name: None for name in schema.names if name.casefold() not in given}
+    return load_rows([missing | dict(values.items())], schema)
 
 
 def _row_numbered(data: Dataset | None, number: int) -> Dataset:

@@ -11,10 +11,9 @@ from mltrees._util.arrays import Floats
 from mltrees._util.messages import InputError
 from mltrees.draw import palette, tex
 from mltrees.draw.captions import Caption
-from mltrees.draw.figure import LEAST_SCALE, Figure, plan
+from mltrees.draw.figure import LEAST_SCALE, Figure, Pens, pens_of, plan
 from mltrees.draw.layout import children_of
 from mltrees.draw.legend import Legend, legend_of
-from mltrees.draw.pens import Pens, pens_of
 from mltrees.draw.style import Style
 from mltrees.tree.tree import Tree
 

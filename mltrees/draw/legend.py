@@ -96,8 +96,8 @@ def _notes(tree: Tree, figure: Figure, style: Style) -> list[str]:
     notes = ["; ".join(marks) + "."]
     if style.highlight:
         notes.append("The heavy black line is one row's path.")
-    if any(caption.has_rounded_cut for caption in figure.captions):
-        notes.append("Long cuts are rounded; the text form has them in full.")
+    if any(caption.has_rounded_threshold for caption in figure.captions):
+        notes.append("Long thresholds are rounded; the text format has them in full.")
     if figure.hidden:
         share = ", and give their commonest class" if tree.weights[0] else ""
         notes.append(f"Dashed boxes hide {figure.hidden:,} of the {len(tree):,} nodes{share}.")

@@ -24,9 +24,8 @@ from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError, listing, note
 from mltrees.data.dataset import Dataset
 from mltrees.draw import palette
+from mltrees.draw.bars import BARS_WIDTH, ValueCounts, arrange_panels, class_groups, value_counts_of
 from mltrees.draw.lettering import ems, shorten, spell_rows
-from mltrees.draw.panels import BARS_WIDTH, arrange_panels
-from mltrees.draw.tallies import Tally, class_groups, tallies_of
 
 FONT_SIZE = 9
 DPI = 200
@@ -53,8 +52,8 @@ MAX_NUMBERED_CLASSES, MAX_NAMED_CLASSES = 30, 120
 def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> Figure:
     """For each attribute, a bar for each value or range of values, divided by class."""
     groups = class_groups(data)
-    tallies = tallies_of(data, attribute_names, groups)
-    labels = [[shorten(value, NAME_ROOM) for value in tally.values] for tally in tallies]
+    tables = value_counts_of(data, attribute_names, groups)
+    labels = [[shorten(value, NAME_ROOM) for value in table.values] for table in tables]
     names = [shorten(name, NAME_ROOM) for name in groups.names]
 
     def keys_a_row(width: float) -> int:
@@ -66,8 +65,8 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
         heading=lambda width: 1.1 * LINE * (1.5 + math.ceil(len(names) / keys_a_row(width))),
     )
     figure = Figure(size)
-    for tally, values, place in zip(tallies, labels, places, strict=True):
-        _stacked_bars(figure.add_axes(tuple(place)), tally, values, groups.colours)
+    for table, values, place in zip(tables, labels, places, strict=True):
+        _stacked_bars(figure.add_axes(tuple(place)), table, values, groups.colours)
     swatches = [Patch(color=colour) for colour in groups.colours]
     title = shorten(data.schema.target, NAME_ROOM)
     _add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row(size[0]), title=title)
@@ -158,11 +157,11 @@ def figure_bytes(figure: Figure, path: PathLike) -> bytes:
     return file.getvalue()
 
 
-def _stacked_bars(axes: Axes, tally: Tally, values: list[str], colours: list[str]) -> None:
-    ends = tally.counts.cumsum(axis=1)
-    rows, groups = tally.counts.nonzero()
+def _stacked_bars(axes: Axes, table: ValueCounts, values: list[str], colours: list[str]) -> None:
+    ends = table.counts.cumsum(axis=1)
+    rows, groups = table.counts.nonzero()
     right = ends[rows, groups]
-    left, top, bottom = right - tally.counts[rows, groups], rows - 0.38, rows + 0.38
+    left, top, bottom = right - table.counts[rows, groups], rows - 0.38, rows + 0.38
     corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
     # One collection, since thousands of separate bars take seconds to draw.
     bars = list(corners.transpose(2, 0, 1))
@@ -173,8 +172,8 @@ def _stacked_bars(axes: Axes, tally: Tally, values: list[str], colours: list[str
         axes.text(ends[row, -1], row, total, va="center_baseline", color=palette.SOFT_INK)
     filled = 1 - EM * max(map(ems, totals)) / BARS_WIDTH
     axes.set(xlim=(0, ends.max() / filled or 1), ylim=(len(values) - 0.4, -0.6))
-    axes.set_title(shorten(tally.attribute, BARS_WIDTH / EM), loc="left", fontweight="bold")
-    axes.set(xlabel="rows", ylabel="range" if tally.is_binned else "value")
+    axes.set_title(shorten(table.attribute, BARS_WIDTH / EM), loc="left", fontweight="bold")
+    axes.set(xlabel="rows", ylabel="range" if table.is_binned else "value")
     axes.set_yticks(range(len(values)), values)
     axes.tick_params(axis="y", length=0)
     _count_along(axes, ticks=3)

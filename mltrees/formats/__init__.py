@@ -1,1 +1,1 @@
-"""The written forms of a tree."""
+"""The written formats of a tree."""

@@ -1,4 +1,4 @@
-"""The `adult` form: the model file of the Adult income assignment, for two-way splits.
+"""The `adult` format: the model file of the Adult income assignment, for two-way splits.
 
 n1:NULL:marital:Married:n2:Never-married,Not-married:n3:00010000000
 n2:n1:leaf:>50K
@@ -10,11 +10,10 @@ from collections.abc import Sequence
 
 from mltrees._util.messages import InputError
 from mltrees._util.text import MISSING, spell_word
-from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import NODE_NUMBER, UnlinkedNode, link
+from mltrees.formats.lines import NODE_NUMBER, Line, UnlinkedNode, link, quotation
 from mltrees.tree.conditions import Equals, OneOf
 from mltrees.tree.node import Node
-from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.splits import conditions_of
 from mltrees.tree.tree import Tree
 
 ID = rf"\s*(?:n|node)?({NODE_NUMBER})\s*"
@@ -57,12 +56,12 @@ def _sides(tree: Tree, node: Node) -> tuple[Sequence[str | None], Sequence[str |
             ]
     name = spell_word(attribute.name)
     if attribute.is_numeric:
-        fault, mend = f"cuts the numeric attribute {name}", "add --categorical all --splits binary"
+        fault, fix = f"splits the numeric attribute {name}", "add --categorical all --splits binary"
     else:
-        fault, mend = f"splits {name} {len(node.children)} ways", "add --splits binary"
+        fault, fix = f"splits {name} {len(node.children)} ways", "add --splits binary"
     raise InputError(
-        f"the adult form holds only splits into two sets of values, and node {node.number} "
-        f"{fault}; {mend} when you build the tree, or use the text or json form"
+        f"the adult format holds only splits into two sets of values, and node {node.number} "
+        f"{fault}; {fix} when you build the tree, or use the text or json format"
     )
 
 
@@ -76,9 +75,9 @@ def _field(word: str | None) -> str:
         or not word.isprintable()
     ):
         raise InputError(
-            f"the adult form cannot hold {spell_word(word)}: it has no quoting, so a word cannot "
+            f"the adult format cannot hold {spell_word(word)}: it has no quoting, so a word cannot "
             "be empty or ?, have blanks around it, or hold a colon, comma or control character; "
-            "use the text or json form"
+            "use the text or json format"
         )
     return word
 

@@ -1,4 +1,4 @@
-"""The `dict` form: the nested dictionary that most students' programs print.
+"""The `dict` format: the nested dictionary that most students' programs print.
 
 {'windy': {'True': 'No', 'False': 'Yes'}}
 
@@ -11,8 +11,7 @@ import warnings
 from collections.abc import Sequence
 
 from mltrees._util.messages import InputError
-from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import UnlinkedNode, link
+from mltrees.formats.lines import Line, UnlinkedNode, link, quotation
 from mltrees.formats.phrases import CURLY_QUOTED
 from mltrees.tree.conditions import Equals
 from mltrees.tree.node import Node
@@ -30,8 +29,8 @@ STRINGS = re.compile(rf"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|({CURLY_QUOTED
 def write(tree: Tree) -> str:
     if tree.depth > DEEPEST:
         raise InputError(
-            f"the dict form holds at most {DEEPEST} levels, since Python cannot read deeper "
-            f"nesting, and this tree has {tree.depth:,}; use the text or json form"
+            f"the dict format holds at most {DEEPEST} levels, since Python cannot read deeper "
+            f"nesting, and this tree has {tree.depth:,}; use the text or json format"
         )
     return repr(_nested(tree.root)) + "\n"
 
@@ -41,8 +40,8 @@ def _nested(node: Node) -> object:
     for child in node.children:
         if not isinstance(child.condition, Equals):
             raise InputError(
-                f"the dict form holds only branches of one value each, and node {node.number} "
-                f"has the branch {child.condition}; use the text or json form"
+                f"the dict format holds only branches of one value each, and node {node.number} "
+                f"has the branch {child.condition}; use the text or json format"
             )
         branches[child.condition.value] = _nested(child)
     return {node.attribute: branches} if branches else node.label
@@ -54,7 +53,7 @@ def recognises(lines: Sequence[Line]) -> bool:
 
 
 def read(lines: Sequence[Line]) -> Node:
-    """Nodes are numbered breadth first, as they would be in the text form."""
+    """Nodes are numbered breadth first, as they would be in the text format."""
     unlinked = []
     subtrees = [_parse(lines)]
     for number, subtree in enumerate(subtrees, 1):
@@ -108,7 +107,7 @@ def _branches(subtree: ast.expr, lines: Sequence[Line]) -> list[tuple[Equals, as
 
 
 def _word(expression: ast.expr, lines: Sequence[Line]) -> str | None:
-    """A name, value or class as text; None for a gap or for no class."""
+    """A name, value or class as text; None for a missing value or for no class."""
     match expression:
         case ast.Constant(None) | ast.Name("null" | "nan" | "NaN"):
             return None

@@ -1,4 +1,4 @@
-"""The `json` form: the saved model, which holds all that a tree knows.
+"""The `json` format: the saved model, which holds all that a tree knows.
 
 Users keep these files, so every later release must open version 1. A key may be added without
 a new version only if a reader that ignores it still predicts the same.
@@ -14,11 +14,10 @@ from typing import Any, NamedTuple, NoReturn
 from mltrees._util.messages import InputError, listing, plural
 from mltrees._util.text import spell_json
 from mltrees.data.schema import CLASS_TYPES, Attribute, Schema
-from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import UnlinkedNode, link
+from mltrees.formats.lines import Line, UnlinkedNode, link, quotation
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
-from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.splits import conditions_of
 from mltrees.tree.tree import Tree
 
 FORMAT = "mltrees-model"
@@ -80,8 +79,8 @@ def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
 
 def _test_record(branches: list[Condition]) -> dict[str, Any]:
     match branches[0]:
-        case AtMost(name, cut):
-            return {"attribute": name, "cut": cut}
+        case AtMost(name, threshold):
+            return {"attribute": name, "cut": threshold}
         case OneOf(name):
             sides = [branch.values for branch in branches if isinstance(branch, OneOf)]
             return {"attribute": name, "subsets": sides}
@@ -215,13 +214,13 @@ def _read_test(record: Record, branch_count: int) -> list[Condition]:
     if "cut" in record.fields:
         if not _is_number(record.fields["cut"], -sys.float_info.max, sys.float_info.max):
             record.refuse("cut", "a finite number")
-        cut = float(record.fields["cut"])
-        sides: list[Condition] = [AtMost(name, cut), Above(name, cut)]
+        threshold = float(record.fields["cut"])
+        sides: list[Condition] = [AtMost(name, threshold), Above(name, threshold)]
         return [*sides, Equals(name, None)] if branch_count == 3 else sides
     key = "subsets" if "subsets" in record.fields else "values"
     groups = record.items(key, list) if key == "subsets" else [record.get(key, list)]
     if not all(isinstance(value, str | None) for group in groups for value in group):
-        record.refuse(key, "made of strings, with null for a gap")
+        record.refuse(key, "made of strings, with null for a missing value")
     if key == "subsets":
         return [OneOf(name, tuple(group)) for group in groups]
     return [Equals(name, value) for value in groups[0]]

@@ -1,9 +1,12 @@
-"""The lines of a written tree, as people really type and paste them."""
+"""What every reader shares: the lines of a written tree, and joining its nodes up."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mltrees._util.messages import InputError
+from mltrees.tree.conditions import Condition
+from mltrees.tree.node import Node
 
 # A code fence or a comment; but `#legs <= 2` is how Weka tests an attribute called `#legs`.
 IGNORED = re.compile(r"\s*(?:$|```|~~~|//|#(?!\w\S* (?:=|<=|>) ))")
@@ -36,3 +39,72 @@ def quotation(text: str) -> str:
     """A piece of a line for a message, cut short if it is long."""
     text = text.strip()
     return repr(text if len(text) <= LONGEST_QUOTATION else text[:LONGEST_QUOTATION] + "...")
+
+
+NODE_NUMBER = r"[0-9]{1,100}"
+"""Long enough for children numbered 2n and 2n + 1."""
+
+
+class UnlinkedNode(NamedTuple):
+    """A node that has no children yet: only the condition and the number of each."""
+
+    node: Node
+    branches: Sequence[tuple[Condition, int]]
+    place: str  # Where it was written, such as "line 3".
+
+    def error(self, fault: str) -> InputError:
+        return InputError(f"{self.place}: node {self.node.number} {fault}")
+
+
+def link(unlinked: Sequence[UnlinkedNode]) -> Node:
+    """The root of these nodes, which may come in any order."""
+    by_number: dict[int, UnlinkedNode] = {}
+    for entry in unlinked:
+        first = by_number.setdefault(entry.node.number, entry)
+        if first is not entry:
+            raise entry.error(f"is also at {first.place}; give each node a number of its own")
+    parents = _parents(by_number)
+
+    roots = [entry for number, entry in by_number.items() if number not in parents]
+    if len(roots) > 1:
+        root = next((entry for entry in roots if entry.branches), roots[0])
+        stray = next(entry for entry in roots if entry is not root)
+        raise stray.error("cannot be reached: no branch leads to it; add one, or remove the node")
+    reached = roots
+    for entry in reached:
+        reached += [by_number[child] for _, child in entry.branches]
+    if len(reached) < len(unlinked):
+        unreached = by_number.keys() - {entry.node.number for entry in reached}
+        looped = by_number[_on_a_cycle(min(unreached), parents)]
+        raise looped.error("lies below itself; a branch cannot lead back up the tree")
+
+    # Bottom-up, because anytree looks through all of a parent's ancestors on each attachment.
+    for entry in reversed(reached):
+        for condition, number in entry.branches:
+            child = by_number[number].node
+            child.condition, child.parent = condition, entry.node
+    return reached[0].node
+
+
+def _parents(by_number: dict[int, UnlinkedNode]) -> dict[int, int]:
+    parents: dict[int, int] = {}
+    for number, entry in by_number.items():
+        for _, child in entry.branches:
+            if child not in by_number:
+                raise entry.error(f"leads to node {child}, which is missing; add it")
+            if child in parents:
+                raise entry.error(
+                    f"leads to node {child}, and so does another branch, of node "
+                    f"{parents[child]}; give each branch a node of its own"
+                )
+            parents[child] = number
+    return parents
+
+
+def _on_a_cycle(number: int, parents: dict[int, int]) -> int:
+    """Climbing from a node that is not under the root ends by going round in a circle."""
+    passed = set()
+    while number not in passed:
+        passed.add(number)
+        number = parents[number]
+    return number

@@ -1,4 +1,4 @@
-"""The `mermaid` form: a flowchart that GitHub, GitLab and many editors draw inside Markdown."""
+"""The `mermaid` format: a flowchart that GitHub, GitLab and many editors draw inside Markdown."""
 
 import re
 
@@ -38,7 +38,8 @@ def write(tree: Tree) -> str:
 def _edge_label(condition: Condition) -> str:
     if isinstance(condition, AtMost | Above):
         return (
-            f"{'≤' if isinstance(condition, AtMost) else _label('>')} {spell_number(condition.cut)}"
+            f"{'≤' if isinstance(condition, AtMost) else _label('>')} "
+            f"{spell_number(condition.threshold)}"
         )
     return ", ".join(map(_label, condition.values)) or "none"
 
@@ -50,5 +51,5 @@ def _label(word: str | None) -> str:
     ('#60;#61;50K', 'HS-grad 2.5')
     """
     if not word or word == MISSING or not word.isprintable() or word != word.strip():
-        word = spell_word(word)  # Bare, it would be hard to see, or pass for a gap.
+        word = spell_word(word)  # Bare, it would be hard to see, or pass for a missing value.
     return UNSAFE.sub(lambda unsafe: f"#{ord(unsafe[0])};", word)

@@ -84,7 +84,7 @@ def read_conditions(branches: Sequence[tuple[str, Line]], schema: Schema | None)
     phrases: list[Phrase] = []
     for text, line in branches:
         phrases.append(_otherwise(phrases, line) if text == ELSE else _read_phrase(text, line))
-    # Beside `age=31-40`, the branch `age<=30` is no cut: it names the category `<=30`.
+    # Beside `age=31-40`, the branch `age<=30` is no threshold: it names the category `<=30`.
     categorical = any(p.sign not in OPPOSITES and p.operand != MISSING for p in phrases)
 
     conditions: list[Condition] = []
@@ -100,7 +100,7 @@ def read_conditions(branches: Sequence[tuple[str, Line]], schema: Schema | None)
         elif categorical:
             conditions.append(Equals(attribute, sign + operand))
         else:
-            conditions.append(_side_of_cut(attribute, sign, operand, line))
+            conditions.append(_side_of_threshold(attribute, sign, operand, line))
     return conditions
 
 
@@ -121,8 +121,8 @@ def _read_phrase(text: str, line: Line) -> Phrase:
 
 def _otherwise(earlier: Sequence[Phrase], line: Line) -> Phrase:
     match earlier:
-        case [Phrase(attribute, sign, cut)] if sign in OPPOSITES:
-            return Phrase(attribute, OPPOSITES[sign], cut)
+        case [Phrase(attribute, sign, threshold)] if sign in OPPOSITES:
+            return Phrase(attribute, OPPOSITES[sign], threshold)
         case [Phrase(attribute), *_]:
             return Phrase(attribute, "!=", "")
     raise line.error("there is an else with no condition before it")
@@ -144,15 +144,17 @@ def _the_rest(
     )
 
 
-def _side_of_cut(attribute: str, sign: str, operand: str, line: Line) -> AtMost | Above:
+def _side_of_threshold(attribute: str, sign: str, operand: str, line: Line) -> AtMost | Above:
     if DECIMAL_COMMA.fullmatch(operand):
         operand = operand.replace(",", ".")
-    cut = float(operand) if NUMBER.fullmatch(operand) else math.nan
+    threshold = float(operand) if NUMBER.fullmatch(operand) else math.nan
     if sign in ("<", ">="):
-        cut = math.nextafter(cut, -math.inf)  # Among floats, x < c is exactly x <= this.
-    if not math.isfinite(cut):
+        threshold = math.nextafter(
+            threshold, -math.inf
+        )  # Among floats, x < c is exactly x <= this.
+    if not math.isfinite(threshold):
         raise line.error(
             f"{quotation(operand)} after {sign} is not a number such as 30 or 2.5; "
             'for a category, write = and the value, as in income=">50K"'
         )
-    return AtMost(attribute, cut) if sign.startswith("<") else Above(attribute, cut)
+    return AtMost(attribute, threshold) if sign.startswith("<") else Above(attribute, threshold)

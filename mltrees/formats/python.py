@@ -1,4 +1,4 @@
-"""The `python` form: a module with a `predict` function, which needs nothing installed.
+"""The `python` format: a module with a `predict` function, which needs nothing installed.
 
 The tree is written as tables and not as nested `if`s, which Python allows only 100 deep.
 """
@@ -13,7 +13,7 @@ MODULE = '''\
 
 CLASSES = {classes!r}
 
-# node: (attribute, cut, the child for each outcome, each child's share of any other row)
+# node: (attribute, threshold, the child for each outcome, each child's share of any other row)
 TESTS = {{{tests}
 }}
 
@@ -25,15 +25,15 @@ LEAVES = {{{leaves}
 def predict(row):
     """The class of one row, given as a mapping from attribute names to values.
 
-    A gap, or a value that has no branch, is shared among the branches, and their leaves vote.
+    A missing value, or a value that has no branch, goes down every branch, and the leaves vote.
     """
     votes = dict.fromkeys(CLASSES, 0.0)
     waiting = [(1, 1.0)]
     while waiting:
         node, weight = waiting.pop()
         if node in TESTS:
-            attribute, cut, children, shares = TESTS[node]
-            child = children.get(outcome(row[attribute], cut, children))
+            attribute, threshold, children, shares = TESTS[node]
+            child = children.get(outcome(row[attribute], threshold, children))
             if child:
                 waiting.append((child, weight))
             else:
@@ -46,16 +46,16 @@ def predict(row):
     return next(name for name in CLASSES if votes[name] >= max(votes.values()) - {tolerance})
 
 
-def outcome(value, cut, children):
-    """The value as text, or its side of the cut, or None for a gap."""
+def outcome(value, threshold, children):
+    """The value as text, or its side of the threshold, or None for a missing value."""
     text = "" if value is None else str(value)
-    if cut is None and value is not None and text in children:
+    if threshold is None and value is not None and text in children:
         return text
     if text in ("", "?", "nan", "<NA>"):
         return None
-    if cut is None:
+    if threshold is None:
         return text.removesuffix(".0")  # Tables often turn the category 2 into 2.0.
-    return "<=" if float(value) <= cut else ">"
+    return "<=" if float(value) <= threshold else ">"
 '''
 
 
@@ -78,14 +78,14 @@ def write(tree: Tree) -> str:
 
 
 def _test(node: Node) -> tuple[str | None, float | None, dict[str | None, int]]:
-    cut: float | None = None
+    threshold: float | None = None
     children: dict[str | None, int] = {}
     for child in node.children:
         match child.condition:
             case Equals() | OneOf():
                 children |= dict.fromkeys(child.condition.values, child.number)
             case AtMost():
-                cut, children["<="] = child.condition.cut, child.number
+                threshold, children["<="] = child.condition.threshold, child.number
             case _:
                 children[">"] = child.number
-    return node.attribute, cut, children
+    return node.attribute, threshold, children

@@ -1,22 +1,23 @@
-"""Telling a tree's form from its content, and making a usable tree of what was read."""
+"""Telling a tree's format from its content, and making a usable tree of what was read."""
 
 import re
+from collections.abc import Sequence
 
 from mltrees._util.messages import InputError
 from mltrees.data.schema import Schema
-from mltrees.formats import adult, dictionary, indented, json_model, text, weka
+from mltrees.formats import adult, dictionary, indented, json_model, text
 from mltrees.formats.json_model import Model
-from mltrees.formats.lines import lines_of, quotation
+from mltrees.formats.lines import Line, lines_of, quotation
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.tree import Tree
 
-# How the rules, dot, mermaid, latex and python forms and SVG begin.
+# How the rules, dot, mermaid, latex and python formats and SVG begin.
 WRITTEN_ONLY = re.compile(r'if .* then class=|digraph\b.*\{|flowchart TD$|\\[a-z]+[{\[]|"""|<\?xml')
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_any(content: str, schema: Schema | None = None) -> Model:
-    lines = weka.tree_in_report(lines_of(content))
+    lines = _without_wekas_report(lines_of(content))
     if not lines:
         raise InputError("there is no tree in it; write one with `mltrees build DATA -o FILE`")
     if not WRITTEN_ONLY.match(lines[0].text):
@@ -32,7 +33,7 @@ def read_any(content: str, schema: Schema | None = None) -> Model:
             return Model(indented.read(lines, schema))
     raise lines[0].error(
         f"{quotation(lines[0].text)} does not begin a tree that can be read; "
-        "give one in the text, tree, dict, json or adult form, or as Weka prints it, "
+        "give one in the text, tree, dict, json or adult format, or as Weka prints it, "
         "and put # before a title"
     )
 
@@ -49,5 +50,22 @@ def usable_tree(model: Model) -> Tree:
     values = (value for attribute in schema.attributes for value in attribute.values or ())
     for word in (schema.target, *schema.classes, *schema.names, *schema.layout, *values):
         if SURROGATE.search(word):
-            raise InputError(f"{quotation(word)} holds half of a character; mend its \\u escape")
+            raise InputError(f"{quotation(word)} holds half of a character; fix its \\u escape")
+    return tree
+
+
+HEADING = re.compile(r"\s*(?:J48 (?:un)?pruned tree|Id3)")
+UNDERLINE = re.compile(r"\s*-{5,}")
+AFTERWORD = re.compile(r"\s*(?:Number of Leaves\s*:|Size of the tree\s*:|Time taken to |=== )")
+
+
+def _without_wekas_report(lines: Sequence[Line]) -> list[Line]:
+    """The lines between Weka's heading and its statistics; all of them, if there are neither."""
+    start = next((n + 1 for n, line in enumerate(lines) if HEADING.fullmatch(line.text)), 0)
+    tree = []
+    for line in lines[start:]:
+        if AFTERWORD.match(line.text):
+            break
+        if not UNDERLINE.fullmatch(line.text):
+            tree.append(line)
     return tree

@@ -1,10 +1,10 @@
-"""The `rules` form: one line a leaf.
+"""The `rules` format: one line a leaf.
 
 if outlook=Sunny and 70<humidity<=85 then class=No  (node 7, support 3, accuracy 100.0%)
 """
 
 from mltrees._util.text import spell_weight, spell_word
-from mltrees.tree.merging import Merged, merge_conditions
+from mltrees.tree.conditions import Merged, merge_conditions
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 

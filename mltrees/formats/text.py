@@ -1,4 +1,4 @@
-"""The `text` form: one numbered line a node.
+"""The `text` format: one numbered line a node.
 
 1 if windy=True then node 2 elseif windy=False then node 3
 2 class=No
@@ -10,8 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from mltrees._util.text import spell_word
 from mltrees.data.schema import Schema
-from mltrees.formats.lines import Line, quotation
-from mltrees.formats.linking import NODE_NUMBER, UnlinkedNode, link
+from mltrees.formats.lines import NODE_NUMBER, Line, UnlinkedNode, link, quotation
 from mltrees.formats.phrases import CLASS_IS, ELSE, masked, read_conditions, read_value
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
@@ -36,7 +35,7 @@ def _statement(node: Node) -> str:
 
 
 def recognises(lines: Sequence[Line]) -> bool:
-    """Whether some line is an inner node of this form. A lone leaf is an indented tree as well."""
+    """Whether some line is an inner node of this format. A lone leaf is an indented tree too."""
     starts = (NUMBERED.match(line.text) for line in lines)
     return any(start and IF.match(start.string, start.end()) for start in starts)
 

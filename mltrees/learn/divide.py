@@ -13,10 +13,10 @@ from mltrees.tree.splits import EVERY_BRANCH, Splits
 
 
 class Sharing(NamedTuple):
-    """Rows with a gap, and the part of each that every child of its node gets."""
+    """Rows with a missing value, and the part of each that every child of its node gets."""
 
-    gaps: Entries  # In place of its node, each has the number of that node's family of children.
-    labels: Ints  # [gap]
+    missing: Entries  # In place of its node, each has the number of that node's family of children.
+    labels: Ints  # [missing value]
     families: Runs
     children: Ints
     shares: Floats  # [class, child]
@@ -26,22 +26,22 @@ class Sharing(NamedTuple):
         weights = np.zeros((len(self.shares), len(self.families)))
         np.add.at(
             weights.reshape(-1),
-            self.labels * len(self.families) + self.gaps.nodes,
-            self.gaps.weights,
+            self.labels * len(self.families) + self.missing.nodes,
+            self.missing.weights,
         )
         counts: Floats = self.families.spread(weights) * self.shares
         return counts
 
     def copies(self, wanted: Bools | bool = True) -> Entries:
-        """An entry for each gap at each wanted child that gets a part of it."""
+        """An entry for each missing value at each wanted child that gets a part of it."""
         is_taker = (self.shares.max(axis=0) > 0) & wanted
         sizes = self.families.sums(is_taker)
-        copies = sizes[self.gaps.nodes]
+        copies = sizes[self.missing.nodes]
         check_share_count(int(copies.sum()))
-        takers = is_taker.nonzero()[0].take(ranges(starts_of(sizes)[self.gaps.nodes], copies))
+        takers = is_taker.nonzero()[0].take(ranges(starts_of(sizes)[self.missing.nodes], copies))
         shares = self.shares.take((self.labels * len(is_taker)).repeat(copies) + takers)
-        weights = self.gaps.weights.repeat(copies) * shares
-        entries = Entries(self.gaps.rows.repeat(copies), self.children.take(takers), weights)
+        weights = self.missing.weights.repeat(copies) * shares
+        entries = Entries(self.missing.rows.repeat(copies), self.children.take(takers), weights)
         return entries if weights.all() else entries.take(weights.nonzero()[0])
 
 
@@ -53,9 +53,9 @@ def divide(
     entries: Entries,
     options: Options,
 ) -> Entries:
-    """Move entries from inner nodes to their children, under the gap rule for training.
+    """Move entries from inner nodes to their children, under the missing-value rule for training.
 
-    A gap's shares come from the other entries at its node, so those must all be here.
+    A missing value's shares come from the other entries at its node, so those must all be here.
     """
     known, sharing = divide_known(splits, first_child, cells, labels, entries, options)
     return Entries.joined([known, sharing.copies()]) if sharing else known
@@ -75,18 +75,18 @@ def divide_known(
     if options.missing == "mode" and EVERY_BRANCH in branches:
         branches = splits.branches(cells, _fill_with_mode(splits, cells, entries, options), nodes)
     moved = Entries(rows, first_child.take(nodes) + branches, weights)
-    is_gap = branches == EVERY_BRANCH
-    if not is_gap.any():
+    is_missing = branches == EVERY_BRANCH
+    if not is_missing.any():
         return moved, None
 
-    known, gaps = moved.take((~is_gap).nonzero()[0]), entries.take(is_gap.nonzero()[0])
-    has_gaps = np.bincount(gaps.nodes) > 0
-    parents = has_gaps.nonzero()[0]
+    known, missing = moved.take((~is_missing).nonzero()[0]), entries.take(is_missing.nonzero()[0])
+    has_missing = np.bincount(missing.nodes) > 0
+    parents = has_missing.nonzero()[0]
     families = Runs.of_lengths(splits.branch_count[parents])
     children = ranges(first_child[parents], families.lengths)
     shares = _shares(known, labels, children, families, options)
-    gaps = gaps._replace(nodes=(has_gaps.cumsum() - 1)[gaps.nodes])
-    return known, Sharing(gaps, labels[gaps.rows], families, children, shares)
+    missing = missing._replace(nodes=(has_missing.cumsum() - 1)[missing.nodes])
+    return known, Sharing(missing, labels[missing.rows], families, children, shares)
 
 
 def _shares(
@@ -109,13 +109,15 @@ def _shares(
 
 
 def _fill_with_mode(splits: Splits, cells: Floats, entries: Entries, options: Options) -> Ints:
-    """The entries' rows, with each gap replaced by a row that has its node's commonest value."""
+    """The entries' rows, with each missing value replaced by a row that has its node's commonest value."""
     values = cells[splits.attribute[entries.nodes], entries.rows]
-    is_gap = np.isnan(values)
+    is_missing = np.isnan(values)
     _, codes = np.unique(values, return_inverse=True)
     keys, examples, groups = np.unique(
         entries.nodes * len(values) + codes, return_index=True, return_inverse=True
     )
     nodes = Runs.of_equal(keys // len(values))
-    modes = nodes.first_largest(np.bincount(groups, entries.weights * ~is_gap), options.tolerance)
-    return np.where(is_gap, nodes.spread(entries.rows[examples[modes]])[groups], entries.rows)
+    modes = nodes.first_largest(
+        np.bincount(groups, entries.weights * ~is_missing), options.tolerance
+    )
+    return np.where(is_missing, nodes.spread(entries.rows[examples[modes]])[groups], entries.rows)

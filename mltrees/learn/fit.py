@@ -48,15 +48,17 @@ def fit(data: Dataset, options: Options, valid: Dataset | None = None) -> Fit:
 
 
 def training_rows(data: Dataset, options: Options) -> Dataset:
-    """The rows that the gap rule keeps."""
+    """The rows that the missing-value rule keeps."""
     if options.missing != "drop":
         return data
-    has_gap = np.asarray(np.isnan(data.cells).any(axis=0))
-    if has_gap.all():
-        raise InputError("every row has a gap, so --missing drop leaves none; choose another rule")
-    if has_gap.any():
-        note(f"left out {plural(int(has_gap.sum()), 'row')} with gaps")
-    return data.take(~has_gap)
+    has_missing = np.asarray(np.isnan(data.cells).any(axis=0))
+    if has_missing.all():
+        raise InputError(
+            "every row has a missing value, so --missing drop leaves none; choose another rule"
+        )
+    if has_missing.any():
+        note(f"left out {plural(int(has_missing.sum()), 'row')} with missing values")
+    return data.take(~has_missing)
 
 
 def _hold_out(data: Dataset, seed: int) -> tuple[Dataset, Dataset]:

@@ -21,7 +21,7 @@ from mltrees.tree.splits import LEAF, Splits
 from mltrees.tree.tree import Tree
 
 MAX_ENTRIES = 1 << 19
-"""A level with more is finished half at a time, which bounds memory where gaps multiply rows."""
+"""A level with more is finished half at a time, which bounds memory where missing values multiply rows."""
 
 
 class Pending(NamedTuple):
@@ -74,8 +74,8 @@ def children_of(
 ) -> Level:
     """The next level down: the children of each node in turn.
 
-    Given their `depth`, children that will stop at once count their shares of rows with gaps but
-    get no entries for them, which can be by far the most entries.
+    Given their `depth`, children that will stop at once count their shares of rows with missing
+    values but get no entries for them, which can be by far the most entries.
     """
     entries, is_split = level.entries, splits.attribute != LEAF
     if not is_split.all():

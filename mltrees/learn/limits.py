@@ -10,7 +10,7 @@ from mltrees.tree.tree import MAX_CLASS_COUNTS
 MAX_BRANCHES = 1_000
 MAX_NODES = 2_000_000
 MAX_SHARES = 16_000_000
-"""Parts that one split may divide the rows with gaps into."""
+"""Parts that one split may divide the rows with missing values into."""
 
 
 def check_table(data: Dataset, options: Options) -> None:
@@ -39,6 +39,7 @@ def check_node_count(nodes: int, classes: int) -> None:
 def check_share_count(shares: int) -> None:
     if shares > MAX_SHARES:
         raise InputError(
-            f"a split would share the rows with gaps into more than {MAX_SHARES:,} parts; "
+            f"a split would share the rows with missing values into more than {MAX_SHARES:,} "
+            "parts; "
             "use --missing mode or value, or --splits binary"
         )

@@ -10,7 +10,7 @@ from mltrees._util.text import spell_number
 CriterionName = Literal["entropy", "gini", "gain-ratio"]
 SplitKind = Literal["multiway", "binary"]
 NumericRule = Literal["threshold", "median"]
-GapRule = Literal["fractional", "by-class", "value", "mode", "drop"]
+MissingName = Literal["fractional", "by-class", "value", "mode", "drop"]
 EmptyBranches = Literal["keep", "drop"]
 PruneMethod = Literal["none", "greedy", "bottom-up", "pessimistic", "cost-complexity"]
 PresetName = Literal["id3", "cart", "c45"]
@@ -23,7 +23,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "criterion": get_args(CriterionName),
     "splits": get_args(SplitKind),
     "numeric": get_args(NumericRule),
-    "missing": get_args(GapRule),
+    "missing": get_args(MissingName),
     "empty_branches": get_args(EmptyBranches),
     "prune": get_args(PruneMethod),
     "preset": get_args(PresetName),
@@ -88,7 +88,7 @@ class Options:
     criterion: CriterionName = "entropy"
     splits: SplitKind = "multiway"
     numeric: NumericRule = "threshold"
-    missing: GapRule = "fractional"
+    missing: MissingName = "fractional"
     no_reuse: bool = False
     min_split: float = 2
     min_leaf: float = 1
@@ -129,7 +129,7 @@ class Options:
             )
         if settings["preset"] == "id3" and (settings["cut_penalty"] or "numeric" in given):
             raise InputError(
-                "--preset id3 makes no cuts, so it takes no --numeric or --cut-penalty"
+                "--preset id3 makes no thresholds, so it takes no --numeric or --cut-penalty"
             )
         return cls(**settings)
 
@@ -171,7 +171,7 @@ def as_arguments(name: str, value: object) -> list[str]:
 
 
 def _checked(name: str, value: Any) -> Any:
-    """The value in its plain Python form, if the option can take it."""
+    """The value in its plain Python format, if the option can take it."""
     if value is None:
         return None
     if name in CHOICES:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, listing, note, plural
-from mltrees.api import load_tree
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source, load_part, load_rows
 from mltrees.learn.fit import fit
@@ -16,7 +15,7 @@ from mltrees.learn.options import flag
 from mltrees.measure.confusion import Confusion, check_positive
 from mltrees.measure.cross_validation import Trial, cross_validate
 from mltrees.measure.tables import spell_ratio
-from mltrees.model import DecisionTree
+from mltrees.model import DecisionTree, load_tree
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:

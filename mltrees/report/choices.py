@@ -17,8 +17,7 @@ from mltrees.report.packing import with_nulls
 from mltrees.teach.search import tie_for_best
 from mltrees.tree.conditions import branch_label
 from mltrees.tree.routing import Entries
-from mltrees.tree.splits import LEAF
-from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.splits import LEAF, conditions_of
 
 MAX_ROWS = 200
 MAX_ATTRIBUTES = 12

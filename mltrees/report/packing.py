@@ -1,4 +1,4 @@
-"""Data in the form in which the page carries it."""
+"""Data in the format in which the page carries it."""
 
 import base64
 import json

@@ -10,7 +10,6 @@ import jinja2
 
 from mltrees._util.files import PathLike, check_outputs, write_file
 from mltrees._util.messages import InputError, note, plural
-from mltrees.api import build
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
 from mltrees.data.summary import describe
@@ -24,6 +23,7 @@ from mltrees.measure.cross_validation import Trial
 from mltrees.measure.curves import Curves
 from mltrees.measure.evaluation import Evaluation, check_one_way, evaluate
 from mltrees.measure.tables import spell_ratio
+from mltrees.model import build
 from mltrees.report.arithmetic import arithmetic_data
 from mltrees.report.choices import positions_data
 from mltrees.report.commands import command_line, file_name

@@ -39,7 +39,7 @@ def _plain(entries: Entries) -> dict[str, Any]:
 
 
 def _at_leaves(fit: Fit, tree: Tree) -> Entries:
-    """Where the rows end, under the gap rule for training."""
+    """Where the rows end, under the missing-value rule for training."""
     data, resting = fit.data, []
     entries = Level.root(data).entries.take(data.row_weights > 0)
     while len(entries.rows):

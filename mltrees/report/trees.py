@@ -20,7 +20,7 @@ from mltrees.tree.tree import Tree
 
 
 def tree_data(tree: Tree) -> dict[str, Any]:
-    """The tree's arrays. A node's `routes` start with the branch that a gap takes."""
+    """The tree's arrays. A node's `routes` start with the branch that a missing value takes."""
     splits = tree.splits
     outcomes = [len(attribute.values or range(2)) for attribute in tree.schema.attributes]
     tests = zip(splits.attribute.tolist(), splits.origin.tolist(), tree.is_leaf, strict=True)
@@ -30,7 +30,7 @@ def tree_data(tree: Tree) -> dict[str, Any]:
         "labels": tree.labels.tolist(),
         "attributes": splits.attribute.tolist(),
         "branchCounts": splits.branch_count.tolist(),
-        "cuts": with_nulls(splits.cut),
+        "thresholds": with_nulls(splits.threshold),
         "routes": [
             []
             if is_leaf

@@ -1,8 +1,9 @@
 """The condition on a branch, in the data's own words.
 
-A value of None is a gap that is treated as a category of its own.
+A value of None is a missing value that is treated as a category of its own.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -37,24 +38,24 @@ class OneOf:
 
 @dataclass(frozen=True)
 class AtMost:
-    """The left side of a cut: `age<=30.5`."""
+    """The left side of a threshold: `age<=30.5`."""
 
     attribute: str
-    cut: float
+    threshold: float
 
     def __str__(self) -> str:
-        return f"{spell_word(self.attribute)}<={spell_number(self.cut)}"
+        return f"{spell_word(self.attribute)}<={spell_number(self.threshold)}"
 
 
 @dataclass(frozen=True)
 class Above:
-    """The right side of a cut: `age>30.5`."""
+    """The right side of a threshold: `age>30.5`."""
 
     attribute: str
-    cut: float
+    threshold: float
 
     def __str__(self) -> str:
-        return f"{spell_word(self.attribute)}>{spell_number(self.cut)}"
+        return f"{spell_word(self.attribute)}>{spell_number(self.threshold)}"
 
 
 Condition: TypeAlias = Equals | OneOf | AtMost | Above
@@ -69,5 +70,64 @@ def branch_label(condition: Condition | None) -> str:
     if condition is None:
         return ""
     if isinstance(condition, AtMost | Above):
-        return f"{'≤' if isinstance(condition, AtMost) else '>'} {spell_number(condition.cut)}"
+        return (
+            f"{'≤' if isinstance(condition, AtMost) else '>'} {spell_number(condition.threshold)}"
+        )
     return ", ".join(MISSING if value is None else value for value in condition.values)
+
+
+@dataclass(frozen=True)
+class Between:
+    """What lies between two thresholds: `30.5<age<=45`."""
+
+    attribute: str
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{spell_number(self.low)}<{spell_word(self.attribute)}<={spell_number(self.high)}"
+
+
+Merged: TypeAlias = Condition | Between
+
+
+def merge_conditions(conditions: Iterable[Merged]) -> list[Merged]:
+    """The same demands with each attribute named once, in the order in which they were first met.
+
+    >>> path = [Above("age", 20), Equals("sex", "F"), AtMost("age", 60), Above("age", 30)]
+    >>> print(*merge_conditions(path), sep=" and ")
+    30<age<=60 and sex=F
+    """
+    # An interval and `age=?` cannot be said in one, so the key also tells thresholds from values.
+    merged: dict[tuple[str, bool], Merged] = {}
+    for condition in conditions:
+        key = condition.attribute, isinstance(condition, Equals | OneOf)
+        merged[key] = _both(merged[key], condition) if key in merged else condition
+    return [_simplest(condition) for condition in merged.values()]
+
+
+def _simplest(condition: Merged) -> Merged:
+    if isinstance(condition, OneOf) and len(condition.values) == 1:
+        return Equals(condition.attribute, condition.values[0])
+    return condition
+
+
+def _both(first: Merged, second: Merged) -> Merged:
+    name = first.attribute
+    if isinstance(first, Equals | OneOf) and isinstance(second, Equals | OneOf):
+        allowed = set(first.values)
+        return OneOf(name, tuple(value for value in second.values if value in allowed))
+
+    lows, highs = [], []
+    for condition in first, second:
+        match condition:
+            case Above(_, low):
+                lows.append(low)
+            case AtMost(_, high):
+                highs.append(high)
+            case Between(_, low, high):
+                lows.append(low)
+                highs.append(high)
+    if lows and highs:
+        return Between(name, max(lows), min(highs))
+    return Above(name, max(lows)) if lows else AtMost(name, min(highs))

@@ -86,7 +86,7 @@ def infer_schema(nodes: Sequence[Node]) -> Schema:
 def splits_from(schema: Schema, tests: Sequence[tuple[int, Sequence[Condition]]]) -> Splits:
     """Arrays for some nodes, each given as its number (for messages) and its branches' conditions.
 
-    The branches of a cut must come in the order `<=`, `>`, gap.
+    The branches of a threshold must come in the order `<=`, `>`, missing value.
     """
     positions = {name: position for position, name in enumerate(schema.names)}
     outcomes = [
@@ -104,14 +104,14 @@ def splits_from(schema: Schema, tests: Sequence[tuple[int, Sequence[Condition]]]
     for node, ((number, branches), attribute) in enumerate(zip(tests, tested, strict=True)):
         splits.branch_count[node] = len(branches)
         if branches and schema.attributes[attribute].is_numeric:
-            _route_cut(splits, node, number, branches)
+            _route_threshold(splits, node, number, branches)
         elif branches:
             _route_values(splits, node, number, branches, outcomes[attribute])
     return splits
 
 
 def _place_among_siblings(node: Node) -> int:
-    """Puts a cut's sides first and in order; other branches stay as they were written."""
+    """Puts a threshold's sides first and in order; other branches stay as they were written."""
     return {AtMost: 0, Above: 1}.get(type(node.condition), 2)
 
 
@@ -134,19 +134,19 @@ def _tested_attribute(number: int, branches: Sequence[Condition], positions: dic
     return positions[name]
 
 
-def _route_cut(splits: Splits, node: int, number: int, branches: Sequence[Condition]) -> None:
+def _route_threshold(splits: Splits, node: int, number: int, branches: Sequence[Condition]) -> None:
     match branches:
-        case [AtMost(name, cut), Above(_, other), *rest] if (
-            cut == other and math.isfinite(cut) and rest in ([], [Equals(name, None)])
+        case [AtMost(name, threshold), Above(_, other), *rest] if (
+            threshold == other and math.isfinite(threshold) and rest in ([], [Equals(name, None)])
         ):
             origin = splits.origin[node]
-            splits.cut[node] = cut
+            splits.threshold[node] = threshold
             splits.routes[origin : origin + 2] = 0, 1
             splits.routes[origin + MISSING_OUTCOME] = 2 if rest else EVERY_BRANCH
         case _:
             raise InputError(
                 f"node {number} tests the numeric attribute {branches[0].attribute!r}, "
-                "so it needs one <= branch and one > branch with the same finite cut"
+                "so it needs one <= branch and one > branch with the same finite threshold"
             )
 
 
@@ -161,7 +161,9 @@ def _route_values(
     splits.is_subset[node] = any(isinstance(branch, OneOf) for branch in branches)
     for branch, condition in enumerate(branches):
         if isinstance(condition, AtMost | Above):
-            raise InputError(f"node {number} cuts {condition.attribute!r}, which is categorical")
+            raise InputError(
+                f"node {number} thresholds {condition.attribute!r}, which is categorical"
+            )
         for value in condition.values:
             if value not in outcomes:
                 raise InputError(f"node {number}: {condition.attribute!r} has no value {value!r}")

@@ -16,7 +16,7 @@ class Node(NodeMixin):  # type: ignore[misc]
         condition: What a row must meet to come here from the parent; None at the root.
         label: The class that it predicts.
         counts: The training weight of each class that is present. Empty where no row came,
-            and in a tree read from a form that holds no counts.
+            and in a tree read from a format that holds no counts.
     """
 
     parent: "Node | None"

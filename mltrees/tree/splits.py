@@ -1,6 +1,6 @@
 """The tests of many nodes at once, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,6 +8,8 @@ import numpy as np
 
 from mltrees._util.arrays import Bools, Floats, Ints, starts_of
 from mltrees.data.dataset import UNSEEN
+from mltrees.data.schema import Schema
+from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 
 LEAF = -1
 """In place of an attribute: the node tests nothing."""
@@ -16,7 +18,7 @@ EVERY_BRANCH = -1
 """In place of a branch: the row is shared among them all."""
 
 MISSING_OUTCOME = UNSEEN - 1
-"""The outcome of testing a gap."""
+"""The outcome of testing a missing value."""
 
 ROUTE_TYPE = np.int16
 
@@ -26,12 +28,13 @@ class Splits:
     """One test for each of a run of nodes.
 
     Testing a row gives an *outcome*: the value's code for a categorical attribute, 0 or 1 for
-    `<=` or `>` at a cut, and otherwise MISSING_OUTCOME or UNSEEN. The row then takes the branch
-    `routes[origin[node] + outcome]`. So cuts, subsets and multiway splits differ only in routes.
+    `<=` or `>` at a threshold, and otherwise MISSING_OUTCOME or UNSEEN. The row then takes the
+    branch `routes[origin[node] + outcome]`. So thresholds, subsets and multiway splits differ only
+    in routes.
     """
 
     attribute: Ints
-    cut: Floats  # NaN unless the attribute is numeric
+    threshold: Floats  # NaN unless the attribute is numeric
     is_subset: Bools
     branch_count: Ints
     origin: Ints
@@ -46,7 +49,7 @@ class Splits:
         room = outcome_count - MISSING_OUTCOME
         return cls(
             attribute=attribute,
-            cut=np.full(len(attribute), np.nan),
+            threshold=np.full(len(attribute), np.nan),
             is_subset=np.zeros(len(attribute), bool),
             branch_count=np.zeros(len(attribute), np.intp),
             origin=starts_of(room) - MISSING_OUTCOME,
@@ -64,7 +67,7 @@ class Splits:
         shifts = starts_of(np.array([len(part.routes) for part in parts]))
         return cls(
             np.concatenate([part.attribute for part in parts]),
-            np.concatenate([part.cut for part in parts]),
+            np.concatenate([part.threshold for part in parts]),
             np.concatenate([part.is_subset for part in parts]),
             np.concatenate([part.branch_count for part in parts]),
             np.concatenate([part.origin + by for part, by in zip(parts, shifts, strict=True)]),
@@ -75,7 +78,7 @@ class Splits:
         """The tests of just these nodes, in this order."""
         return type(self)(
             self.attribute[nodes],
-            self.cut[nodes],
+            self.threshold[nodes],
             self.is_subset[nodes],
             self.branch_count[nodes],
             self.origin[nodes],
@@ -84,15 +87,42 @@ class Splits:
 
     def without(self, nodes: Ints | Bools) -> Self:
         """The same tests, but with these nodes as leaves."""
-        attribute, cut, count = self.attribute.copy(), self.cut.copy(), self.branch_count.copy()
-        attribute[nodes], cut[nodes], count[nodes] = LEAF, np.nan, 0
-        return replace(self, attribute=attribute, cut=cut, branch_count=count)
+        attribute, threshold, count = (
+            self.attribute.copy(),
+            self.threshold.copy(),
+            self.branch_count.copy(),
+        )
+        attribute[nodes], threshold[nodes], count[nodes] = LEAF, np.nan, 0
+        return replace(self, attribute=attribute, threshold=threshold, branch_count=count)
 
     def branches(self, cells: Floats, rows: Ints, nodes: Ints) -> Ints:
         """The branch that each row takes at the node beside it, or EVERY_BRANCH."""
         values = cells.take(self.attribute.take(nodes) * cells.shape[1] + rows)
-        cuts = self.cut.take(nodes)
-        # A category is its own outcome. A gap stays NaN through the sum, until fmax replaces it.
-        outcomes = np.fmax(values * np.isnan(cuts) + (values > cuts), MISSING_OUTCOME)
+        thresholds = self.threshold.take(nodes)
+        # A category is its own outcome. A missing value stays NaN through the sum, until fmax
+        # replaces it.
+        outcomes = np.fmax(values * np.isnan(thresholds) + (values > thresholds), MISSING_OUTCOME)
         branches: Ints = self.routes.take(self.origin.take(nodes) + outcomes.astype(np.intp))
         return branches
+
+
+def conditions_of(
+    schema: Schema, splits: Splits, node: int, excluded: Container[str | None] = ()
+) -> list[Condition]:
+    """The conditions on one node's branches. A subset leaves out the `excluded` values."""
+    attribute = schema.attributes[splits.attribute[node]]
+    name, origin = attribute.name, int(splits.origin[node])
+    missing_branch = int(splits.routes[origin + MISSING_OUTCOME])
+    if attribute.values is None:
+        threshold = float(splits.threshold[node])
+        sides: list[Condition] = [AtMost(name, threshold), Above(name, threshold)]
+        return sides if missing_branch == EVERY_BRANCH else [*sides, Equals(name, None)]
+
+    routes = splits.routes[origin : origin + len(attribute.values)].tolist()
+    groups: list[list[str | None]] = [[] for _ in range(splits.branch_count[node])]
+    for value, branch in zip((*attribute.values, None), (*routes, missing_branch), strict=True):
+        if branch != EVERY_BRANCH:
+            groups[branch].append(value)
+    if not splits.is_subset[node]:
+        return [Equals(name, value) for (value,) in groups]
+    return [OneOf(name, tuple(v for v in group if v not in excluded)) for group in groups]

@@ -1,17 +1,16 @@
-"""A tree as flat arrays: what growing, pruning and predicting work on."""
+"""A tree as flat arrays, which growing, pruning and predicting work on, and its anytree nodes."""
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from mltrees._util.arrays import Array, Bools, Floats, Ints, ranges, starts_of
 from mltrees.data.schema import Schema
-from mltrees.tree.splits import Splits
-
-if TYPE_CHECKING:
-    from mltrees.tree.node import Node
+from mltrees.tree.conditions import Condition, OneOf
+from mltrees.tree.node import Node
+from mltrees.tree.splits import Splits, conditions_of
 
 MAX_CLASS_COUNTS = 50_000_000
 """The limit on nodes times classes."""
@@ -21,7 +20,7 @@ MAX_CLASS_COUNTS = 50_000_000
 class Tree:
     """Nodes in breadth-first order: node number `n` is at index `n - 1` of every array.
 
-    `counts[node, class]` is training weight, all zero in a tree read from a form without counts.
+    `counts[node, class]` is training weight, all zero in a tree read from a format without counts.
     With `unknown_goes_right`, the rule of the Adult model file, a row that has no branch of its
     own takes the last one and is not shared.
     """
@@ -40,11 +39,9 @@ class Tree:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
-    def root(self) -> "Node":
+    def root(self) -> Node:
         """The same tree as anytree nodes, built on first use."""
-        from mltrees.tree.to_nodes import to_nodes
-
-        return to_nodes(self)
+        return _to_nodes(self)
 
     @cached_property
     def is_leaf(self) -> Bools:
@@ -131,3 +128,45 @@ def breadth_first(first_child: Ints, branch_count: Ints) -> Ints:
     while len(levels[-1]):
         levels.append(ranges(first_child[levels[-1]], branch_count[levels[-1]]))
     return np.concatenate(levels)
+
+
+def _to_nodes(tree: Tree) -> Node:
+    """The root of the tree's nodes."""
+    classes = tree.schema.classes
+    nodes = [
+        Node(index + 1, condition, classes[label])
+        for index, (condition, label) in enumerate(
+            zip(_branch_conditions(tree), tree.labels.tolist(), strict=True)
+        )
+    ]
+    present = tree.counts.nonzero()
+    for index, label, weight in zip(
+        present[0].tolist(), present[1].tolist(), tree.counts[present].tolist(), strict=True
+    ):
+        nodes[index].counts[classes[label]] = weight
+
+    # Bottom-up, because anytree looks through all of a parent's ancestors on each attachment.
+    parents = tree.parents.tolist()
+    for level in reversed(tree.levels[1:]):
+        for node, parent in zip(nodes[level], parents[level], strict=True):
+            node.parent = nodes[parent]
+    return nodes[0]
+
+
+def _branch_conditions(tree: Tree) -> list[Condition | None]:
+    """The condition that leads to each node; a subset lists only values that can get that far."""
+    conditions: list[Condition | None] = [None]
+    # For each node, by attribute: the values that a subset split above has sent another way.
+    elsewhere: list[dict[int, frozenset[str | None]]] = [{}]
+    for node in np.flatnonzero(~tree.is_leaf).tolist():
+        attribute, above = int(tree.splits.attribute[node]), elsewhere[node]
+        excluded = above.get(attribute, frozenset())
+        branches = conditions_of(tree.schema, tree.splits, node, excluded)
+        conditions += branches
+        sides = [branch.values for branch in branches if isinstance(branch, OneOf)]
+        if sides:
+            routed = excluded.union(*sides)
+            elsewhere += [above | {attribute: routed.difference(side)} for side in sides]
+        else:
+            elsewhere += [above] * len(branches)
+    return conditions

@@ -69,7 +69,7 @@ def test_heavy_libraries_load_only_when_needed():
         ("build golf --raise", "--prune bottom-up or pessimistic"),
         ("build golf --gain-guard", "--criterion gain-ratio"),
         ("build golf --preset c45 --criterion gini", "--no-cut-penalty"),
-        ("build golf --preset id3 --numeric median", "makes no cuts"),
+        ("build golf --preset id3 --numeric median", "makes no thresholds"),
         ("build golf --valid golf", "--prune"),
         ("build golf -o tree.docx", ".svg"),
         ("build golf -o nowhere/tree.json", "no folder"),

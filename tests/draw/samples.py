@@ -33,7 +33,7 @@ def fan(values, labels=None, attribute="x", weights=None):
 
 
 def chain(depth):
-    """Each cut takes off one row."""
+    """Each threshold takes off one row."""
     node = Node(0, Above("x", depth - 1), "b", {"b": 1})
     for level in reversed(range(depth)):
         leaf = Node(0, AtMost("x", level), "a", {"a": 1})

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import mltrees
 from mltrees._util.messages import InputError
-from mltrees.draw.figure import plan
+from mltrees.draw.figure import pens_of, plan
 from mltrees.draw.legend import legend_of
-from mltrees.draw.pens import pens_of
 from mltrees.draw.style import Drawing, Style
 from mltrees.learn.grow import grow
 from mltrees.tree.conditions import OneOf

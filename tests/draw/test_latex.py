@@ -1,4 +1,4 @@
-"""The forest form, compiled."""
+"""The forest format, compiled."""
 
 import re
 import shutil

@@ -11,8 +11,8 @@ from mltrees._util.messages import InputError
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute, Schema
 from mltrees.draw import palette
+from mltrees.draw.bars import class_groups, value_counts_of
 from mltrees.draw.plots import accuracy_curves, class_bars, confusion_plot, figure_bytes
-from mltrees.draw.tallies import class_groups, tallies_of
 from tests.draw.samples import AWKWARD, svg_texts
 
 # Machado, Oliveira and Fernandes (2009): protanopia and deuteranopia, on linear RGB.
@@ -32,7 +32,7 @@ def hard_table():
     columns = {
         "an attribute whose name goes on and on and on": (long_names, random.integers(0, 41, 9000)),
         "income": (None, np.where(random.random(9000) < 0.1, np.nan, random.random(9000) * 1e7)),
-        "all gaps": (None, np.full(9000, np.nan)),
+        "all missing values": (None, np.full(9000, np.nan)),
         "constant": (None, np.ones(9000)),
     }
     return table(columns, [f"class {n}" for n in range(100)], random.integers(0, 100, 9000))
@@ -93,10 +93,10 @@ def test_bars_count_the_rows_by_value_and_class():
     assert spans == [[0, 3], [3, 5], [0, 4], [0, 2], [2, 5]]
 
 
-def test_numbers_fall_in_round_ranges_and_gaps_in_their_own_bar():
+def test_numbers_fall_in_round_ranges_and_missing_values_in_their_own_bar():
     data = table({"x": (None, [*(np.arange(21) / 20), np.nan])}, ["a"], [0] * 22)
-    (tally,) = tallies_of(data, None, class_groups(data))
-    assert [tally.values[i] for i in (3, -2, -1)] == ["[0.3, 0.4)", "[0.9, 1]", "? (gap)"]
+    (tally,) = value_counts_of(data, None, class_groups(data))
+    assert [tally.values[i] for i in (3, -2, -1)] == ["[0.3, 0.4)", "[0.9, 1]", "? (missing)"]
     assert tally.counts[:, 0].tolist() == [2] * 9 + [3, 1]
 
 
@@ -105,7 +105,7 @@ def test_numbers_fall_in_round_ranges_and_gaps_in_their_own_bar():
 )
 def test_extreme_numbers_spread_over_distinct_ranges(numbers):
     data = table({"x": (None, numbers)}, ["a"], [0] * 40)
-    (tally,) = tallies_of(data, None, class_groups(data))
+    (tally,) = value_counts_of(data, None, class_groups(data))
     assert len(set(tally.values)) == np.count_nonzero(tally.counts) == 8
 
 
@@ -113,12 +113,12 @@ def test_rare_classes_share_a_colour_and_no_row_is_lost():
     data = hard_table()
     groups = class_groups(data)
     assert (len(groups.names), groups.names[-1]) == (26, "75 others")
-    assert {tally.counts.sum() for tally in tallies_of(data, None, groups)} == {9000}
+    assert {tally.counts.sum() for tally in value_counts_of(data, None, groups)} == {9000}
 
 
 def test_a_wide_table_is_cut_short_with_a_note(caplog):
     data = table({f"a{n}": (None, [0, 1]) for n in range(500)}, ["a"], [0, 0])
-    assert len(tallies_of(data, None, class_groups(data))) == 60
+    assert len(value_counts_of(data, None, class_groups(data))) == 60
     assert "first 60 of the 500 attributes" in caplog.text
 
 

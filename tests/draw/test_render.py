@@ -88,12 +88,12 @@ def test_a_branch_that_no_value_can_reach(either_graphviz):
     assert "(no value)" in svg_texts(picture(from_nodes(Node(1, children=sides(sides()))), "svg"))
 
 
-def test_long_cuts_are_rounded_but_kept_apart_and_the_legend_says_so():
-    def edges(cuts, **options):
+def test_long_thresholds_are_rounded_but_kept_apart_and_the_legend_says_so():
+    def edges(thresholds, **options):
         node = Node(0, label="last")
-        for cut in reversed(cuts):
-            node.condition = Above("x", cut)
-            node = Node(0, children=[Node(0, AtMost("x", cut), "other"), node])
+        for threshold in reversed(thresholds):
+            node.condition = Above("x", threshold)
+            node = Node(0, children=[Node(0, AtMost("x", threshold), "other"), node])
         texts = svg_texts(picture(from_nodes(node), "svg", **options))
         shown = [text.removeprefix("≤ ") for text in texts if text.startswith("≤")]
         return shown, any("rounded" in text for text in texts)

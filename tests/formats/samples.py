@@ -1,8 +1,8 @@
-"""Trees built by hand, for the tests of the written forms."""
+"""Trees built by hand, for the tests of the written formats."""
 
 from mltrees.data.schema import Attribute, Schema
 from mltrees.formats.reading import read_any
-from mltrees.formats.registry import read_tree, write_form
+from mltrees.formats.registry import read_tree, write_tree
 from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.node import Node
@@ -27,7 +27,7 @@ def weather():
 
 
 def income():
-    """A subset, a cut made twice, a branch for gaps, and fractional counts."""
+    """A subset, a threshold made twice, a branch for missing values, and fractional counts."""
     low, high = "<=50K", ">50K"
     older = [
         node(AtMost("age", 60), high, {high: 3, low: 1 / 3}),
@@ -73,7 +73,7 @@ def chain(depth, pair):
 
 
 def reread(tree, form):
-    return read_tree(write_form(tree, form), "saved")[0]
+    return read_tree(write_tree(tree, form), "saved")[0]
 
 
 def summary(text, schema=None):

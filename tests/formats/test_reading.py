@@ -12,7 +12,7 @@ import pytest
 
 from mltrees._util.messages import InputError
 from mltrees.formats.reading import read_any
-from mltrees.formats.registry import read_tree, write_form
+from mltrees.formats.registry import read_tree, write_tree
 from mltrees.tree.routing import predict
 from tests.formats.samples import census, income, summary, weather
 
@@ -128,7 +128,7 @@ def test_the_schema_tells_what_is_left_for_else():
     [
         ("1 if x=p then node 2 elseif y=p then node 3" + LEAVES, "node 1 tests both 'x' and 'y'"),
         ("{'x': {'p': 'a', 'p': 'b'}}", "node 1 sends the value 'p' down two branches"),
-        ("x <= 1: a\nx > 2: b", "node 1 .* the same finite cut"),
+        ("x <= 1: a\nx > 2: b", "node 1 .* the same finite threshold"),
         ("1 class=?", "node 1 has neither a class nor branches"),
         (r'1 class="\ud800"', ".* holds half of a character"),
     ],
@@ -141,7 +141,7 @@ def test_a_tree_that_is_merely_wrong_is_read_but_cannot_predict(text, fault):
 
 def test_a_null_leaf_becomes_no_branch():
     tree, _ = read_tree("x = p: a\nx = q: null\nx = r: null (2.0)", "f")
-    assert write_form(tree, "dict") == "{'x': {'p': 'a', 'r': 'null'}}\n"
+    assert write_tree(tree, "dict") == "{'x': {'p': 'a', 'r': 'null'}}\n"
 
 
 def test_counts_given_only_at_the_leaves_are_added_up():
@@ -192,9 +192,9 @@ def test_what_cannot_be_read_is_refused_with_its_line(text, message):
 
 
 @pytest.mark.parametrize("form", ["rules", "mermaid", "python"])
-def test_a_form_that_is_only_written_is_not_misread(form):
+def test_a_format_that_is_only_written_is_not_misread(form):
     with pytest.raises(InputError, match="does not begin a tree that can be read"):
-        summary(write_form(weather(), form))
+        summary(write_tree(weather(), form))
 
 
 def test_a_dictionary_is_never_run(tmp_path):
@@ -226,17 +226,17 @@ def test_a_dictionary_is_never_run(tmp_path):
     ids=lambda value: value[:30],
 )
 def test_a_damaged_model(old, new, message):
-    model = write_form(income(), "json")
+    model = write_tree(income(), "json")
     assert old in model
     with pytest.raises(InputError, match=message):
         read_tree(model.replace(old, new), "model.json")
 
 
 def test_a_model_may_be_reformatted_and_have_keys_added():
-    model = write_form(income(), "json")
+    model = write_tree(income(), "json")
     edited = json.dumps(json.loads(model) | {"comment": "mine"}, sort_keys=True, indent=4)
     edited = "```json\n// saved\n" + edited.replace('"version": 1', '"version": 1.0') + "\n```"
-    assert write_form(read_tree(edited, "model.json")[0], "json") == model
+    assert write_tree(read_tree(edited, "model.json")[0], "json") == model
 
 
 def test_a_small_file_cannot_ask_for_a_huge_table():
@@ -274,11 +274,11 @@ def damaged(text, random):
 
 
 SAMPLES = {
-    "text": write_form(income(), "text"),
-    "tree": write_form(income(), "tree"),
-    "json": write_form(income(), "json", {"seed": 1}),
-    "dict": write_form(weather(), "dict"),
-    "adult": write_form(census(), "adult"),
+    "text": write_tree(income(), "text"),
+    "tree": write_tree(income(), "tree"),
+    "json": write_tree(income(), "json", {"seed": 1}),
+    "dict": write_tree(weather(), "dict"),
+    "adult": write_tree(census(), "adult"),
     "weka": f"J48 pruned tree\n------\n{J48}Number of Leaves : 3",
     "typed": "sky\n|\n|-- Sun\n|    wind\n|      <= 1 -> a\n|      > 1\n|        b\n|-- Rain: b",
 }
@@ -290,7 +290,7 @@ def use_or_refuse(text):
         tree, _ = read_tree(text, "damaged")
         predict(tree, np.full((len(tree.schema.attributes), 1), np.nan))
         for form in "tree", "json", "rules":
-            write_form(tree, form).encode()
+            write_tree(tree, form).encode()
         return True
     return False
 
@@ -340,13 +340,16 @@ def test_wekas_bars_give_the_depth_however_they_are_spaced(first, second):
     uneven, _ = read_tree(typed.format(first, second), "typed")
     even, _ = read_tree(typed.format("|   ", "|   "), "typed")
     assert uneven.depth == 2
-    assert write_form(uneven, "text") == write_form(even, "text")
+    assert write_tree(uneven, "text") == write_tree(even, "text")
 
 
-def test_a_cut_may_have_a_decimal_comma_unless_it_could_mark_thousands():
+def test_a_threshold_may_have_a_decimal_comma_unless_it_could_mark_thousands():
     typed = "x <= {0}: a\nx > {0}: b"
-    cuts = [read_tree(typed.format(cut), "typed")[0].splits.cut[0] for cut in ("77,5", "-0,125")]
-    assert cuts == [77.5, -0.125]
+    thresholds = [
+        read_tree(typed.format(threshold), "typed")[0].splits.threshold[0]
+        for threshold in ("77,5", "-0,125")
+    ]
+    assert thresholds == [77.5, -0.125]
     with pytest.raises(InputError, match="'1,500' after <= is not a number"):
         read_tree(typed.format("1,500"), "typed")
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mltrees._util.messages import InputError
-from mltrees.formats.registry import FORM_NAMES, read_tree, write_form
+from mltrees.formats.registry import MODULES, read_tree, write_tree
 from mltrees.learn.grow import grow
 from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
 from mltrees.tree.from_nodes import from_nodes
@@ -30,7 +30,7 @@ AWKWARD_WORDS = PLAIN_WORDS + WORDS_THAT_NEED_QUOTING
 
 
 def random_rows(schema, count=60):
-    """Cells with gaps and unseen values among them."""
+    """Cells with missing values and unseen values among them."""
     random = np.random.default_rng(0)
     columns = [
         random.choice([-2, 0, 0.1, 0.15, 0.6, 1.1, 2, 2.5, 5, 50], count)
@@ -68,7 +68,7 @@ def classes_for(tree, rows):
 
 def exported(tree):
     module = {}
-    exec(write_form(tree, "python"), module)
+    exec(write_tree(tree, "python"), module)
     return module["predict"]
 
 
@@ -76,7 +76,7 @@ def exported(tree):
 @given(tables(weights=True), growing_options())
 def test_json_restores_everything(data, options):
     tree = grow(data, options)
-    again, keywords = read_tree(write_form(tree, "json", options.keywords()), "saved")
+    again, keywords = read_tree(write_tree(tree, "json", options.keywords()), "saved")
     assert (again.schema, keywords) == (tree.schema, options.keywords())
     assert np.array_equal(again.counts, tree.counts)
     assert np.array_equal(again.labels, tree.labels)
@@ -87,7 +87,7 @@ def test_json_restores_everything(data, options):
 
 @settings(max_examples=200)
 @given(tables(), growing_options())
-def test_other_forms_predict_every_row_that_has_its_own_branches(data, options):
+def test_other_formats_predict_every_row_that_has_its_own_branches(data, options):
     tree = grow(data, options)
     cells = np.hstack([data.cells, random_rows(tree.schema)])
     rows = as_words(tree.schema, cells)
@@ -95,12 +95,12 @@ def test_other_forms_predict_every_row_that_has_its_own_branches(data, options):
     uncounted = type(tree)(tree.schema, tree.splits, tree.counts * 0, tree.labels)
     rows = [rows[r] for at in arrivals(uncounted, cells) for r in at.rows[at.weights == 1]]
     conditions = [each.condition for each in tree.root.descendants]
-    forms = ["text", "tree"]
+    formats = ["text", "tree"]
     if all(isinstance(condition, Equals) for condition in conditions):
-        forms.append("dict")
+        formats.append("dict")
     if all(isinstance(condition, OneOf) for condition in conditions):
-        forms.append("adult")
-    for form in forms:
+        formats.append("adult")
+    for form in formats:
         again = reread(tree, form)
         assert not rows or classes_for(again, rows) == classes_for(tree, rows)
         assert len(again) == len(tree)
@@ -123,7 +123,9 @@ def test_exported_python_takes_values_as_files_and_tables_give_them():
     text += "3 if x<=1 then node 4 else node 5\n4 class=b\n5 class=c"
     classify = exported(read_tree(text, "typed")[0])
     assert [classify({"doors": doors, "x": "1.5"}) for doors in ("4", 4, 4.0)] == ["c"] * 3
-    assert [classify({"doors": 4, "x": gap}) for gap in ("", "?", np.nan, None)] == ["b"] * 4
+    assert [classify({"doors": 4, "x": missing}) for missing in ("", "?", np.nan, None)] == [
+        "b"
+    ] * 4
 
 
 def word_tree(word, kind=Equals):
@@ -140,11 +142,11 @@ def assert_survives(word):
     lone_leaf = from_nodes(node(None, word, {word: 2}))
     for tree in word_tree(word), word_tree(word, OneOf), lone_leaf:
         for form in "text", "tree", "json":
-            assert write_form(reread(tree, form), form) == write_form(tree, form)
+            assert write_tree(reread(tree, form), form) == write_tree(tree, form)
         assert exported(tree)({word: word}) == word
     for tree in word_tree(word), lone_leaf:
-        assert write_form(reread(tree, "dict"), "text") == write_form(tree, "text")
-    assert len(write_form(word_tree(word), "rules").splitlines()) == 2
+        assert write_tree(reread(tree, "dict"), "text") == write_tree(tree, "text")
+    assert len(write_tree(word_tree(word), "rules").splitlines()) == 2
 
 
 @pytest.mark.parametrize("word", AWKWARD_WORDS)
@@ -162,33 +164,35 @@ def test_any_word_survives(word):
 def test_adult_holds_a_word_or_refuses_it():
     for word in PLAIN_WORDS:
         tree = word_tree(word, OneOf)
-        assert write_form(reread(tree, "adult"), "text") == write_form(tree, "text")
+        assert write_tree(reread(tree, "adult"), "text") == write_tree(tree, "text")
     for word in WORDS_THAT_NEED_QUOTING:
-        with pytest.raises(InputError, match="the adult form cannot hold"):
-            write_form(word_tree(word, OneOf), "adult")
+        with pytest.raises(InputError, match="the adult format cannot hold"):
+            write_tree(word_tree(word, OneOf), "adult")
 
 
 def test_mermaid_labels_hold_nothing_that_it_could_act_on():
     for word in PLAIN_WORDS:
-        chart = write_form(word_tree(word), "mermaid")
+        chart = write_tree(word_tree(word), "mermaid")
         label = re.fullmatch(r'    n1\["((?:[^\W_]|[ .-]|#\d+;)+)"\]', chart.split("\n")[1])[1]
         assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) == word
         assert "direction TB" not in chart
 
 
-@pytest.mark.parametrize("cut", [5e-324, 1e-9, -0.0, 16777216.5, 1.35e308, -1.7976931348623157e308])
+@pytest.mark.parametrize(
+    "threshold", [5e-324, 1e-9, -0.0, 16777216.5, 1.35e308, -1.7976931348623157e308]
+)
 @pytest.mark.parametrize("form", ["text", "tree", "json"])
-def test_cuts_come_back_exactly(cut, form):
-    tree = chain(1, lambda _: (AtMost("x", cut), Above("x", cut)))
-    assert reread(tree, form).splits.cut[0] == cut
+def test_thresholds_come_back_exactly(threshold, form):
+    tree = chain(1, lambda _: (AtMost("x", threshold), Above("x", threshold)))
+    assert reread(tree, form).splits.threshold[0] == threshold
 
 
-@pytest.mark.parametrize("form", [form for form in FORM_NAMES if form not in ("dict", "adult")])
-def test_a_chain_of_3000_cuts(form):
+@pytest.mark.parametrize("form", [form for form in MODULES if form not in ("dict", "adult")])
+def test_a_chain_of_3000_thresholds(form):
     tree = chain(3000, lambda level: (AtMost("x", level), Above("x", level)))
-    written = write_form(tree, form)
+    written = write_tree(tree, form)
     if form in ("text", "tree", "json"):
-        assert write_form(read_tree(written, "saved")[0], form) == written
+        assert write_tree(read_tree(written, "saved")[0], form) == written
     elif form == "python":
         assert exported(tree)({"x": 2997.5}) == "a"
     else:
@@ -202,4 +206,4 @@ def test_deep_categorical_chains():
     assert reread(deep(3000), "adult").depth == 3000
     assert reread(deep(90), "dict").depth == 90
     with pytest.raises(InputError, match="at most 90 levels"):
-        write_form(deep(91), "dict")
+        write_tree(deep(91), "dict")

@@ -1,4 +1,4 @@
-"""The exact text of each form."""
+"""The exact text of each format."""
 
 import json
 from pathlib import Path
@@ -8,10 +8,9 @@ import pytest
 from anytree import RenderTree
 
 from mltrees._util.messages import InputError
-from mltrees.formats.registry import EXTENSIONS, FORM_NAMES, read_tree, write_form
-from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
+from mltrees.formats.registry import EXTENSIONS, MODULES, read_tree, write_tree
+from mltrees.tree.conditions import Above, AtMost, Equals, OneOf, merge_conditions
 from mltrees.tree.from_nodes import from_nodes
-from mltrees.tree.merging import merge_conditions
 from mltrees.tree.routing import predict, predict_proba
 from tests.formats.samples import census, income, node, reread, weather
 
@@ -19,7 +18,7 @@ FIRST_MODEL = Path(__file__).with_name("model_version_1.json")
 
 
 def test_text():
-    assert write_form(income(), "text") == (
+    assert write_tree(income(), "text") == (
         "1 if school in {BSc,?} then node 2 elseif school in {none,HS} then node 3\n"
         "2 if age<=30.5 then node 4 elseif age>30.5 then node 5 elseif age=? then node 6\n"
         '3 class="<=50K"\n'
@@ -32,7 +31,7 @@ def test_text():
 
 
 def test_tree():
-    assert write_form(weather(), "tree") == (
+    assert write_tree(weather(), "tree") == (
         "1 outlook? [Yes 7, No 3]\n"
         "├── 2 outlook=Rainy: windy? [Yes 3, No 3]\n"
         "│   ├── 5 windy=True: class=No [No 2]\n"
@@ -44,11 +43,11 @@ def test_tree():
 
 def test_a_tree_without_counts_looks_as_anytree_draws_it():
     tree = census()
-    assert write_form(tree, "tree") == RenderTree(tree.root).by_attr() + "\n"
+    assert write_tree(tree, "tree") == RenderTree(tree.root).by_attr() + "\n"
 
 
 def test_rules():
-    assert write_form(income(), "rules").splitlines() == [
+    assert write_tree(income(), "rules").splitlines() == [
         'if school in {BSc,?} and age<=30.5 then class="<=50K"'
         "  (node 4, support 2, accuracy 100.0%)",
         'if school in {BSc,?} and 30.5<age<=60 then class=">50K"'
@@ -57,9 +56,9 @@ def test_rules():
         'if school in {BSc,?} and age=? then class=">50K"  (node 6, support 1, accuracy 100.0%)',
         'if school in {none,HS} then class="<=50K"  (node 3, support 9, accuracy 100.0%)',
     ]
-    assert "Foggy then class=Yes  (node 3, support 0)\n" in write_form(weather(), "rules")
-    assert 'if age=adult and sex=M then class=">50K"  (node 6)\n' in write_form(census(), "rules")
-    assert write_form(from_nodes(node(None, "a")), "rules") == "if true then class=a  (node 1)\n"
+    assert "Foggy then class=Yes  (node 3, support 0)\n" in write_tree(weather(), "rules")
+    assert 'if age=adult and sex=M then class=">50K"  (node 6)\n' in write_tree(census(), "rules")
+    assert write_tree(from_nodes(node(None, "a")), "rules") == "if true then class=a  (node 1)\n"
 
 
 @pytest.mark.parametrize(
@@ -77,14 +76,14 @@ def test_merging(path, merged):
 
 
 def test_dict():
-    assert write_form(weather(), "dict") == (
+    assert write_tree(weather(), "dict") == (
         "{'outlook': {'Rainy': {'windy': {'True': 'No', 'False': 'Yes'}}, "
         "'Foggy': 'Yes', 'Very hot': 'Yes'}}\n"
     )
 
 
 def test_adult_lists_every_value_and_the_attributes_used_so_far():
-    assert write_form(census(), "adult") == (
+    assert write_tree(census(), "adult") == (
         "n1:NULL:age:young:n2:adult,old:n3:100\n"
         "n2:n1:leaf:<=50K\n"
         "n3:n1:sex:F:n4:M:n5:101\n"
@@ -103,7 +102,7 @@ def test_the_adult_rule_sends_unknown_values_right_and_is_saved_in_json():
 
 
 def test_mermaid():
-    assert write_form(income(), "mermaid").splitlines()[:10] == [
+    assert write_tree(income(), "mermaid").splitlines()[:10] == [
         "flowchart TD",
         '    n1["school"]',
         '    n2["age"]',
@@ -118,7 +117,7 @@ def test_mermaid():
 
 
 def test_json_is_still_written_as_version_1_was():
-    written = write_form(income(), "json", {"splits": "binary", "missing": "value"})
+    written = write_tree(income(), "json", {"splits": "binary", "missing": "value"})
     assert written == FIRST_MODEL.read_text()
     assert len(json.loads(written)["nodes"]) == 8
 
@@ -135,19 +134,19 @@ def test_a_model_saved_by_the_first_release_opens():
     ("tree", "form", "reason"),
     [
         (income, "dict", r"node 1 has the branch school in \{BSc,\?\}"),
-        (income, "adult", "node 2 cuts the numeric attribute age"),
+        (income, "adult", "node 2 splits the numeric attribute age"),
         (weather, "adult", "node 1 splits outlook 3 ways; add --splits binary"),
-        (weather, "yaml", "no form 'yaml'; choose text, tree"),
+        (weather, "yaml", "no format 'yaml'; choose text, tree"),
     ],
 )
 def test_refusals_give_the_reason(tree, form, reason):
     with pytest.raises(InputError, match=reason):
-        write_form(tree(), form)
+        write_tree(tree(), form)
 
 
-@pytest.mark.parametrize("form", FORM_NAMES)
-def test_every_form_has_an_extension_and_writes_a_lone_leaf(form):
+@pytest.mark.parametrize("form", MODULES)
+def test_every_format_has_an_extension_and_writes_a_lone_leaf(form):
     assert form in EXTENSIONS.values()
-    written = write_form(from_nodes(node(None, "Yes", {"Yes": 2})), form)
+    written = write_tree(from_nodes(node(None, "Yes", {"Yes": 2})), form)
     assert "Yes" in written
     assert written.endswith("\n")

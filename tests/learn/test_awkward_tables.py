@@ -43,24 +43,24 @@ def test_xor_is_learned_although_the_first_split_gains_nothing():
     ],
 )
 @pytest.mark.parametrize("numeric", ["threshold", "median"])
-def test_the_printed_cut_separates_close_and_huge_numbers(pair, numeric):
+def test_the_printed_threshold_separates_close_and_huge_numbers(pair, numeric):
     tree = mltrees.build(table(pair, "ab"), numeric=numeric)
-    cut = float(str(tree).split("<=")[1].split()[0])
-    assert pair[0] <= cut < pair[1]
+    threshold = float(str(tree).split("<=")[1].split()[0])
+    assert pair[0] <= threshold < pair[1]
     assert tree.predict(table(pair, "ab")).tolist() == ["a", "b"]
 
 
 @pytest.mark.parametrize(
-    ("pair", "cut"), [((0.1, 0.2), "0.15"), ((-1.1, 1.2), "0.05"), ((1e-9, 2e-9), "1.5e-09")]
+    ("pair", "threshold"), [((0.1, 0.2), "0.15"), ((-1.1, 1.2), "0.05"), ((1e-9, 2e-9), "1.5e-09")]
 )
-def test_cuts_have_no_float_noise(pair, cut):
-    assert f"x<={cut} " in str(mltrees.build(table(pair, "ab")))
+def test_thresholds_have_no_float_noise(pair, threshold):
+    assert f"x<={threshold} " in str(mltrees.build(table(pair, "ab")))
 
 
 @pytest.mark.parametrize(
     "rows",
     [table([1, 1], "ab"), table([1], "a"), table([1, 2], "aa"), table([np.nan] * 4, "abab")],
-    ids=["contradiction", "one row", "one class", "all gaps"],
+    ids=["contradiction", "one row", "one class", "all missing values"],
 )
 @pytest.mark.parametrize("prune", ["none", *PRUNINGS])
 def test_a_lone_leaf_prints_draws_and_saves(rows, prune, tmp_path):
@@ -114,7 +114,7 @@ def test_too_many_branches_and_too_many_nodes_are_refused(monkeypatch):
         mltrees.build("car")
 
 
-def test_sharing_gaps_into_too_many_parts_is_refused(monkeypatch):
+def test_sharing_missing_values_into_too_many_parts_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_SHARES", 10)
     with pytest.raises(mltrees.InputError, match="10 parts; use --missing mode"):
         mltrees.build("house-votes")

@@ -62,7 +62,7 @@ def branches_of(tree):
         if isinstance(condition, Equals):
             test = ("=", condition.value)
         else:
-            test = ("<=" if isinstance(condition, AtMost) else ">", condition.cut)
+            test = ("<=" if isinstance(condition, AtMost) else ">", condition.threshold)
         leaf = (node.label, node.weight) if node.is_leaf else (None, None)
         branches.append((depth, condition.attribute, *test, *leaf))
     return branches
@@ -137,7 +137,7 @@ def assert_same_as_sklearn(tree, peer):
     inner = ~tree.is_leaf
     assert inner.tolist() == (peer.feature[order] >= 0).tolist()
     assert tree.splits.attribute[inner].tolist() == peer.feature[order][inner].tolist()
-    np.testing.assert_allclose(tree.splits.cut[inner], peer.threshold[order][inner])
+    np.testing.assert_allclose(tree.splits.threshold[inner], peer.threshold[order][inner])
     np.testing.assert_allclose(tree.votes, peer.value[order, 0], atol=1e-12)
 
 

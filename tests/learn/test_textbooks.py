@@ -45,7 +45,7 @@ def test_mitchell_temperature():
     table = pd.DataFrame({"t": [40, 48, 60, 72, 80, 90], "play": list("NNYYYN")})
     assert gains(table) == near([0.4591])
     assert mltrees.information_gain([[2, 3], [1, 0]]) == near(0.1909)
-    assert mltrees.build(table).flat.splits.cut[[0, 2]].tolist() == [54, 85]
+    assert mltrees.build(table).flat.splits.threshold[[0, 2]].tolist() == [54, 85]
 
 
 def test_witten_and_frank_gain_ratio():
@@ -77,7 +77,7 @@ def test_tan_income():
     incomes = [60, 70, 75, 85, 90, 95, 100, 120, 125, 220]
     table = pd.DataFrame({"income": incomes, "cheat": list("NNNYYYNNNN")})
     assert mltrees.gini([3, 7]) - gains(table, criterion="gini")[0] == near(0.300)
-    assert mltrees.build(table, criterion="gini").root.children[0].condition.cut == 97.5
+    assert mltrees.build(table, criterion="gini").root.children[0].condition.threshold == 97.5
 
 
 def test_russell_and_norvig_restaurant():
@@ -104,7 +104,7 @@ def test_zhou_watermelon():
     assert np.isclose(when_clear, when_clear.max()).sum() == 3
 
 
-def test_a_gap_is_shared_as_the_known_rows_of_its_class_are():
+def test_a_missing_value_is_shared_as_the_known_rows_of_its_class_are():
     colours = ["red"] * 2 + ["blue"] * 3 + ["green"] * 5 + [None] + ["red"] * 5 + ["blue"] * 3
     table = pd.DataFrame({"colour": colours, "class": ["+"] * 11 + ["-"] * 8})
     branches = mltrees.build(table, missing="by-class").root.children

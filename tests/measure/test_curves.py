@@ -50,7 +50,7 @@ def test_curves_agree_with_predicting_at_every_point(method, data, options, seed
     assert_follows(curves.pruning, [*earlier, pruning.tree], rows)
 
 
-def test_the_last_point_is_what_evaluate_gives_on_a_set_with_gaps():
+def test_the_last_point_is_what_evaluate_gives_on_a_set_with_missing_values():
     nodes, accuracies = curve("adult", preset="c45").pruning
     result = evaluate("adult", preset="c45")
     assert (nodes[-1], accuracies["test"][-1]) == pytest.approx((result.nodes, result.accuracy))

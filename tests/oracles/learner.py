@@ -65,9 +65,9 @@ def gini(weights):
 
 def meets(value, condition):
     if isinstance(condition, AtMost):
-        return value is not None and value <= condition.cut
+        return value is not None and value <= condition.threshold
     if isinstance(condition, Above):
-        return value is not None and value > condition.cut
+        return value is not None and value > condition.threshold
     return value in condition.values
 
 
@@ -156,7 +156,7 @@ class PlainLearner:
 
         least = options.min_leaf
         if attribute.is_numeric:
-            tests = self.cuts(name, order, cells)
+            tests = self.thresholds(name, order, cells)
             if options.c45_rules:
                 known = weigh(row for cell, row in cells if cell is not None)
                 least = max(least, min(25, 0.1 * known / len(self.schema.classes)))
@@ -181,26 +181,36 @@ class PlainLearner:
                 return None
         return split
 
-    def cuts(self, name, numbers, cells):
+    def thresholds(self, name, numbers, cells):
         options = self.options
-        gap_branch = options.missing == "value" and any(cell is None for cell, _ in cells)
+        missing_branch = options.missing == "value" and any(cell is None for cell, _ in cells)
         if not numbers:
             return []
-        cuts = [halfway(low, high) for low, high in pairwise(numbers)]
+        thresholds = [halfway(low, high) for low, high in pairwise(numbers)]
         if options.numeric == "median":
             up_to = [weigh(r for c, r in cells if c is not None and c <= n) for n in numbers]
             half = up_to[-1] / 2
             middle = next(i for i, weight in enumerate(up_to) if weight >= half - self.tolerance)
             if middle == len(numbers) - 1:
-                cuts = cuts[-1:] or numbers
+                thresholds = thresholds[-1:] or numbers
             else:
-                cuts = [cuts[middle] if up_to[middle] <= half + self.tolerance else numbers[middle]]
+                thresholds = [
+                    thresholds[middle]
+                    if up_to[middle] <= half + self.tolerance
+                    else numbers[middle]
+                ]
         else:
-            cuts += numbers[-1:] * gap_branch
+            thresholds += numbers[-1:] * missing_branch
             if options.c45_rules:
                 everywhere = {row.values[name] for row in self.rows} - {None}
-                cuts = [max(number for number in everywhere if number <= cut) for cut in cuts]
-        return [[AtMost(name, c), Above(name, c)] + [Equals(name, None)] * gap_branch for c in cuts]
+                thresholds = [
+                    max(number for number in everywhere if number <= threshold)
+                    for threshold in thresholds
+                ]
+        return [
+            [AtMost(name, c), Above(name, c)] + [Equals(name, None)] * missing_branch
+            for c in thresholds
+        ]
 
     def subsets(self, name, declared, present, cells):
         """Every division in two: the prefixes by the heaviest class's share, then the rest."""
@@ -228,9 +238,9 @@ class PlainLearner:
     def partition(self, conditions, cells):
         """Each branch's known rows; its rows for scoring; and its rows for growing on."""
         known = [[row for cell, row in cells if meets(cell, c)] for c in conditions]
-        gaps = [row for cell, row in cells if not any(meets(cell, c) for c in conditions)]
+        missing = [row for cell, row in cells if not any(meets(cell, c) for c in conditions)]
         parts = [list(part) for part in known]
-        for row in gaps:
+        for row in missing:
             guide = [weigh(part) for part in known]
             own_class = [class_weights(part)[row.label] for part in known]
             if self.options.missing == "by-class" and any(own_class):

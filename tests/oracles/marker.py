@@ -108,8 +108,8 @@ class PlainMarker(PlainLearner):
         own = division(conditions, rows)
         if len(own[1]) > 1:
             return own in [division(split.conditions, rows) for split in splits]
-        is_cut = any(isinstance(condition, AtMost | Above) for condition in conditions)
-        is_multiway = self.options.splits == "multiway" and not is_cut
+        is_threshold = any(isinstance(condition, AtMost | Above) for condition in conditions)
+        is_multiway = self.options.splits == "multiway" and not is_threshold
         if node.attribute in used and (self.options.no_reuse or is_multiway):
             return False
         if is_multiway and any(len(group) > 1 for group in own[1]):
@@ -157,11 +157,15 @@ class PlainMarker(PlainLearner):
 
     def any_test(self, random):
         attribute = random.choice(self.schema.attributes)
-        name, gap = attribute.name, [None] * (self.options.missing == "value")
+        name, missing = attribute.name, [None] * (self.options.missing == "value")
         if attribute.is_numeric:
-            cut = random.choice([row.values[name] or 0.0 for row in self.rows])
-            return [AtMost(name, cut), Above(name, cut), *(Equals(name, None) for _ in gap)]
-        values = [*attribute.values, *gap]
+            threshold = random.choice([row.values[name] or 0.0 for row in self.rows])
+            return [
+                AtMost(name, threshold),
+                Above(name, threshold),
+                *(Equals(name, None) for _ in missing),
+            ]
+        values = [*attribute.values, *missing]
         if (self.options.splits == "binary") == (random.random() < 0.15) or len(values) < 2:
             return [Equals(name, value) for value in values]
         random.shuffle(values)
@@ -183,7 +187,7 @@ def shuffled(root, random):
 
 
 def as_text(root, random):
-    """The text form, with its lines in any order."""
+    """The text format, with its lines in any order."""
     lines = [
         f"{node.number} if "
         + " elseif ".join(f"{child.condition} then node {child.number}" for child in node.children)

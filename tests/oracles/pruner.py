@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.splits import conditions_of
 from tests.oracles.learner import Row, class_weights, meets, rows_of, weigh
 
 
@@ -81,14 +81,14 @@ class PlainPruner:
         )
 
     def divide_training(self, node, rows):
-        name, parts, gaps = node.conditions[0].attribute, [[] for _ in node.children], []
+        name, parts, missing = node.conditions[0].attribute, [[] for _ in node.children], []
         mode = self.mode(name, rows) if self.options.missing == "mode" else None
         for row in rows:
             filled = replace(row, values={name: mode}) if row.values[name] is None else row
             branch = branch_of(filled, node.conditions)
-            (gaps if branch is None else parts[branch]).append(row)
+            (missing if branch is None else parts[branch]).append(row)
         known = [list(part) for part in parts]
-        for row in gaps:
+        for row in missing:
             own = [class_weights(part)[row.label] for part in known]
             by_class = self.options.missing == "by-class" and any(own)
             share_out(row, own if by_class else [*map(weigh, known)], parts)
@@ -175,7 +175,7 @@ class PlainPruner:
 
 
 def awkward_rows(data, seed):
-    """Other rows for the same schema: values mixed anew, more gaps and a class never seen."""
+    """Other rows for the same schema: values mixed anew, more missing, a class never seen."""
     random = np.random.default_rng(seed)
     rows = data.take(random.integers(0, len(data), 30))
     cells = np.where(

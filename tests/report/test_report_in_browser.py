@@ -64,7 +64,7 @@ def mixed_table(count, seed):
     return frame.mask(random.random(cells.shape) < 0.2).assign(y=np.array(list("xyz"))[classes])
 
 
-def test_an_edge_rounds_a_long_cut_and_its_tooltip_has_it_in_full(open_report):
+def test_an_edge_rounds_a_long_threshold_and_its_tooltip_has_it_in_full(open_report):
     page = open_report(pd.DataFrame({"x": [0, 2.4691357802e-7], "y": ["a", "b"]}))
     expect(page.locator("#node-2 .branch")).to_have_text("≤ ~1.235e-7")
     assert "x ≤ 1.2345678901e-07" in titles(page)[1]
@@ -137,11 +137,11 @@ def test_build_it_yourself_carries_on_from_a_wrong_choice(open_report):
 
 
 FILL_IN = """([names, rows]) => rows.map(row => {
-  const form = document.querySelector("form");
-  for (const { firstChild, control } of form.children) {
+  const format = document.querySelector("form");
+  for (const { firstChild, control } of format.children) {
     control.value = row[names.indexOf(firstChild.data)] ?? "";
   }
-  form.dispatchEvent(new Event("input"));
+  format.dispatchEvent(new Event("input"));
   const parts = [...document.querySelectorAll("#status .mix i")];
   return [document.querySelector("#answer").textContent, parts.map(i => parseFloat(i.style.width))];
 })"""
@@ -159,7 +159,7 @@ FILL_IN = """([names, rows]) => rows.map(row => {
     ],
     ids=str,
 )
-def test_the_form_predicts_as_python_does(open_report, keywords):
+def test_the_format_predicts_as_python_does(open_report, keywords):
     data = mixed_table(220, seed=0)
     tree = mltrees.build(data, **keywords).flat
     page = open_report(data, test=data, **keywords)

@@ -36,7 +36,7 @@ def faults(*arguments, **keywords):
 
 
 @pytest.mark.parametrize("form", ["text", "tree", "dict", "json"])
-def test_the_learners_tree_is_right_in_each_form(form):
+def test_the_learners_tree_is_right_in_each_format(form):
     assert check("car", mltrees.build("car").format(form))
 
 
@@ -82,7 +82,7 @@ def test_spacing_and_the_spelling_of_numbers_do_not_matter():
         ("<= 70", ">= 70", [(2, "overlapping branches")]),
     ],
 )
-def test_a_cut_is_judged_by_how_it_divides_the_rows(left, right, expected):
+def test_a_threshold_is_judged_by_how_it_divides_the_rows(left, right, expected):
     text = WEATHER.format(left=left, right=right)
     assert faults("weather", text)[:1] == expected
 
@@ -135,14 +135,14 @@ def test_one_occupied_branch_is_right_only_where_nothing_divides_and_not_on_a_us
     assert faults(data, below_empty) == [(5, "needless split")]
 
 
-def test_a_number_may_be_cut_again_unless_reuse_is_forbidden():
+def test_a_number_may_be_threshold_again_unless_reuse_is_forbidden():
     data = table("x y / 1 a / 2 b / 3 a")
     tree = mltrees.build(data)
     assert faults(data, tree, no_reuse=True) == [(3, "reused attribute")]
 
 
-def test_tied_cuts_with_different_ratios_let_either_attribute_win():
-    # The cuts at 1.5 and 2.5 both gain 0.1281, with ratios 0.2165 and 0.1300; c has 0.1711.
+def test_tied_thresholds_with_different_ratios_let_either_attribute_win():
+    # The splits at 1.5 and 2.5 both gain 0.1281, with ratios 0.2165 and 0.1300; c has 0.1711.
     data = table("x c y / 1 r b / 2 q b / 2 q a / 3 r c / 3 p b / 4 r a / 4 r b")
     settings = {"criterion": "gain-ratio", "max_depth": 1}
     assert check(data, "x <= 1.5: b\nx > 1.5: b", **settings)
@@ -207,7 +207,7 @@ def test_a_subset_that_beats_the_learners_guess_among_many_values_is_right():
         (
             "=Normal then node 7 elseif humidity=High",
             "<=7 then node 7 elseif humidity>7",
-            "the cut",
+            "the threshold",
         ),
     ],
 )
@@ -277,7 +277,7 @@ def test_a_pruning_fault_admits_to_hidden_ties_only_where_there_are_some():
     assert fault.reason == "It is a leaf, but pruning keeps a split here, on outlook."
 
 
-def test_under_c45_close_numbers_may_be_cut_apart_or_kept_together_as_j48_keeps_them():
+def test_under_c45_close_numbers_may_be_threshold_apart_or_kept_together_as_j48_keeps_them():
     data = table("x y / 1 a / 1 a / 1 a / 1.000001 b / 1.000001 b / 1.000001 b / ? b")
     assert check(data, "x<=1: a\nx>1: b", preset="c45")
     assert check(data, "class=b", preset="c45")
@@ -285,7 +285,7 @@ def test_under_c45_close_numbers_may_be_cut_apart_or_kept_together_as_j48_keeps_
     assert faults(data, "class=b") == [(1, "stops early")]
 
 
-def test_a_dictionarys_keys_may_be_the_sides_of_a_cut():
+def test_a_dictionarys_keys_may_be_the_sides_of_a_threshold():
     def tree(left, right):
         sunny, rain = (
             {"humidity": {left: "yes", right: "no"}},
@@ -314,7 +314,7 @@ def test_a_wrong_split_under_c45_shows_the_ratios():
     assert fault.best.gain_ratio == pytest.approx(0.1564, abs=1e-4)
 
 
-def test_wekas_rounding_of_a_cut_is_allowed_for():
+def test_wekas_rounding_of_a_threshold_is_allowed_for():
     data = table("x y / 0.1 a / 0.1 a / 0.12345641 a / 0.5 b / 0.6 b / 0.7 b")
     assert check(data, "x <= 0.123456: a\nx > 0.123456: b", preset="c45")
     assert faults(data, "x <= 0.123456: a\nx > 0.123456: b")[0] == (1, "wrong cut")

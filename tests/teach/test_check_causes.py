@@ -37,7 +37,7 @@ class WorstAttribute(PlainMarker):
 
 
 class WholeTable(PlainMarker):
-    """Takes the root's ranking of the unused attributes, and the root's cuts."""
+    """Takes the root's ranking of the unused attributes, and the root's thresholds."""
 
     def __init__(self, data, options, pick=None):
         super().__init__(data, replace(options, no_reuse=True), pick)
@@ -72,7 +72,7 @@ def could_choose(student, node, rows, used):
 
 @settings(max_examples=60)
 @given(
-    tables(gaps=False, most_rows=20),
+    tables(missing=False, most_rows=20),
     st.sampled_from(["entropy", "gini"]),
     st.sampled_from(["multiway", "binary"]),
     st.integers(0, 2**32 - 1).map(Random),

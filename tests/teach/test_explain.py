@@ -26,7 +26,7 @@ def table(header, rows):
     return pd.DataFrame([row.split() for row in rows.split("/")], columns=header.split())
 
 
-def quinlans_gap():
+def quinlans_missing_value():
     frame = to_frame(mltrees.load("weather"))
     frame.loc[(frame.outlook == "overcast") & (frame.temperature == 72), "outlook"] = None
     return frame
@@ -43,7 +43,7 @@ def test_mitchells_entropy_and_gains():
     assert re.findall(gains, explained("tennis", 2)) == ["0.5710", "0.9710", "0.0200"]
 
 
-def test_mitchells_cuts():
+def test_mitchells_thresholds():
     days = pd.DataFrame({"T": [40, 48, 60, 72, 80, 90], "Play": list("NNYYYN")})
     text = explained(days)
     assert "T<=54 2, 0 1, 3 0.5409 0.4591 best" in text
@@ -65,7 +65,7 @@ def test_witten_and_franks_gain_ratios():
 
 
 def test_quinlans_unknown_outlook():
-    text = explained(quinlans_gap(), criterion="gain-ratio")
+    text = explained(quinlans_missing_value(), criterion="gain-ratio")
     assert "Gain = 13/14 * (0.9612 - 0.7469) = 0.1990" in text
     assert "- 1/14 log2(1/14) = 1.8092" in text
     assert re.findall(r"outlook=\w+ \d \d \d \S+ (\d+/13)", text) == ["5/13", "3/13", "5/13"]
@@ -117,7 +117,7 @@ def test_zhous_watermelons():
     assert "根蒂, 脐部 and 触感 tie" in explained(melons, 2)
 
 
-def test_a_gap_is_shared_by_its_class():
+def test_a_missing_value_is_shared_by_its_class():
     colours = ["red"] * 2 + ["blue"] * 3 + ["green"] * 5 + [None] + ["red"] * 5 + ["blue"] * 3
     things = pd.DataFrame({"c": colours, "y": ["+"] * 11 + ["-"] * 8})
     text = explained(things, missing="by-class")
@@ -137,18 +137,18 @@ XOR = table("a b y", "p p N / p q Y / q p Y / q q N")
         ("tennis", 2, {"min_leaf": 3}, "two branches with at least 3 rows each"),
         ("tennis", 1, {"min_gain": 0.3}, "must gain more than 0.3 (--min-gain). No attribute"),
         ("iris", 3, {"no_reuse": True}, "used above"),
-        ("iris", 1, {"numeric": "median"}, "The cut is at the median"),
-        ("iris", 1, {}, "There are 42 cuts; the best 5"),
-        ("weather", 1, {"preset": "c45"}, "Penalty for 9 cuts = log2(9) / 14 = 0.2264"),
+        ("iris", 1, {"numeric": "median"}, "The threshold is at the median"),
+        ("iris", 1, {}, "There are 42 thresholds; the best 5"),
+        ("weather", 1, {"preset": "c45"}, "Penalty for 9 thresholds = log2(9) / 14 = 0.2264"),
         ("weather", 1, {"preset": "c45"}, "Average gain = (0.2467 + 0.0481) / 2 = 0.1474"),
-        ("breast-cancer", 1, {"missing": "value"}, "the gaps are a third branch"),
-        ("breast-cancer", 1, {"missing": "mode"}, "A gap takes the commonest value"),
+        ("breast-cancer", 1, {"missing": "value"}, "the missing values are a third branch"),
+        ("breast-cancer", 1, {"missing": "mode"}, "A missing value takes the commonest value"),
         ("breast-cancer", 1, {"missing": "drop"}, "grown on 683 rows"),
         (XOR, 1, {}, "The split gains nothing, but is made"),
         (table("a y", "p N / p Y"), 1, {}, "No attribute has two values among these rows"),
         (table("a y", "p N / p Y"), 1, {}, "Leaf: N. N and Y tie for the majority"),
         (table("a y", "p N / p N / p Y / q N"), 1, {"collapse": True}, "gets 1 row wrong, and"),
-        (pd.DataFrame({"x": [1, 2, 3], "y": list("aba")}), 1, {}, "the lowest cut wins"),
+        (pd.DataFrame({"x": [1, 2, 3], "y": list("aba")}), 1, {}, "the lowest threshold wins"),
     ],
 )
 def test_reasons(data, node, options, words):
@@ -157,7 +157,7 @@ def test_reasons(data, node, options, words):
 
 def test_an_empty_branch_and_a_nearly_pure_leaf_say_why():
     assert "No training row comes here" in explained("restaurant", "all")
-    days = quinlans_gap()
+    days = quinlans_missing_value()
     assert "Less than 1 row lies outside" in explained(days, "all", ignore="temperature")
 
 

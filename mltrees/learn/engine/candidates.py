@@ -9,14 +9,14 @@ from mltrees._util.arrays import Floats, Ints, first_largest
 from mltrees.data.dataset import Dataset
 from mltrees.learn.engine.columns import Columns, encode
 from mltrees.learn.engine.counting import count_values
-from mltrees.learn.engine.cuts import search_cuts, tries_every_cut_freely
-from mltrees.learn.engine.gaps import apply_gap_rule
 from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.missing import apply_gap_rule
 from mltrees.learn.engine.multiway import search_multiway
 from mltrees.learn.engine.scoring import NO_SPLIT, Found, gain_ratio
 from mltrees.learn.engine.subsets import search_subsets
 from mltrees.learn.engine.tally import Tally
 from mltrees.learn.engine.threads import map_threads
+from mltrees.learn.engine.thresholds import search_cuts, tries_every_cut_freely
 from mltrees.learn.options import Options
 from mltrees.tree.splits import LEAF, MISSING_OUTCOME, Splits
 
@@ -51,26 +51,26 @@ class Search:
 
         # These two have a spare last entry, which LEAF finds since it is -1.
         self.outcome_counts = np.zeros(attribute_count + 1, np.intp)
-        self.gap_is_a_value = np.zeros(attribute_count + 1, bool)
+        self.missing_is_a_value = np.zeros(attribute_count + 1, bool)
         self.in_average = np.ones(attribute_count, bool)
         for columns in self.groups:
             if columns.is_numeric:
                 self.outcome_counts[columns.attributes] = 2
                 continue
-            gap_is_a_value = columns.has_gaps & (options.missing == "value")
-            self.gap_is_a_value[columns.attributes] = gap_is_a_value
-            self.outcome_counts[columns.attributes] = columns.gap_codes + gap_is_a_value
+            missing_is_a_value = columns.has_missing & (options.missing == "value")
+            self.missing_is_a_value[columns.attributes] = missing_is_a_value
+            self.outcome_counts[columns.attributes] = columns.missing_codes + missing_is_a_value
             if options.c45_rules:
                 many = MANY_VALUES_SHARE * len(data) - options.tolerance
-                self.in_average[columns.attributes] = columns.gap_codes < many
+                self.in_average[columns.attributes] = columns.missing_codes < many
         self.in_average |= not self.in_average.any()
 
     @property
     def most_shares(self) -> int:
-        """The most branches that a row with a gap may be shared among."""
+        """The most branches that a row with a missing value may be shared among."""
         if self.options.splits == "binary" or self.options.missing in ("mode", "value"):
             return 2
-        gappy = (self.outcome_counts[group.attributes[group.has_gaps]] for group in self.groups)
+        gappy = (self.outcome_counts[group.attributes[group.has_missing]] for group in self.groups)
         return max((int(counts.max(initial=2)) for counts in gappy), default=2)
 
     def candidates(self, level: Level) -> Candidates:
@@ -91,10 +91,10 @@ class Search:
 
     def tally(self, columns: Columns, level: Level, skip_pure: bool = False) -> Tally:
         """The columns' tables at the level's nodes, ready to be scored."""
-        gap_is_a_value = self.options.missing == "value" and not columns.is_numeric
-        if gap_is_a_value or not columns.has_gaps.any():
+        missing_is_a_value = self.options.missing == "value" and not columns.is_numeric
+        if missing_is_a_value or not columns.has_missing.any():
             return count_values(columns, level, skip_pure)
-        return apply_gap_rule(count_values(columns, level), columns.gap_codes, self.options)
+        return apply_gap_rule(count_values(columns, level), columns.missing_codes, self.options)
 
     def scores(self, candidates: Candidates) -> Floats:
         """What the attributes compete on: gain or gain ratio; NO_SPLIT for those that may not."""
@@ -129,8 +129,9 @@ class Search:
             if len(winners):
                 found.write(winners, splits)
         if self.options.missing == "value":
-            # The searches took the gap for a last value; a test keeps the gap's branch apart.
-            nodes = self.gap_is_a_value[attributes]
+            # The searches took the missing value for a last value; a test keeps the missing value's
+            # branch apart.
+            nodes = self.missing_is_a_value[attributes]
             origins, last = splits.origin[nodes], self.outcome_counts[attributes[nodes]] - 1
             splits.routes[origins + MISSING_OUTCOME] = splits.routes[origins + last]
         return splits

@@ -24,7 +24,7 @@ class Columns:
     """Some attributes of one kind, all numeric or all categorical.
 
     `codes[column, row]` is a value's position among its attribute's values or, if numeric, among
-    the column's distinct numbers in order. A gap gets the next code after them.
+    the column's distinct numbers in order. A missing value gets the next code after them.
 
     All the columns' codes are also numbered end to end, as *slots*: code `c` of a column has the
     slot `first_slots[column] + c`.
@@ -33,8 +33,8 @@ class Columns:
     is_numeric: bool
     attributes: Ints
     codes: Ints
-    gap_codes: Ints
-    has_gaps: Bools
+    missing_codes: Ints
+    has_missing: Bools
     first_slots: Ints
     slots: Ints | None  # [column, row], kept only for columns of few values
     examples: Ints  # [slot]: a row that has it, if the column is numeric
@@ -48,8 +48,8 @@ class Columns:
             self.is_numeric,
             self.attributes[part],
             self.codes[part],
-            self.gap_codes[part],
-            self.has_gaps[part],
+            self.missing_codes[part],
+            self.has_missing[part],
             self.first_slots[part],
             None if self.slots is None else self.slots[part],
             self.examples,
@@ -58,7 +58,7 @@ class Columns:
 
     @property
     def slot_count(self) -> int:
-        return int(self.first_slots[-1] + self.gap_codes[-1] + 1 - self.first_slots[0])
+        return int(self.first_slots[-1] + self.missing_codes[-1] + 1 - self.first_slots[0])
 
     def numbers(self, columns: Ints | int, codes: Ints) -> Floats:
         """The numbers that these codes stand for in these columns."""
@@ -68,7 +68,7 @@ class Columns:
 
 
 class Coded(NamedTuple):
-    """One column: each row's code, and an example row for each code, the gap's included."""
+    """One column: each row's code, and an example row for each code, the missing value's included."""
 
     codes: Ints
     examples: Ints
@@ -109,8 +109,8 @@ def _group(data: Dataset, is_numeric: bool, is_few: bool, members: dict[int, Cod
         is_numeric,
         np.array(list(members)),
         codes,
-        gap_codes=sizes - 1,
-        has_gaps=codes.max(axis=1) == sizes - 1,
+        missing_codes=sizes - 1,
+        has_missing=codes.max(axis=1) == sizes - 1,
         first_slots=first_slots,
         slots=codes + first_slots[:, None] if is_few else None,
         examples=np.concatenate([column.examples for column in coded], dtype=np.int32),
@@ -130,10 +130,10 @@ def _ranked(cells: Floats) -> Coded:
         ranks[present] = np.arange(len(present))
         return Coded(ranks.take(offsets), np.append(examples[present], 0))
 
-    is_gap = np.isnan(cells)
-    known = (~is_gap).nonzero()[0]  # numpy's fast sort is not used where there is a NaN.
+    is_missing = np.isnan(cells)
+    known = (~is_missing).nonzero()[0]  # numpy's fast sort is not used where there is a NaN.
     order = known.take(cells.take(known).argsort()) if len(known) < len(cells) else cells.argsort()
     equal = Runs.of_equal(cells.take(order))
     codes = np.full(len(cells), len(equal), np.int32)
     codes[order] = equal.numbers
-    return Coded(codes, np.append(order.take(equal.starts), is_gap.argmax()).astype(np.int32))
+    return Coded(codes, np.append(order.take(equal.starts), is_missing.argmax()).astype(np.int32))

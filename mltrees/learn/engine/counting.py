@@ -1,4 +1,4 @@
-"""Counting a whole level's rows into tables. A gap counts as one more value, the last."""
+"""Counting a whole level's rows into tables. A missing value counts as one more value, the last."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ def count_values(columns: Columns, level: Level, skip_pure: bool = False) -> Tal
     """Tally the level's rows, in whichever way is quicker.
 
     With `skip_pure`, neighbouring values whose rows are all of one class may be counted as one,
-    since the best cut never falls between them (Fayyad and Irani 1992).
+    since the best threshold never falls between them (Fayyad and Irani 1992).
     """
     bins, cells = level.counts.size * columns.slot_count, len(level.labels) * len(columns)
     if columns.slots is not None and bins <= BINS_WORTH_A_CELL * cells + FEW_BINS:

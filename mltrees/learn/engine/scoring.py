@@ -95,21 +95,23 @@ def gains(tally: Tally, undivided_mass: Floats, branch_mass: Floats, options: Op
     """The fall in impurity, for each table, from its mass and the added masses of its branches.
 
     Dividing by the whole node's weight scales the known rows' gain by their share of the node,
-    which is C4.5's discount for gaps.
+    which is C4.5's discount for missing values.
     """
-    if options.missing == "value" and tally.gaps is not None:  # The gaps are one more branch.
+    if (
+        options.missing == "value" and tally.missing is not None
+    ):  # The missing values are one more branch.
         mass = CRITERIA[options.criterion].mass
         undivided_mass, branch_mass = (
-            mass(tally.totals + tally.gaps),
-            branch_mass + mass(tally.gaps),
+            mass(tally.totals + tally.missing),
+            branch_mass + mass(tally.missing),
         )
     gain: Floats = (undivided_mass - branch_mass) / tally.node_weights
     return gain
 
 
 def split_information(tally: Tally, branch_bits: Floats) -> Floats:
-    """The entropy of the branches' weights, given their added `bits`. Gaps are one more part."""
-    parts = branch_bits if tally.gaps is None else branch_bits + bits(tally.gaps.sum(axis=0))
+    """The entropy of the branches' weights, given their added `bits`. Missing values are one more part."""
+    parts = branch_bits if tally.missing is None else branch_bits + bits(tally.missing.sum(axis=0))
     return ENTROPY.combine(tally.node_weights, parts) / tally.node_weights
 
 

@@ -35,7 +35,7 @@ class KeyLayout(NamedTuple):
 def count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> Tally:
     # Whole rows of one class are all alike; a weighted row must be found again after the sort.
     tags = level.labels if level.has_whole_rows else np.arange(len(level.labels))
-    layout = KeyLayout(int(columns.gap_codes.max()).bit_length(), int(tags.max()).bit_length())
+    layout = KeyLayout(int(columns.missing_codes.max()).bit_length(), int(tags.max()).bit_length())
     keys = last_keys = _sorted_keys(columns, level, tags, layout)
     labels: Array
     amounts: Array

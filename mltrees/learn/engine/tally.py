@@ -18,11 +18,13 @@ class Tally:
     tables: Runs
     nodes: Ints  # [table]
     columns: Ints  # [table]
-    node_weights: Floats  # [table]: the weight of its node, gaps included
+    node_weights: Floats  # [table]: the weight of its node, missing values included
     values: Ints  # [value]: its code
     counts: Array  # [class, value]: integers while all rows are whole, as those add faster
-    gaps: Floats | None = None  # [class, table]: the rows that are in no value's counts
-    known: Floats | None = None  # [value]: its weight before gaps were shared into its counts
+    missing: Floats | None = None  # [class, table]: the rows that are in no value's counts
+    known: Floats | None = (
+        None  # [value]: its weight before missing values were shared into its counts
+    )
     highest: Ints | None = None  # [value]: the last code, where one stands for a range of them
 
     @cached_property
@@ -53,5 +55,5 @@ class Tally:
         part = self.rearranged(self.tables.positions(tables), runs)
         part.nodes, part.columns = self.nodes[tables], self.columns[tables]
         part.node_weights = self.node_weights[tables]
-        part.gaps = None if self.gaps is None else self.gaps[:, tables]
+        part.missing = None if self.missing is None else self.missing[:, tables]
         return part

@@ -128,7 +128,9 @@ class Raising:
         """The resting entries whose parents are ready to be judged, moved up to those parents."""
         is_due = self.unsettled[self.draft.parents] == 0
         due, waiting = [], []
-        while self.resting:  # A batch at a time, since with many gaps they fill the memory.
+        while (
+            self.resting
+        ):  # A batch at a time, since with many missing values they fill the memory.
             batch = self.resting.pop()
             goes = is_due[batch.nodes]
             moved = batch.take(np.flatnonzero(goes))

@@ -11,7 +11,7 @@ from mltrees.tree.tree import Tree
 def weight_right(tree: Tree, valid: Dataset) -> Floats:
     """The validation weight that each node would get right as a leaf.
 
-    A row with a gap counts at each node that it reaches, by its weight there.
+    A row with a missing value counts at each node that it reaches, by its weight there.
     """
     right, row_weights = np.zeros(len(tree)), valid.row_weights
     for rows, nodes, weights in visits(tree, valid.cells):

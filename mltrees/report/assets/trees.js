@@ -27,10 +27,10 @@ function conditionOf({ parent, branch }) {
   return `${testOf(parent)}${report.attributes[parent.attribute].isNumeric ? "" : ":"} ${branch}`;
 }
 
-/** A branch as its edge shows it. A long cut is rounded; the tooltip and panel have it in full. */
+/** A branch as its edge shows it. A long threshold is rounded; the tooltip and panel have it in full. */
 function edgeLabelOf({ parent, branch }) {
   if (!parent || !report.attributes[parent.attribute].isNumeric) return branch;
-  return branch.replace(/\S{11,}/, (cut) => `~${Number(Number(cut).toPrecision(4))}`);
+  return branch.replace(/\S{11,}/, (threshold) => `~${Number(Number(threshold).toPrecision(4))}`);
 }
 
 /** The nodes of the finished tree (0) or of the grown one (1), in order of their numbers. */
@@ -58,9 +58,9 @@ const finished = readTree(0);
 const grown = report.pruning ? readTree(1) : finished;
 const splits = grown.filter((node) => node.children.length);
 
-/** Send a row down the finished tree, as `mltrees predict` does. A gap is null. */
+/** Send a row down the finished tree, as `mltrees predict` does. A missing value is null. */
 function predict(row) {
-  const { cuts, routes } = report.trees[0];
+  const { thresholds, routes } = report.trees[0];
   const reached = new Map([[finished[0], 1]]);
   const votes = report.classes.map(() => 0);
   let label = null;
@@ -71,8 +71,8 @@ function predict(row) {
       if (weight === 1) label = node.label;
       continue;
     }
-    const [value, cut] = [row[node.attribute], cuts[node.index]];
-    const outcome = value === null ? -1 : cut === null ? value : Number(value > cut);
+    const [value, threshold] = [row[node.attribute], thresholds[node.index]];
+    const outcome = value === null ? -1 : threshold === null ? value : Number(value > threshold);
     const branch = routes[node.index][outcome + 1];
     if (branch >= 0) {
       reached.set(node.children[branch], weight);

@@ -41,7 +41,7 @@ def other_criteria(options: Options) -> Iterator[tuple[str, Options]]:
 
 
 class Slips:
-    """Slips in the arithmetic. Each is tried in the forms that people's programs give it."""
+    """Slips in the arithmetic. Each is tried in the formats that people's programs give it."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.options = rules, rules.options
@@ -50,17 +50,17 @@ class Slips:
         self.root_split = cache(lambda a: rules.search.splits(at_root.candidates, np.array([a])))
 
     def reproduce(self, inner: InnerNodes) -> list[tuple[str, Bools]]:
-        """Each form of each slip, and at which of the nodes it would choose the student's split."""
+        """Each format of each slip, and at which of the nodes it would choose the student's split."""
         comparison, options = Comparison(inner, self.rules), self.options
-        forms = [(WHOLE_TABLE, choices) for choices in self._by_whole_table(comparison)]
+        formats = [(WHOLE_TABLE, choices) for choices in self._by_whole_table(comparison)]
         if options.gain_guard or options.cut_penalty or options.min_gain is not None:
-            return forms  # There is no saying what a wrong score would do to these limits.
+            return formats  # There is no saying what a wrong score would do to these limits.
         unweighted, worst = self._best_by(comparison, self._unweighted, self._negated)
         return [
             (UNWEIGHTED, unweighted),
             (WORST, worst),
             (WORST, self._worst_attribute(comparison)),
-            *forms,
+            *formats,
         ]
 
     def _unweighted(self, splits: Tally) -> Floats:
@@ -94,7 +94,7 @@ class Slips:
         return ~comparison.divides & is_categorical & (self.options.splits == "multiway")
 
     def _worst_attribute(self, comparison: Comparison) -> Bools:
-        """Each attribute's cut or subset is found rightly, and then the worst attribute wins."""
+        """Each attribute's threshold or subset is found rightly, and then the worst attribute wins."""
         least = np.where(comparison.scores > NO_SPLIT, comparison.scores, np.inf).min(axis=1)
         own = comparison.figures.scores(self.options)
         is_worst: Bools = comparison.best_of_attribute & (own <= least + self.options.tolerance)

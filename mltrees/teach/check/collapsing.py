@@ -1,11 +1,11 @@
-"""Under `--collapse`: could a leaf be a subtree that was merged because it mended no error?"""
+"""Under `--collapse`: could a leaf be a subtree that was merged because it fixed no error?"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from mltrees._util.arrays import Bools, Floats, Ints
-from mltrees.learn.collapse import LEAST_MEND
+from mltrees.learn.collapse import MIN_ERRORS_SAVED
 from mltrees.learn.engine.level import Level
 from mltrees.learn.engine.scoring import NO_SPLIT
 from mltrees.learn.stopping import may_split
@@ -20,7 +20,7 @@ MAX_TRIES = 500
 
 
 class Round(NamedTuple):
-    """One level of the search: the splits tried at its nodes, and those that mended nothing."""
+    """One level of the search: the splits tried at its nodes, and those that fixed nothing."""
 
     may_stop: Bools  # [node]
     owners: Ints  # [try]: its node
@@ -29,9 +29,9 @@ class Round(NamedTuple):
 
 
 def could_collapse(rules: Rules, leaves: Nodes) -> Bools:
-    """Whether some way of breaking ties grows a subtree that mends no error at each leaf.
+    """Whether some way of breaking ties grows a subtree that fixes no error at each leaf.
 
-    That is so if the tree may stop there, or some right split mends nothing and the same holds
+    That is so if the tree may stop there, or some right split fixes nothing and the same holds
     for all its children.
     """
     _, level, depth = leaves
@@ -58,7 +58,7 @@ def _try_splits(rules: Rules, level: Level, depth: int, goes_on: Bools) -> tuple
     found = LevelSearch(rules.search, level.only(goes_on))
     may_stop = ~goes_on
     may_stop[goes_on] = found.gains_nothing
-    # By gain ratio, another cut of the same gain could make a winner of any attribute.
+    # By gain ratio, another threshold of the same gain could make a winner of any attribute.
     rivals = found.scores > NO_SPLIT if rules.options.criterion == "gain-ratio" else found.winners
     tries = list(splits_of_best_gain(rules, found.level, rivals & ~found.gains_nothing[:, None]))
     owners = np.flatnonzero(goes_on)[[node for node, _ in tries]]
@@ -71,7 +71,7 @@ def _try_splits(rules: Rules, level: Level, depth: int, goes_on: Bools) -> tuple
     children = inner.children().level
     parents = np.arange(len(tries)).repeat(inner.branch_counts)
     mended = _errors(inner.level) - np.bincount(parents, _errors(children))
-    mends_nothing = Comparison(inner, rules).is_right & (mended <= LEAST_MEND)
+    mends_nothing = Comparison(inner, rules).is_right & (mended <= MIN_ERRORS_SAVED)
     kept = mends_nothing[parents]
     return Round(may_stop, owners, mends_nothing, parents[kept]), children.only(kept)
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from mltrees._util.arrays import Bools, Ints
 from mltrees.learn.engine.candidates import Candidates
-from mltrees.learn.engine.cuts import tries_every_cut_freely
 from mltrees.learn.engine.multiway import has_two_branches
 from mltrees.learn.engine.scoring import NO_SPLIT
+from mltrees.learn.engine.thresholds import tries_every_cut_freely
 from mltrees.teach.check.possible_splits import possible_splits
 from mltrees.teach.check.tables import Rules, SplitScores, score_splits, tabulate
 from mltrees.teach.check.walk import InnerNodes
@@ -22,7 +22,7 @@ class Comparison(LevelSearch):
     Attributes:
         own: The place of each student's attribute in a `[node, attribute]` array.
         figures: The scores of the students' splits.
-        is_allowed: Whether the limits on branches and cuts allow each split.
+        is_allowed: Whether the limits on branches and thresholds allow each split.
         best_of_attribute: Whether it is as good as the best that was found for its attribute.
     """
 
@@ -53,11 +53,11 @@ class Comparison(LevelSearch):
             may_idle |= self.gains_nothing
         return np.where(self.divides, wins, may_idle)
 
-    def _apply_cut_rules(self, is_cut: Bools) -> None:
-        if not is_cut.any():
+    def _apply_cut_rules(self, is_threshold: Bools) -> None:
+        if not is_threshold.any():
             return
-        nodes, options = np.flatnonzero(is_cut), self.options
-        attributes, level = self.inner.attributes[nodes], self.level.only(is_cut)
+        nodes, options = np.flatnonzero(is_threshold), self.options
+        attributes, level = self.inner.attributes[nodes], self.level.only(is_threshold)
         tables = tabulate(self.rules, level, attributes, np.zeros(len(nodes), bool))
         allowed, charge = tables.allowed_cuts(options)
 
@@ -73,7 +73,7 @@ class Comparison(LevelSearch):
         """The candidates, with each student's split for its attribute's if it is as good."""
         gain, information = self.candidates.gain.copy(), self.candidates.split_information.copy()
         is_own = self.best_of_attribute.copy()
-        if self.options.cut_penalty:  # A cut that cannot pay its penalty is no candidate.
+        if self.options.cut_penalty:  # A threshold that cannot pay its penalty is no candidate.
             is_own &= ~self.rules.is_numeric[self.inner.attributes] | (gain[self.own] > NO_SPLIT)
         places = np.flatnonzero(is_own), self.inner.attributes[is_own]
         gain[places], information[places] = (figure[is_own] for figure in self.figures)
@@ -85,7 +85,7 @@ class Comparison(LevelSearch):
         return wins
 
     def _weaken_rivals(self, candidates: Candidates, nodes: Bools) -> None:
-        """Of an attribute's cuts or subsets that tie on gain, take the one of least gain ratio."""
+        """Of an attribute's thresholds or subsets that tie on gain, take the one of least gain ratio."""
         options, scores = self.options, self.search.scores(candidates)
         rivals = nodes[:, None] & (scores > scores[self.own][:, None])
         rivals &= self.rules.is_numeric | (options.splits == "binary")

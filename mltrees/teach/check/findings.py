@@ -11,7 +11,7 @@ from mltrees.tree.conditions import Condition, Equals
 
 class Kind(StrEnum):
     ATTRIBUTE = "wrong attribute"
-    CUT = "wrong cut"
+    THRESHOLD = "wrong cut"
     SUBSET = "wrong subset"
     CLASS = "wrong class"
     EARLY_STOP = "stops early"
@@ -24,7 +24,7 @@ class Kind(StrEnum):
     PRUNING = "wrong pruning"
 
 
-CHOICES = (Kind.ATTRIBUTE, Kind.CUT, Kind.SUBSET)
+CHOICES = (Kind.ATTRIBUTE, Kind.THRESHOLD, Kind.SUBSET)
 """The faults of a well-formed split that is just not the best."""
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from mltrees._util.arrays import Floats, Ints
 from mltrees._util.messages import listing
 from mltrees._util.text import spell_number, spell_word
-from mltrees.learn.collapse import LEAST_MEND
+from mltrees.learn.collapse import MIN_ERRORS_SAVED
 from mltrees.learn.engine.scoring import NO_SPLIT
 from mltrees.learn.stopping import is_pure, is_too_deep, may_split
 from mltrees.teach.check.collapsing import could_collapse
@@ -20,8 +20,7 @@ from mltrees.teach.check.tables import Rules, SplitScores
 from mltrees.teach.check.walk import InnerNodes, Nodes, walk
 from mltrees.teach.search import LevelSearch
 from mltrees.tree.conditions import Equals
-from mltrees.tree.splits import LEAF
-from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.splits import LEAF, conditions_of
 
 
 def judge_growth(rules: Rules, trees: Sequence[list[StudentNode]]) -> Findings:
@@ -84,7 +83,7 @@ def _early_stops(leaves: Nodes, rules: Rules) -> Findings:
 
 
 def _uncollapsed(tree: list[StudentNode], findings: Findings) -> Findings:
-    """The highest subtrees that mend no error, unless some other fault in them could be why."""
+    """The highest subtrees that fix no error, unless some other fault in them could be why."""
     errors = {node: sum(node.counts) - max(node.counts, default=0) for node in tree}
     below: dict[StudentNode, float] = {}
     for node in reversed(tree):
@@ -93,7 +92,9 @@ def _uncollapsed(tree: list[StudentNode], findings: Findings) -> Findings:
         )
         if node in findings and findings[node].kind != Kind.CLASS:
             below[node] = -np.inf
-    useless = {node for node in tree if node.children and below[node] >= errors[node] - LEAST_MEND}
+    useless = {
+        node for node in tree if node.children and below[node] >= errors[node] - MIN_ERRORS_SAVED
+    }
     reason = "Its subtree gets no more training rows right than a leaf, so --collapse merges it."
     highest = (node for node in useless if node.counts and node.parent not in useless)
     return dict.fromkeys(highest, Finding(Kind.NEEDLESS_SPLIT, reason))
@@ -141,36 +142,44 @@ class SplitJudge:
     def _why_it_lost(self, node: int) -> tuple[Kind, str]:
         comparison, options = self.comparison, self.options
         attribute = self.inner.student_nodes[node].attribute
-        is_cut, wins = self.rules.is_numeric[attribute], comparison.winners[node, attribute]
-        part = Kind.CUT if is_cut else Kind.SUBSET
+        is_threshold, wins = self.rules.is_numeric[attribute], comparison.winners[node, attribute]
+        part = Kind.THRESHOLD if is_threshold else Kind.SUBSET
         if node not in self._best:
             return Kind.NEEDLESS_SPLIT, f"{self._why_none_wins(node)}, so it should be a leaf."
         if not comparison.divides[node]:
             return part if wins else Kind.ATTRIBUTE, "It sends all the rows down one branch."
-        if is_cut and options.numeric == "median" and wins and not comparison.is_allowed[node]:
-            return Kind.CUT, "The attribute is right, but the cut belongs at the rows' median."
-        if not comparison.is_allowed[node] and not (is_cut and options.numeric == "median"):
-            return Kind.SMALL_BRANCHES, self._least_branch(is_cut)
+        if (
+            is_threshold
+            and options.numeric == "median"
+            and wins
+            and not comparison.is_allowed[node]
+        ):
+            return (
+                Kind.THRESHOLD,
+                "The attribute is right, but the threshold belongs at the rows' median.",
+            )
+        if not comparison.is_allowed[node] and not (is_threshold and options.numeric == "median"):
+            return Kind.SMALL_BRANCHES, self._least_branch(is_threshold)
         if wins and not comparison.best_of_attribute[node]:
-            way = "cut" if is_cut else "division of its values"
+            way = "cut" if is_threshold else "division of its values"
             return part, f"The attribute is right, but another {way} gains more."
         return (part if wins else Kind.ATTRIBUTE), self._why_outscored(node, attribute)
 
     def _why_none_wins(self, node: int) -> str:
         comparison, min_gain = self.comparison, self.options.min_gain
         if comparison.figures.gain[node] < 0:
-            return "The cut gains less than its penalty, and no other split is allowed"
+            return "The threshold gains less than its penalty, and no other split is allowed"
         if min_gain is not None and comparison.candidates.gain[node].max() > NO_SPLIT:
             return f"No split that is allowed here gains more than {spell_number(min_gain)}"
         return "The limits on splits allow none here"
 
-    def _least_branch(self, is_cut: bool) -> str:
+    def _least_branch(self, is_threshold: bool) -> str:
         least = spell_number(self.options.min_leaf)
         reason = (
             f"A split needs two branches that each hold {least} or more known rows (--min-leaf)"
         )
-        more = ", and C4.5 wants a tenth of the average class on each side of a cut, up to 25"
-        return f"{reason}{more if is_cut and self.options.c45_rules else ''}."
+        more = ", and C4.5 wants a tenth of the average class on each side of a threshold, up to 25"
+        return f"{reason}{more if is_threshold and self.options.c45_rules else ''}."
 
     def _why_outscored(self, node: int, attribute: int) -> str:
         comparison, options = self.comparison, self.options

@@ -26,7 +26,7 @@ from mltrees.teach.check.walk import InnerNodes, walk
 OF_THE_SCORES = (*CHOICES, Kind.EARLY_STOP, Kind.NEEDLESS_SPLIT, Kind.PRUNING)
 
 J48_CLOSEST = 1e-5
-"""Weka's J48 never cuts between numbers that are this close; the learner does."""
+"""Weka's J48 never splits between numbers that are this close; the learner does."""
 
 
 class Ruling(NamedTuple):
@@ -116,7 +116,7 @@ class Judge:
         is_whole = not (self.fit or self.options.collapse)
         owners = {node: at for at, ruling in enumerate(rulings) for node in ruling.tree}
         wrong = {node for ruling in rulings for node in ruling.choices}
-        # For each tree, the forms of slip that have made all its choices so far; None at first.
+        # For each tree, the formats of slip that have made all its choices so far; None at first.
         left: list[dict[int, str] | None] = [
             None if is_whole and ruling.has_only(CHOICES) else {} for ruling in rulings
         ]
@@ -128,11 +128,11 @@ class Judge:
             )
             if not nodes.student_nodes:
                 continue
-            forms = self._slips.reproduce(
+            formats = self._slips.reproduce(
                 inner if nodes is inner.nodes else InnerNodes(self.rules, nodes)
             )
             for at, node in enumerate(nodes.student_nodes):
-                made = {form: cause for form, (cause, makes) in enumerate(forms) if makes[at]}
+                made = {form: cause for form, (cause, makes) in enumerate(formats) if makes[at]}
                 owner, earlier = owners[node], left[owners[node]]
                 left[owner] = (
                     made if earlier is None else {f: made[f] for f in made if f in earlier}
@@ -144,7 +144,7 @@ class Judge:
 
 
 def _merge_close_numbers(column: Floats) -> Floats:
-    """Each run of numbers that J48 cannot tell apart becomes its lowest. Gaps stay gaps."""
+    """Each run of numbers that J48 cannot tell apart becomes its lowest. Missing values stay missing values."""
     numbers = np.unique(column)
     lowest = numbers[np.append(True, ~(numbers[:-1] + J48_CLOSEST >= numbers[1:]))]
     merged: Floats = lowest[lowest.searchsorted(column, "right") - 1]

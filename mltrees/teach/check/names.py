@@ -28,10 +28,10 @@ from mltrees.tree.node import Node
 # Blanks and underscores, and hyphens between letters; before a digit a hyphen may be a minus.
 SPACING = re.compile(r"[\s_]|(?<=[^\W\d])-(?=[^\W\d])")
 
-SIDE_OF_A_CUT = re.compile(rf"\s*(?:[<>]=?|[≤≥])\s*{NUMBER.pattern}\s*")
+SIDE_OF_A_THRESHOLD = re.compile(rf"\s*(?:[<>]=?|[≤≥])\s*{NUMBER.pattern}\s*")
 
 NO_VALUE_WORDS = ("None", "null", "nan")
-"""Without quotation marks, the dict form takes these for a gap; but they may be categories."""
+"""Without quotation marks, the dict format takes these as missing; they may be categories."""
 
 WEKA_DECIMALS = 6
 
@@ -115,18 +115,22 @@ class NameMatcher:
         if isinstance(condition, Equals | OneOf):
             return self._named(attribute, condition)
         if attribute.values is not None:
-            return self._cut_among_categories(attribute, condition)
-        cut = self._unrounded(position, condition.cut) if self.options.c45_rules else condition.cut
-        side = type(condition)(attribute.name, cut)
+            return self._threshold_among_categories(attribute, condition)
+        threshold = (
+            self._unrounded(position, condition.threshold)
+            if self.options.c45_rules
+            else condition.threshold
+        )
+        side = type(condition)(attribute.name, threshold)
         return side, [_span(side)]
 
     def _as_meant(self, position: int, key: Equals) -> Condition:
-        """What a dictionary's key stands for: `'<=75'` may be a cut, and `None` a category."""
+        """What a dictionary's key stands for: `'<=75'` may be a threshold, `None` a category."""
         values, word = self.schema.attributes[position].values, key.value
-        if values is None and word and SIDE_OF_A_CUT.fullmatch(word):
+        if values is None and word and SIDE_OF_A_THRESHOLD.fullmatch(word):
             return read_conditions([(f"x{word}", Line(1, word))], None)[0]
-        may_be_gap = self.options.missing == "value" or np.isnan(self.numbers(position)[-1])
-        if values and word is None and not may_be_gap:
+        may_be_missing = self.options.missing == "value" or np.isnan(self.numbers(position)[-1])
+        if values and word is None and not may_be_missing:
             named = (one for one in NO_VALUE_WORDS if _find(one, values) is not None)
             return Equals(key.attribute, next(named, None))
         return key
@@ -149,20 +153,20 @@ class NameMatcher:
             raise InputError(f"has a branch for {quotation(word)}, but {self._holds(attribute)}")
         return MISSING if code is None else code
 
-    def _cut_among_categories(
+    def _threshold_among_categories(
         self, attribute: Attribute, side: AtMost | Above
     ) -> tuple[Condition, list[Span]]:
-        """A category that looks like a cut, as `<=30` does, or categories that are numbers."""
+        """A category that looks like a threshold, as `<=30` does, or numbers as categories."""
         values, written = attribute.values or (), StudentNode(condition=side).written_condition
         word = written.removeprefix(spell_word(side.attribute))
         if _find(word, values) is not None:
             return self._named(attribute, Equals(attribute.name, word))
         numbers = [number for value in values if (number := number_in(value)) is not None]
         if len(numbers) < len(values):
-            raise InputError(f"has the cut {written}, but {self._holds(attribute)}")
+            raise InputError(f"has the threshold {written}, but {self._holds(attribute)}")
         low, high = _span(side)
         spans: list[Span] = [(code, code) for code, n in enumerate(numbers) if low <= n <= high]
-        return type(side)(attribute.name, side.cut), spans
+        return type(side)(attribute.name, side.threshold), spans
 
     def _holds(self, attribute: Attribute) -> str:
         column = f"{spell_word(attribute.name)} in {self.data.origin.name}"
@@ -170,18 +174,22 @@ class NameMatcher:
             return f"{column} holds numbers"
         return f"the values of {column} are {_listed(attribute.values)}"
 
-    def _unrounded(self, position: int, cut: float) -> float:
-        """C4.5 cuts at a number in the column, and Weka prints that number rounded."""
+    def _unrounded(self, position: int, threshold: float) -> float:
+        """C4.5 splits at a number in the column, and Weka prints that number rounded."""
         numbers = self.numbers(position)
-        after = int(numbers.searchsorted(cut))
+        after = int(numbers.searchsorted(threshold))
         near = [n for n in numbers[max(after - 1, 0) : after + 1].tolist() if not math.isnan(n)]
-        nearest = min(near, key=lambda number: abs(number - cut), default=cut)
-        is_rounded = round(cut, WEKA_DECIMALS) == cut
-        return nearest if is_rounded and abs(nearest - cut) < 0.51 * 10**-WEKA_DECIMALS else cut
+        nearest = min(near, key=lambda number: abs(number - threshold), default=threshold)
+        is_rounded = round(threshold, WEKA_DECIMALS) == threshold
+        return (
+            nearest
+            if is_rounded and abs(nearest - threshold) < 0.51 * 10**-WEKA_DECIMALS
+            else threshold
+        )
 
 
 def word_for(attribute: Attribute, value: float) -> str | None:
-    """A number or a category's code, as the data spells it; None for a gap."""
+    """A number or a category's code, as the data spells it; None for a missing value."""
     if value == MISSING:
         return None
     return spell_number(value) if attribute.values is None else attribute.values[int(value)]
@@ -189,8 +197,8 @@ def word_for(attribute: Attribute, value: float) -> str | None:
 
 def _span(side: AtMost | Above) -> Span:
     if isinstance(side, AtMost):
-        return -math.inf, side.cut
-    return math.nextafter(side.cut, math.inf), sys.float_info.max
+        return -math.inf, side.threshold
+    return math.nextafter(side.threshold, math.inf), sys.float_info.max
 
 
 def _find(word: str, among: Sequence[str]) -> int | None:

@@ -92,17 +92,20 @@ def _multiway(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]
 def _cuts(tables: ValueTables, options: Options) -> Iterator[PossibleSplits]:
     tally = tables.tally
     nodes, sides = tally.tables.spread(tally.nodes), list(tally.tables.sides(tally.counts))
-    gaps = None if tally.gaps is None else tally.gaps[:, nodes]
-    if options.missing == "value" and gaps is not None:
-        sides, gaps = [*sides, gaps], None
+    missing = None if tally.missing is None else tally.missing[:, nodes]
+    if options.missing == "value" and missing is not None:
+        sides, missing = [*sides, missing], None
 
     def spans(split: int) -> list[list[Span]]:
-        cut = float(tables.values[split])
-        left, right = (-math.inf, cut), (math.nextafter(cut, MISSING), sys.float_info.max)
+        threshold = float(tables.values[split])
+        left, right = (
+            (-math.inf, threshold),
+            (math.nextafter(threshold, MISSING), sys.float_info.max),
+        )
         return [[left], [right], [(MISSING, MISSING)]][: len(sides)]
 
     yield PossibleSplits(
-        nodes, _tally(tally, nodes, sides, gaps), tables.allowed_cuts(options)[0], spans
+        nodes, _tally(tally, nodes, sides, missing), tables.allowed_cuts(options)[0], spans
     )
 
 
@@ -125,8 +128,8 @@ def _subsets_at(tables: ValueTables, batch: Ints, options: Options) -> PossibleS
 
     families = Runs.of_lengths(np.array([mask.shape[1] for mask in masks]))
     nodes = families.spread(batch)
-    gaps = None if tally.gaps is None else tally.gaps[:, nodes]
-    splits = _tally(tally, nodes, [left[:-1], right[:-1]], gaps)
+    missing = None if tally.missing is None else tally.missing[:, nodes]
+    splits = _tally(tally, nodes, [left[:-1], right[:-1]], missing)
     splits.known = np.column_stack([left[-1], right[-1]]).reshape(-1)
 
     def spans(split: int) -> list[list[Span]]:
@@ -156,10 +159,10 @@ def _values_at(tables: ValueTables, node: int) -> Floats:
     return tables.values[bounds[node] : bounds[node + 1]]
 
 
-def _tally(whole: Tally, nodes: Ints, sides: list[Array], gaps: Floats | None) -> Tally:
+def _tally(whole: Tally, nodes: Ints, sides: list[Array], missing: Floats | None) -> Tally:
     """A table for each split, from each branch's `[class, split]` counts."""
     tables = Runs.of_lengths(np.full(len(nodes), len(sides)))
     counts = np.stack(sides, axis=-1).reshape(len(whole.counts), -1)
     branches = np.tile(np.arange(len(sides)), len(nodes))
     columns, weights = whole.columns[nodes], whole.node_weights[nodes]
-    return Tally(tables, nodes, columns, weights, branches, counts, gaps)
+    return Tally(tables, nodes, columns, weights, branches, counts, missing)

@@ -16,10 +16,10 @@ from mltrees.teach.check.growth import wrong_class
 from mltrees.teach.check.regrowing import Regrowth, is_followed, right_label
 from mltrees.teach.check.student_tree import StudentNode
 from mltrees.teach.check.tables import Rules
-from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.splits import conditions_of
 from mltrees.tree.tree import Tree
 
-FAULTS_OF_FORM = (Kind.MISSING_BRANCH, Kind.OVERLAP, Kind.REUSE, Kind.SHAPE)
+FAULTS_OF_SHAPE = (Kind.MISSING_BRANCH, Kind.OVERLAP, Kind.REUSE, Kind.SHAPE)
 
 MAX_RETRIES = 20
 CELLS_FOR_RETRIES = 200_000
@@ -67,7 +67,7 @@ def _after_other_ties(regrowth: Regrowth, tree: list[StudentNode], first: Tree) 
         differences = {node: finding for node, finding in seen.items() if node not in right}
         near = _near_ties(tree, regrowth)
         doubtful = [
-            n for n in differences if n in near and differences[n].kind not in FAULTS_OF_FORM
+            n for n in differences if n in near and differences[n].kind not in FAULTS_OF_SHAPE
         ]
         if not doubtful:
             return differences
@@ -128,7 +128,7 @@ def _grows_like(learners: Tree, root: StudentNode, grown: Findings, rules: Rules
 
 
 def _difference(node: StudentNode, grown: Finding | None, expected: Tree, twin: int) -> Finding:
-    if grown and grown.kind in FAULTS_OF_FORM:
+    if grown and grown.kind in FAULTS_OF_SHAPE:
         return grown
     if expected.is_leaf[twin]:
         if grown and grown.kind == Kind.NEEDLESS_SPLIT:

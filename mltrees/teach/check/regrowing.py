@@ -12,9 +12,9 @@ import numpy as np
 from mltrees._util.arrays import starts_of
 from mltrees.learn.builder import TreeBuilder
 from mltrees.learn.collapse import collapse
-from mltrees.learn.engine.cuts import midpoint
 from mltrees.learn.engine.level import Level
 from mltrees.learn.engine.scoring import NO_SPLIT
+from mltrees.learn.engine.thresholds import midpoint
 from mltrees.learn.fit import Fit
 from mltrees.learn.grow import children_of
 from mltrees.learn.options import Options
@@ -167,13 +167,17 @@ def _tests(rules: Rules, found: LevelSearch, given: dict[int, StudentNode]) -> S
 def _conditions(rules: Rules, split: StudentNode) -> list[Condition]:
     """A well-formed split, with a branch for every value."""
     attribute, left = rules.schema.attributes[split.attribute], split.children[split.branches[0]]
-    name, gap = attribute.name, [None] if MISSING in split.values else []
+    name, missing = attribute.name, [None] if MISSING in split.values else []
     if attribute.values is None:
         on_left, written = split.branches.count(split.branches[0]), left.condition
         low, high = split.values[on_left - 1 : on_left + 1]
-        cut = written.cut if isinstance(written, AtMost) else midpoint(low, high)
-        return [AtMost(name, cut), Above(name, cut), *(Equals(name, None) for _ in gap)]
-    values = [*attribute.values, *gap]
+        threshold = written.threshold if isinstance(written, AtMost) else midpoint(low, high)
+        return [
+            AtMost(name, threshold),
+            Above(name, threshold),
+            *(Equals(name, None) for _ in missing),
+        ]
+    values = [*attribute.values, *missing]
     if rules.options.splits == "multiway":
         return [Equals(name, value) for value in values]
     pairs = zip(split.values, split.branches, strict=True)

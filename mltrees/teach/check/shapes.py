@@ -41,14 +41,15 @@ def malformed(student_node: StudentNode, attribute: Attribute, options: Options)
 
 
 def _wrong_kind(student_node: StudentNode, attribute: Attribute, options: Options) -> str | None:
-    name, has_gap = spell_word(attribute.name), student_node.values[-1:] == [MISSING]
-    if has_gap and options.missing != "value":
+    name, has_missing = spell_word(attribute.name), student_node.values[-1:] == [MISSING]
+    if has_missing and options.missing != "value":
         return (
-            f"It has a branch for gaps, but under --missing {options.missing} a gap is no value. "
+            f"It has a branch for missing values, but under --missing {options.missing} a missing "
+            "value is no category. "
             "If it should be one, check with --missing value."
         )
     if attribute.is_numeric:
-        return _not_a_cut(student_node, name, has_gap)
+        return _not_a_threshold(student_node, name, has_missing)
     taken = [branch for branch in student_node.branches if branch != NO_BRANCH]
     if options.splits == "binary" and len(set(taken)) > 2:
         return (
@@ -59,8 +60,8 @@ def _wrong_kind(student_node: StudentNode, attribute: Attribute, options: Option
         return None
     if isinstance(student_node.children[0].condition, AtMost | Above):
         return (
-            f"It cuts {name}, which is read as categories that each need a branch. "
-            "If it should be cut, check without --preset id3 or --categorical."
+            f"It splits {name}, which is read as categories that each need a branch. "
+            "If it should be split at a threshold, check without --preset id3 or --categorical."
         )
     return (
         f"It sends several values of {name} down one branch, but each needs its own. "
@@ -68,17 +69,18 @@ def _wrong_kind(student_node: StudentNode, attribute: Attribute, options: Option
     )
 
 
-def _not_a_cut(student_node: StudentNode, name: str, has_gap: bool) -> str | None:
-    """Branches such as `x=0` and `x=1` are a cut, as long as they divide the rows like one."""
-    of_numbers = student_node.branches[: len(student_node.branches) - has_gap]
+def _not_a_threshold(student_node: StudentNode, name: str, has_missing: bool) -> str | None:
+    """Branches such as `x=0` and `x=1` are a threshold, if they divide the rows like one."""
+    of_numbers = student_node.branches[: len(student_node.branches) - has_missing]
     stretches = [branch for branch, _ in groupby(of_numbers) if branch != NO_BRANCH]
     if len(stretches) > 2:
         return (
-            f"{name} is numeric, so it needs one cut and two branches. If its numbers should be "
+            f"{name} is numeric, so it needs one threshold and two branches. If its numbers "
+            "should be "
             "categories, check with --categorical or --preset id3."
         )
-    if has_gap and student_node.branches[-1] in stretches:
-        return f"The rows with a gap in {name} need a branch of their own."
+    if has_missing and student_node.branches[-1] in stretches:
+        return f"The rows with a missing value in {name} need a branch of their own."
     return None
 
 

@@ -13,7 +13,7 @@ from mltrees.tree.conditions import Above, AtMost, Condition
 from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
 
 MISSING = math.inf
-"""Where a gap is a value of its own, it comes after all the others."""
+"""Where a missing value is a value of its own, it comes after all the others."""
 
 NO_BRANCH = -1
 
@@ -28,7 +28,8 @@ class StudentNode:
     Attributes:
         number: The student's own number for it.
         spans: The values of the parent's attribute that lead here.
-        rest_goes_right: Whether a value that no branch names takes the last, as in the adult form.
+        rest_goes_right: Whether a value that no branch names takes the last, as in the adult
+            format.
         counts: The weight of each class, once rows have come; empty if none do.
         values: The tested attribute's values among those rows, in order.
         branches: For each of those values, the child that takes it, or NO_BRANCH.
@@ -52,9 +53,11 @@ class StudentNode:
     @cached_property
     def written_condition(self) -> str:
         """The condition that leads here, with `<` and `>=` where the student wrote them."""
-        if isinstance(self.condition, AtMost | Above) and (cut := strict_cut(self.condition.cut)):
+        if isinstance(self.condition, AtMost | Above) and (
+            threshold := strict_threshold(self.condition.threshold)
+        ):
             sign = "<" if isinstance(self.condition, AtMost) else ">="
-            return f"{spell_word(self.condition.attribute)}{sign}{cut}"
+            return f"{spell_word(self.condition.attribute)}{sign}{threshold}"
         return str(self.condition)
 
     @property
@@ -104,11 +107,11 @@ class StudentNode:
         return {their: self.children[own] for their, own in pairs if own != NO_BRANCH}
 
 
-def strict_cut(cut: float) -> str | None:
-    """The `c` of a cut that was written `x<c`, and so was read as `x<=` the float just below.
+def strict_threshold(threshold: float) -> str | None:
+    """The `c` of a threshold that was written `x<c`, and so was read as `x<=` the float just below.
 
-    >>> strict_cut(math.nextafter(2.5, 0)), strict_cut(2.5)
+    >>> strict_threshold(math.nextafter(2.5, 0)), strict_threshold(2.5)
     ('2.5', None)
     """
-    above = spell_number(math.nextafter(cut, math.inf))
-    return above if len(above) < len(spell_number(cut)) else None
+    above = spell_number(math.nextafter(threshold, math.inf))
+    return above if len(above) < len(spell_number(threshold)) else None

@@ -155,9 +155,9 @@ def _text_of(file: Path) -> str:
 
 
 def _plain(tree: object, depth: int) -> object:
-    """With plain dictionaries all the way down, so that it prints as the dict form."""
+    """With plain dictionaries all the way down, so that it prints as the dict format."""
     if not isinstance(tree, Mapping):
         return tree
     if depth > 2 * DEEPEST:
-        raise InputError(f"the dictionary has more than {DEEPEST} levels; use the text form")
+        raise InputError(f"the dictionary has more than {DEEPEST} levels; use the text format")
     return {key: _plain(value, depth + 1) for key, value in tree.items()}

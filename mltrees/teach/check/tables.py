@@ -10,7 +10,6 @@ from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
 from mltrees.learn.engine.candidates import Search
 from mltrees.learn.engine.columns import Columns
-from mltrees.learn.engine.cuts import cut_penalty, forbidden_cuts, search_cuts
 from mltrees.learn.engine.level import Level
 from mltrees.learn.engine.multiway import multiway_gains, multiway_information
 from mltrees.learn.engine.runs import Runs
@@ -19,6 +18,7 @@ from mltrees.learn.engine.scoring import (
     prefixes,
 )
 from mltrees.learn.engine.tally import Tally
+from mltrees.learn.engine.thresholds import cut_penalty, forbidden_cuts, search_cuts
 from mltrees.learn.options import Options
 from mltrees.teach.check.student_tree import MISSING
 from mltrees.tree.routing import Entries
@@ -35,22 +35,22 @@ class Rules:
 
 @dataclass(eq=False)
 class ValueTables:
-    """One attribute's value-by-class table at each node of a level, under the gap rule."""
+    """One attribute's value-by-class table at each node of a level, under the missing-value rule."""
 
     tally: Tally
     values: Floats  # [value]: the number, or the category's code; NaN if a table has none
     column: Columns  # The attributes' cells as one column, with a row for each entry
 
     def places(self, level: Level) -> Floats:
-        """For each entry, where its value stands in its node's table; NaN for a gap."""
+        """For each entry, where its value stands in its node's table; NaN for a missing value."""
         tables, nodes, codes = self.tally.tables, level.entries.nodes, self.column.codes[0]
-        gap_code = int(self.column.gap_codes[0])
+        gap_code = int(self.column.missing_codes[0])
         keys = tables.spread(self.tally.nodes) * (gap_code + 1) + self.tally.values
         places = keys.searchsorted(nodes * (gap_code + 1) + codes) - tables.starts[nodes]
         return np.where(codes == gap_code, np.nan, places)
 
     def allowed_cuts(self, options: Options) -> tuple[Bools, Floats]:
-        """Whether a cut may come after each value, and what each table's gain is charged."""
+        """Whether a threshold may come after each value, and what each table's gain is charged."""
         tally = self.tally
         allowed = ~forbidden_cuts(tally, prefixes(tally, options), options)
         charge = cut_penalty(tally.tables.sums(allowed), tally.node_weights) * options.cut_penalty
@@ -60,11 +60,13 @@ class ValueTables:
         return allowed, charge
 
 
-def tabulate(rules: Rules, level: Level, attributes: Ints, gap_is_a_value: Bools) -> ValueTables:
+def tabulate(
+    rules: Rules, level: Level, attributes: Ints, missing_is_a_value: Bools
+) -> ValueTables:
     """The table of the attribute given for each node. Every node must have rows."""
     rows, nodes, weights = level.entries
     cells = rules.data.cells[attributes[nodes], rows]
-    cells = np.where(np.isnan(cells) & gap_is_a_value[nodes], MISSING, cells)
+    cells = np.where(np.isnan(cells) & missing_is_a_value[nodes], MISSING, cells)
     schema = replace(rules.schema, attributes=(Attribute("tested"),))
     data = Dataset(schema, cells[None], level.labels)
     search = Search(data, rules.options)

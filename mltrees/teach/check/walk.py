@@ -46,10 +46,10 @@ class InnerNodes:
         self.rules, self.nodes = rules, nodes
         self.student_nodes, self.level, self.depth = nodes
         self.attributes = np.array([student_node.attribute for student_node in self.student_nodes])
-        gap_is_a_value = [
+        missing_is_a_value = [
             rules.options.missing == "value" or _names_gap(a) for a in self.student_nodes
         ]
-        self.tables = tabulate(rules, self.level, self.attributes, np.array(gap_is_a_value))
+        self.tables = tabulate(rules, self.level, self.attributes, np.array(missing_is_a_value))
 
         values, bounds = self.tables.values.tolist(), self.tables.tally.tables.bounds.tolist()
         has_values = ~np.isnan(self.tables.values[bounds[:-1]])
@@ -137,7 +137,7 @@ def walk(rules: Rules, roots: list[StudentNode]) -> Iterator[Nodes | InnerNodes]
 
 
 def _shares_forgotten_values(options: Options) -> bool:
-    """Whether a raised test may meet values that it has no branch for, which then count as gaps."""
+    """Whether a raised test may meet values that it has no branch for, which then count as missing values."""
     return options.raise_ and (options.empty_branches == "drop" or options.missing == "value")
 
 

@@ -14,7 +14,7 @@ from mltrees._util.messages import InputError
 from mltrees._util.progress import progress
 from mltrees._util.text import to_csv
 from mltrees.data.loading import load
-from mltrees.formats.registry import write_form
+from mltrees.formats.registry import write_tree
 from mltrees.learn.fit import Fit, fit
 from mltrees.teach.exercise import papers
 from mltrees.teach.exercise.finding import Problem, find_problems
@@ -69,7 +69,7 @@ class Exercise(Typeset):
             f"{sheet}.tex": self.format("latex"),
             f"{solution}.md": self.solution.format("markdown"),
             f"{solution}.tex": self.solution.format("latex"),
-            f"{solution}.txt": write_form(self._fit.tree, "text"),
+            f"{solution}.txt": write_tree(self._fit.tree, "text"),
         }
 
     @property

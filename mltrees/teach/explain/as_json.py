@@ -4,7 +4,7 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from typing import Any
 
-from mltrees.tree.merging import Merged
+from mltrees.tree.conditions import Merged
 
 
 def plain(fact: Any) -> Any:

@@ -7,7 +7,7 @@ from itertools import chain
 from mltrees.draw import tex
 from mltrees.draw.latex import forest_picture
 from mltrees.draw.style import Style
-from mltrees.formats.registry import write_form
+from mltrees.formats.registry import write_tree
 from mltrees.teach.explain.document import (
     Atom,
     Block,
@@ -97,7 +97,7 @@ def _blocks(blocks: Iterable[Block], level: int) -> Iterator[str]:
             case Steps(items):
                 lines = [rf"\item {_text(item)}" for item in items]
                 yield "\n".join([r"\begin{enumerate}", *lines, r"\end{enumerate}"])
-            case Picture(tree) if not tex.BEYOND_PDFLATEX.search(write_form(tree, "text")):
+            case Picture(tree) if not tex.BEYOND_PDFLATEX.search(write_tree(tree, "text")):
                 yield f"\\begin{{center}}\n{forest_picture(tree, Style())}\\end{{center}}"
 
 

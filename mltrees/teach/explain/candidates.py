@@ -10,24 +10,23 @@ from mltrees._util.arrays import Bools, Floats, starts_of
 from mltrees.data.dataset import Dataset
 from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.engine.columns import Columns
-from mltrees.learn.engine.cuts import cut_penalty
 from mltrees.learn.engine.scoring import NO_SPLIT, gain_ratio
 from mltrees.learn.engine.tally import Tally
+from mltrees.learn.engine.thresholds import cut_penalty
 from mltrees.learn.grow import children_of
 from mltrees.learn.options import Options
 from mltrees.teach.explain.facts import Barrier, Branch, Candidate, ClassMix, Counts, Split, Trials
 from mltrees.teach.explain.trials import TrialLister
 from mltrees.teach.search import LevelSearch
 from mltrees.tree.conditions import OneOf
-from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
-from mltrees.tree.to_nodes import conditions_of
+from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits, conditions_of
 
 MAX_ROWS_EXACT = 100_000
 """Up to here, a float holds a Gini index closely enough to tell which fraction it is."""
 
 
 class BranchTable(NamedTuple):
-    """A split's branches, its gaps, and the rows that are scored."""
+    """A split's branches, its missing values, and the rows that are scored."""
 
     branches: tuple[Branch, ...]
     gaps: Counts
@@ -83,8 +82,10 @@ class CandidateLister:
         trials: dict[int, Trials] = {}
         if block.is_numeric and self.options.numeric == "threshold":
             for node, tally in tried.items():
-                trials[node] = self.trials.cuts(tally, block)
-                has_split[node] = trials[node].allowed > 0  # Even if the penalty undoes the cut
+                trials[node] = self.trials.thresholds(tally, block)
+                has_split[node] = (
+                    trials[node].allowed > 0
+                )  # Even if the penalty undoes the threshold
         tables = self._tables(attribute, has_split, tallies)
         if not block.is_numeric and self.options.splits == "binary":
             for node, tally in tried.items():
@@ -110,7 +111,9 @@ class CandidateLister:
         return candidates
 
     def _has_two_values(self, tally: Tally) -> bool:
-        gap_is_one = self.options.missing == "value" and tally.gaps is not None and tally.gaps.any()
+        gap_is_one = (
+            self.options.missing == "value" and tally.missing is not None and tally.missing.any()
+        )
         return bool(np.count_nonzero(tally.weights) + gap_is_one > 1)
 
     def _barrier(self, node: int, attribute: int) -> Barrier:

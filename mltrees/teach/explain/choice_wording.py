@@ -71,7 +71,7 @@ def _rules(terms: Terms, working: Working) -> Iterator[Block]:
         text = f"A split needs two branches with at least {terms.limit(options.min_leaf)} each"
         text += " (--min-leaf)."
         if options.c45_rules and any(a.is_numeric for a in terms.schema.attributes):
-            text += " C4.5 may ask more of a cut: a tenth of the rows per class, up to 25."
+            text += " C4.5 may ask more of a threshold: a tenth of the rows per class, up to 25."
         yield Paragraph(text)
     if "min-gain" in bars:
         least = spell_number(options.min_gain or 0)

@@ -6,7 +6,7 @@ Formulas are the one exception: their strings are our own numbers, brackets and 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from mltrees.formats.registry import write_form
+from mltrees.formats.registry import write_tree
 from mltrees.tree.tree import Tree
 
 
@@ -66,7 +66,7 @@ class Picture(NamedTuple):
 
     @property
     def outline(self) -> list[str]:
-        return write_form(self.tree, "tree").splitlines()
+        return write_tree(self.tree, "tree").splitlines()
 
 
 class Section(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any, Literal, TypeAlias
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, plural
 from mltrees._util.text import spell_word
+from mltrees.formats.registry import format_of
 from mltrees.learn.fit import Fit
 from mltrees.learn.options import as_arguments
-from mltrees.outputs import form_of
 from mltrees.teach.explain.as_json import plain
 from mltrees.teach.explain.choice_wording import MAX_COMPARED
 from mltrees.teach.explain.document import Block, Paragraph, Picture, Section
@@ -81,8 +81,8 @@ class Explanation(Typeset):
 
     def save(self, *paths: PathLike, form: str | None = None) -> None:
         """Write it to each file, in the format that its extension names, or else in `form`."""
-        forms = {path: form_of(path, form, EXTENSIONS) for path in map(Path, paths)}
-        write_files({path: self.format(kind) for path, kind in forms.items()}, self._sources)
+        formats = {path: format_of(path, form, EXTENSIONS) for path in map(Path, paths)}
+        write_files({path: self.format(kind) for path, kind in formats.items()}, self._sources)
 
     def to_dict(self) -> dict[str, Any]:
         """The facts as plain data. Counts are in the order of `classes`."""

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from mltrees.tree.conditions import Condition
-from mltrees.tree.merging import Merged
+from mltrees.tree.conditions import Condition, Merged
 
 Counts: TypeAlias = tuple[float, ...]
 
@@ -45,8 +44,9 @@ class Branch:
     Attributes:
         condition: What leads here. A subset lists only the values that the node's rows have.
         known: The rows that meet the condition.
-        received: Its part of the rows that have a gap.
-        mix: What is scored: the known rows and, unless gaps are `fractional`, the received too.
+        received: Its part of the rows that have a missing value.
+        mix: What is scored: the known rows and, unless missing values are `fractional`, the
+            received too.
     """
 
     condition: Condition
@@ -57,7 +57,7 @@ class Branch:
 
 @dataclass(frozen=True)
 class Trial:
-    """A cut or subset, with the counts on its two sides and its gain before any penalty."""
+    """A threshold or subset, with the counts on its two sides and its gain before any penalty."""
 
     condition: Condition
     inside: Counts
@@ -70,7 +70,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class Trials:
-    """An attribute's cuts or subsets: all where they are few, else the best.
+    """An attribute's thresholds or subsets: all where they are few, else the best.
 
     Attributes:
         shown: The trials.
@@ -94,11 +94,11 @@ class Split:
 
     Attributes:
         branches: Its branch-by-class table.
-        gaps: The rows that have no branch of their own.
+        missing values: The rows that have no branch of their own.
         before: The rows that are scored, undivided.
-        known_share: Their part of the node; under 1 only where gaps are `fractional`.
+        known_share: Their part of the node; under 1 only where missing values are `fractional`.
         after: The weighted sum of the branches' impurities.
-        penalty: The charge for the cuts tried, under `cut_penalty`.
+        penalty: The charge for the thresholds tried, under `cut_penalty`.
         split_information: Given only for gain ratio.
     """
 

@@ -7,7 +7,7 @@ import numpy as np
 from mltrees.learn.fit import Fit
 from mltrees.learn.pruning.pessimistic import estimated_errors
 from mltrees.teach.explain.facts import Estimate, StepFacts
-from mltrees.tree.merging import Merged, merge_conditions
+from mltrees.tree.conditions import Merged, merge_conditions
 from mltrees.tree.tree import Tree
 
 MAX_ESTIMATES = 12

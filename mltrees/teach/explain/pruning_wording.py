@@ -8,7 +8,7 @@ from mltrees.teach.explain.document import Block, Equation, Paragraph, Section, 
 from mltrees.teach.explain.facts import PruningFacts, StepFacts
 from mltrees.teach.explain.formulas import amount, figure, joined
 from mltrees.teach.explain.terms import Terms, place
-from mltrees.tree.merging import Merged
+from mltrees.tree.conditions import Merged
 
 MAX_CONDITIONS = 3
 

@@ -23,7 +23,9 @@ MAX_BRANCH_FORMULAS = 16
 MAX_CLASSES_IN_TRIALS = 4
 LONGEST_NAME = 48
 
-MEDIAN = "The cut is at the median of the values here, or just below it if that is the largest."
+MEDIAN = (
+    "The threshold is at the median of the values here, or just below it if that is the largest."
+)
 
 
 def candidate_section(terms: Terms, candidate: Candidate, node: ClassMix, minor: bool) -> Section:
@@ -36,7 +38,9 @@ def candidate_section(terms: Terms, candidate: Candidate, node: ClassMix, minor:
         if not candidate.trials and isinstance(split.branches[0].condition, AtMost):
             blocks.append(Paragraph(MEDIAN))
         if len(split.branches) > 2 and isinstance(split.branches[0].condition, AtMost):
-            blocks.append(Paragraph("Wherever the cut is, the gaps are a third branch."))
+            blocks.append(
+                Paragraph("Wherever the threshold is, the missing values are a third branch.")
+            )
         if terms.options.missing == "by-class":
             blocks += _shares_by_class(terms, split)
         blocks.append(_table(terms, split, present(node.counts)))
@@ -46,10 +50,10 @@ def candidate_section(terms: Terms, candidate: Candidate, node: ClassMix, minor:
 
 
 def _trials(terms: Terms, trials: Trials, labels: list[int]) -> Iterator[Block]:
-    is_cut = isinstance(trials.shown[0].condition, AtMost)
-    if trials.count == trials.allowed == 1 and not is_cut:
+    is_threshold = isinstance(trials.shown[0].condition, AtMost)
+    if trials.count == trials.allowed == 1 and not is_threshold:
         return
-    yield Paragraph(_about_cuts(terms, trials) if is_cut else _about_subsets(trials))
+    yield Paragraph(_about_cuts(terms, trials) if is_threshold else _about_subsets(trials))
     if trials.count == trials.allowed == 1:
         return
 
@@ -67,14 +71,16 @@ def _trials(terms: Terms, trials: Trials, labels: list[int]) -> Iterator[Block]:
         ]
         for trial in trials.shown
     ]
-    kind, *sides = ("Cut", "Left", "Right") if is_cut else ("Subset", "Inside", "Outside")
+    kind, *sides = (
+        ("Threshold", "Left", "Right") if is_threshold else ("Subset", "Inside", "Outside")
+    )
     header = [kind, *(side + key for side in sides), terms.weighted, "Gain"]
     marked = [at for at, trial in enumerate(trials.shown) if trial.chosen]
     yield Table([*header, ""], lines, words=(0, 5), marked=marked)
     if marked and terms.options.criterion == "gain-ratio":
         yield Paragraph(f"The {kind.lower()} is chosen by gain, and only then is its ratio taken.")
     if trials.tied:
-        rule = "the lowest cut" if is_cut else "the first that the search tries"
+        rule = "the lowest threshold" if is_threshold else "the first that the search tries"
         yield Paragraph(f"{trials.tied + 1:,} of them tie for the best gain; {rule} wins.")
 
 
@@ -83,8 +89,8 @@ def _about_cuts(terms: Terms, trials: Trials) -> str:
     if terms.options.c45_rules:
         where += ", moved down to the nearest value in the whole table"
     if trials.count == trials.allowed == 1:
-        return f"There is one cut, {where}."
-    return f"A cut lies {where}. {_how_many(trials, 'cut')}"
+        return f"There is one threshold, {where}."
+    return f"A threshold lies {where}. {_how_many(trials, 'threshold')}"
 
 
 def _about_subsets(trials: Trials) -> str:
@@ -108,14 +114,17 @@ def _gaps(terms: Terms, split: Split, name: str) -> Iterator[Block]:
     found = f"{name} is missing in {rows(sum(split.gaps))} ({terms.tally(split.gaps)})."
     if terms.options.missing == "mode":
         taker = max(split.branches, key=lambda branch: sum(branch.received)).condition
-        yield Paragraph(f"{found} A gap takes the commonest value here, so it goes to {taker}.")
+        yield Paragraph(
+            f"{found} A missing value takes the commonest value here, so it goes to {taker}."
+        )
     elif terms.options.missing == "fractional":
         yield Paragraph(
             f"{found} The known rows are scored, and the gain is scaled by their share of the "
-            "node. If this split is made, each branch gets its share of every row with a gap."
+            "node. If this split is made, each branch gets its share of every row with a missing "
+            "value."
         )
         if split.split_information is not None:
-            yield Paragraph("In the split information, the gaps count as one more part.")
+            yield Paragraph("In the split information, the missing values count as one more part.")
     else:
         yield Paragraph(
             f"{found} Each such row is shared as the known rows of its own class are (or as all "
@@ -185,7 +194,7 @@ def _scores(
         gain = [share(split.before.weight, node.weight), "*", "(", *gain, ")"]
     if trials and split.penalty is not None:
         charge: list[Atom] = [Log(str(trials.allowed)), "/", amount(node.weight / terms.unit)]
-        name = f"Penalty for {plural(trials.allowed, 'cut')}"
+        name = f"Penalty for {plural(trials.allowed, 'threshold')}"
         yield Equation(name, [charge, *result(split.penalty)])
         gain += ["-", figure(split.penalty)]
     yield Equation("Gain", [gain, *result(split.gain, split.exact_gain)])

@@ -8,7 +8,7 @@ from mltrees.data.schema import Schema
 from mltrees.learn.options import Options
 from mltrees.teach.explain.facts import Counts
 from mltrees.teach.explain.formulas import amount
-from mltrees.tree.merging import Merged
+from mltrees.tree.conditions import Merged
 
 MAX_NAMES = 12
 

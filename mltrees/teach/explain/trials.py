@@ -1,4 +1,4 @@
-"""The cuts and subsets of an attribute, scored as the search scores them.
+"""The thresholds and subsets of an attribute, scored as the search scores them.
 
 Each method takes the tally of one attribute at one node.
 """
@@ -12,10 +12,10 @@ from mltrees._util.arrays import Bools, Floats, Ints, first_largest
 from mltrees.data.schema import Schema
 from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.engine.columns import Columns
-from mltrees.learn.engine.cuts import forbidden_cuts, place_cuts
 from mltrees.learn.engine.scoring import gains, least_branch, prefixes, two_way
 from mltrees.learn.engine.subsets import MAX_VALUES_TO_ENUMERATE, subset_masks
 from mltrees.learn.engine.tally import Tally
+from mltrees.learn.engine.thresholds import forbidden_cuts, place_cuts
 from mltrees.learn.options import Options
 from mltrees.teach.explain.facts import Trial, Trials
 from mltrees.teach.search import BEST_FEW, best_prefixes
@@ -41,11 +41,12 @@ class TrialLister(NamedTuple):
     options: Options
     unit: float
 
-    def cuts(self, tally: Tally, block: Columns) -> Trials:
-        """The cuts between neighbouring numbers."""
+    def thresholds(self, tally: Tally, block: Columns) -> Trials:
+        """The thresholds between neighbouring numbers."""
         sides = prefixes(tally, self.options)
         allowed = ~forbidden_cuts(tally, sides, self.options)
-        # A cut after the last number is a split only if the gaps have a branch of their own.
+        # A threshold after the last number is a split only if the missing values have a branch of
+        # their own.
         count = len(allowed) - (not allowed[-1])
         gain, allowed = self._gains(tally, sides.mass[:count]), allowed[:count]
         chosen = None
@@ -55,9 +56,11 @@ class TrialLister(NamedTuple):
 
         shown = _worth_showing(scored)
         codes = tally.values[shown], tally.values[np.minimum(shown + 1, len(tally.values) - 1)]
-        cuts = place_cuts(block, tally.columns.repeat(len(shown)), *codes, self.options)
+        thresholds = place_cuts(block, tally.columns.repeat(len(shown)), *codes, self.options)
         name = self.schema.attributes[block.attributes[tally.columns[0]]].name
-        return self._trials(tally, scored, shown, [AtMost(name, cut) for cut in cuts.tolist()])
+        return self._trials(
+            tally, scored, shown, [AtMost(name, threshold) for threshold in thresholds.tolist()]
+        )
 
     def subsets(self, tally: Tally, attribute: int, left: Container[str | None] | None) -> Trials:
         """The ways to divide the values in two. `left` is the side that the search chose."""
@@ -101,8 +104,8 @@ class TrialLister(NamedTuple):
         ordered_by: str | None = None,
     ) -> Trials:
         counts = tally.totals[:, 0]
-        if self.options.missing == "value" and tally.gaps is not None:
-            counts = counts + tally.gaps[:, 0]
+        if self.options.missing == "value" and tally.missing is not None:
+            counts = counts + tally.missing[:, 0]
         mass = CRITERIA[self.options.criterion].mass(counts)
         after = (mass - scored.gain[shown] * tally.node_weights) / counts.sum()
         trials = map(

@@ -20,7 +20,8 @@ from mltrees.learn.engine.tally import Tally
 from mltrees.learn.options import Options
 from mltrees.tree.splits import MISSING_OUTCOME, Splits
 
-# C4.5 wants a tenth of the average class on each side of a cut, but never asks for more than 25.
+# C4.5 wants a tenth of the average class on each side of a threshold, but never asks for more than
+# 25.
 C45_SIDE_SHARE = 0.1
 C45_LARGEST_SIDE = 25
 
@@ -31,14 +32,14 @@ RELIABLE_DIGITS = 15
 class Cuts(Found):
     block: Columns
     below: Ints  # [table]: the code of the last number on the left
-    above: Ints  # [table]: that of the first on the right, or `below` to cut at the number itself
+    above: Ints  # [table]: that of the first on the right, or `below` to split at the number itself
     has_gap_branch: Bools | None
     options: Options
 
     def write(self, tables: Ints, splits: Splits) -> None:
         nodes, columns = self.nodes[tables], self.columns[tables]
         below, above = self.below[tables], self.above[tables]
-        splits.cut[nodes] = place_cuts(self.block, columns, below, above, self.options)
+        splits.threshold[nodes] = place_cuts(self.block, columns, below, above, self.options)
         splits.branch_count[nodes] = 2
         origins = splits.origin[nodes]
         splits.routes[origins], splits.routes[origins + 1] = 0, 1
@@ -49,7 +50,7 @@ class Cuts(Found):
 
 
 def search_cuts(tally: Tally, block: Columns, options: Options) -> Cuts:
-    """The best cut in each table, or the one at its median."""
+    """The best threshold in each table, or the one at its median."""
     tables, lasts, candidates = tally.tables, tally.tables.lasts, prefixes(tally, options)
     forbidden = forbidden_cuts(tally, candidates, options)
     merit = -candidates.mass
@@ -75,13 +76,13 @@ def search_cuts(tally: Tally, block: Columns, options: Options) -> Cuts:
 
 
 def tries_every_cut_freely(options: Options) -> bool:
-    """Whether any cut between whole rows is allowed, and only the best one matters."""
+    """Whether any threshold between whole rows is allowed, and only the best one matters."""
     limited = options.min_leaf > 1 or options.c45_rules
     return options.numeric == "threshold" and not (limited or options.cut_penalty)
 
 
 def forbidden_cuts(tally: Tally, candidates: TwoWay, options: Options) -> Bools:
-    """For each value, whether a cut after it leaves fewer than two branches of enough rows."""
+    """For each value, whether a threshold after it leaves fewer than two branches of enough rows."""
     tables = tally.tables
     least: Floats | float = least_branch(options)
     if options.c45_rules:
@@ -97,28 +98,32 @@ def forbidden_cuts(tally: Tally, candidates: TwoWay, options: Options) -> Bools:
 
 
 def cut_penalty(cuts_tried: Ints, node_weight: Floats) -> Floats:
-    """The bits that it takes to name one of the cuts, for each row (Quinlan 1996)."""
+    """The bits that it takes to name one of the thresholds, for each row (Quinlan 1996)."""
     penalty: Floats = np.log2(np.maximum(cuts_tried, 1)) / node_weight
     return penalty
 
 
 def place_cuts(block: Columns, columns: Ints, below: Ints, above: Ints, options: Options) -> Floats:
-    """The cuts between these codes. C4.5 moves each down to the nearest number in its column."""
+    """The thresholds between these codes. C4.5 moves each down to the nearest number in its column."""
     lows, highs = block.numbers(columns, below), block.numbers(columns, above)
-    cuts: Floats = lows / 2 + highs / 2
-    exact = (lows == np.rint(lows)) & (highs == np.rint(highs)) & (abs(cuts) < 10**RELIABLE_DIGITS)
+    thresholds: Floats = lows / 2 + highs / 2
+    exact = (
+        (lows == np.rint(lows))
+        & (highs == np.rint(highs))
+        & (abs(thresholds) < 10**RELIABLE_DIGITS)
+    )
     if not exact.all():
-        cuts[~exact] = list(map(midpoint, lows[~exact].tolist(), highs[~exact].tolist()))
+        thresholds[~exact] = list(map(midpoint, lows[~exact].tolist(), highs[~exact].tolist()))
     if options.c45_rules and options.numeric == "threshold":
         for column in np.unique(columns):
-            numbers = block.numbers(column, np.arange(block.gap_codes[column]))
+            numbers = block.numbers(column, np.arange(block.missing_codes[column]))
             its_cuts = columns == column
-            cuts[its_cuts] = numbers[numbers.searchsorted(cuts[its_cuts], "right") - 1]
-    return cuts
+            thresholds[its_cuts] = numbers[numbers.searchsorted(thresholds[its_cuts], "right") - 1]
+    return thresholds
 
 
 def midpoint(low: float, high: float) -> float:
-    """The number halfway, without float noise, and always such that `low <= cut < high`.
+    """The number halfway, without float noise, and always such that `low <= threshold < high`.
 
     >>> midpoint(0.1, 0.2), midpoint(-1.1, 1.2), midpoint(1e308, 1.7e308)
     (0.15, 0.05, 1.35e+308)
@@ -131,8 +136,12 @@ def midpoint(low: float, high: float) -> float:
 
 
 def _gap_branches(tally: Tally, options: Options) -> Floats | None:
-    """Where a gap is a category, the weight of each table's third branch."""
-    return tally.gaps.sum(axis=0) if options.missing == "value" and tally.gaps is not None else None
+    """Where a missing value is a category, the weight of each table's third branch."""
+    return (
+        tally.missing.sum(axis=0)
+        if options.missing == "value" and tally.missing is not None
+        else None
+    )
 
 
 def _medians(tally: Tally, left_weights: Floats, tolerance: float) -> tuple[Ints, Ints]:
@@ -141,6 +150,6 @@ def _medians(tally: Tally, left_weights: Floats, tolerance: float) -> tuple[Ints
     half = left_weights[tables.lasts] / 2
     median = tables.starts + tables.sums(left_weights < tables.spread(half - tolerance))
     below = np.maximum(np.minimum(median, tables.lasts - 1), tables.starts)
-    # A cut at the largest value would divide nothing, so it goes just below.
+    # A threshold at the largest value would divide nothing, so it goes just below.
     between = (left_weights[median] <= half + tolerance) | (below < median)
     return below, np.minimum(below + between, tables.lasts)

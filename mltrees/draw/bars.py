@@ -1,7 +1,7 @@
-"""A table's rows counted by value and class, in few enough groups to plot."""
+"""A table's rows counted by value and class, and the panels of bars that show them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
@@ -31,8 +31,8 @@ class ClassGroups:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
-    """`counts[value, class group]` for one attribute. A last value stands for gaps, if any."""
+class ValueCounts:
+    """`counts[value, class group]` for one attribute. A last value stands for missing ones."""
 
     attribute: str
     values: list[str]
@@ -51,8 +51,10 @@ def class_groups(data: Dataset) -> ClassGroups:
     return ClassGroups(names, colours, of_class)
 
 
-def tallies_of(data: Dataset, names: Sequence[str] | None, groups: ClassGroups) -> list[Tally]:
-    """The tallies of the attributes with these names, or else of all."""
+def value_counts_of(
+    data: Dataset, names: Sequence[str] | None, groups: ClassGroups
+) -> list[ValueCounts]:
+    """The tables of the attributes with these names, or else of all."""
     known = data.schema.names
     names = known if names is None else names
     if unknown := [name for name in names if name not in known]:
@@ -64,7 +66,7 @@ def tallies_of(data: Dataset, names: Sequence[str] | None, groups: ClassGroups) 
     return [_tally(data, known.index(name), groups) for name in names[:MAX_ATTRIBUTES]]
 
 
-def _tally(data: Dataset, position: int, groups: ClassGroups) -> Tally:
+def _tally(data: Dataset, position: int, groups: ClassGroups) -> ValueCounts:
     attribute, column = data.schema.attributes[position], data.cells[position]
     is_known = ~np.isnan(column)
     is_binned = attribute.is_numeric and len(np.unique(column[is_known])) > MAX_UNBINNED_NUMBERS
@@ -73,10 +75,10 @@ def _tally(data: Dataset, position: int, groups: ClassGroups) -> Tally:
     bars = np.full(len(column), len(values))
     bars[is_known] = known_bars
     if not is_known.all():
-        values.append(f"{MISSING} (gap)")
+        values.append(f"{MISSING} (missing)")
     counts = np.zeros((len(values), len(groups.names)))
     np.add.at(counts, (bars, groups.of_class[data.labels]), data.row_weights)
-    return Tally(attribute.name, values, counts, is_binned)
+    return ValueCounts(attribute.name, values, counts, is_binned)
 
 
 def _values(attribute: Attribute, cells: Floats) -> tuple[list[str], Ints]:
@@ -115,3 +117,39 @@ def _commonest(names: Sequence[str], totals: Floats | Ints, most: int) -> tuple[
     places = np.full(len(names), most - 1)
     places[kept] = np.arange(most - 1)
     return [*(names[index] for index in kept), f"{len(names) - len(kept):,} others"], places
+
+
+BARS_WIDTH = 1.9
+ABOVE, BELOW, BESIDE = 0.3, 0.45, 0.3
+NARROWEST_SHEET = 4.8
+
+
+def arrange_panels(
+    heights: Sequence[float], label_widths: Sequence[float], heading: Callable[[float], float]
+) -> tuple[tuple[float, float], Floats]:
+    """The sheet's size, and each panel's left, bottom, width and height as parts of it.
+
+    `heading` gives the height to leave free at the top of a sheet of a given width.
+    matplotlib's own layout would give every panel in a row the height of the tallest.
+    """
+    spans, margins = np.add(heights, ABOVE + BELOW), np.asarray(label_widths)
+    # As many columns as make the sheet about square.
+    usual_width = margins.mean() + BARS_WIDTH + BESIDE
+    count = int(np.clip(round((spans.sum() / usual_width) ** 0.5), 1, len(spans)))
+    columns, filled = np.zeros(len(spans), np.intp), np.zeros(count)
+    for panel in np.argsort(-spans, kind="stable"):  # The tallest first, to end level.
+        columns[panel] = filled.argmin()
+        filled[columns[panel]] += spans[panel]
+
+    places, left = np.zeros((len(spans), 4)), 0.0
+    for column in dict.fromkeys(columns.tolist()):
+        panels = np.flatnonzero(columns == column)
+        margin = margins[panels].max()
+        bars_width = max(BARS_WIDTH, NARROWEST_SHEET / count - margin)
+        places[panels, 0] = left + margin
+        places[panels, 1] = filled.max() - spans[panels].cumsum() + BELOW
+        places[panels, 2] = bars_width
+        left += margin + bars_width + BESIDE
+    places[:, 3] = heights
+    height = filled.max() + heading(left)
+    return (left, height), places / [left, height, left, height]

@@ -1,0 +1,76 @@
+"""The commands about tables: datasets, export and describe."""
+
+from pathlib import Path
+
+import click
+
+from mltrees._util.files import PLOT_SUFFIXES, check_outputs, write_files
+from mltrees.cli.options import files_option, json_option, reading_options
+from mltrees.cli.shell import announce, echo, echo_json
+from mltrees.data.bundled import SETS
+from mltrees.data.options import Reading
+
+LINE = "{:<16}{:>6}{:>12}{:>9}  {:<25}{}"
+
+
+@click.command()
+def datasets() -> None:
+    """List the bundled data sets.
+
+    Give a set's name wherever DATA goes, or NAME:PART for one of its other parts.
+
+    \b
+    Example:
+      mltrees datasets
+      mltrees describe adult:test
+    """
+    click.echo(LINE.format("name", "rows", "attributes", "classes", "other parts", "credit"))
+    for name, (rows, attributes, classes, credit) in SETS.items():
+        parts = ", ".join(f"{part} {count:,}" for part, count in rows.items() if part != "train")
+        click.echo(LINE.format(name, f"{rows['train']:,}", attributes, classes, parts, credit))
+
+
+@click.command()
+@click.argument("name")
+@click.argument("folder", metavar="DIR")
+@click.option("--force", is_flag=True, help="Replace files that are there with other content.")
+def export(name: str, folder: str, force: bool) -> None:
+    """Write a bundled set's files, as its course hands them out.
+
+    \b
+    Example:
+      mltrees export adult-split data
+    """
+    from mltrees.data.export import export as export_set
+
+    for path in export_set(name, folder, force):
+        click.echo(path)
+
+
+@click.command()
+@click.argument("source", metavar="DATA")
+@files_option("Plot the classes by each attribute's values, as .png, .svg or .pdf.")
+@json_option
+@reading_options
+def describe(source: str, files: tuple[Path, ...], as_json: bool, reading: Reading) -> None:
+    """Show how a table was read: types, values, missing values and classes.
+
+    \b
+    Example:
+      mltrees describe house-votes -o votes.png
+    """
+    from mltrees.data.loading import load
+    from mltrees.data.summary import describe as summarise
+
+    check_outputs(files, [source], PLOT_SUFFIXES)
+    data = load(source, **reading)
+    if files:
+        from mltrees.draw.plots import class_bars, figure_bytes
+
+        figure = class_bars(data)
+        write_files({path: figure_bytes(figure, path) for path in files}, data.origin.files)
+    if as_json:
+        echo_json(summarise(data).to_dict())
+    else:
+        echo(summarise(data))
+    announce(*files)

@@ -1,0 +1,150 @@
+"""The commands that make or use one tree: build, show and predict."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import mltrees
+from mltrees._util.files import check_outputs, write_file
+from mltrees._util.messages import InputError
+from mltrees.cli.options import (
+    drawing_options,
+    file_option,
+    files_option,
+    growing_options,
+    reading_options,
+    valid_option,
+)
+from mltrees.cli.shell import announce, echo
+from mltrees.formats.registry import EXTENSIONS, FORMATS, format_of
+
+if TYPE_CHECKING:
+    from mltrees.model import DecisionTree
+
+
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="The format to print, or to write to a .txt file.  [default: text]",
+)
+
+tree_files_option = files_option(
+    "Write to this file, by its extension: .json, .svg, .png, .pdf, ..."
+)
+
+
+def check_destinations(files: tuple[Path, ...], form: str | None, *inputs: str | None) -> None:
+    """Refuse a bad `-o` before any slow work."""
+    check_outputs(files, inputs)
+    for path in files:
+        format_of(path, form)
+
+
+def is_printed(
+    files: tuple[Path, ...], form: str | None, extensions: dict[str, str] = EXTENSIONS
+) -> bool:
+    """A result is printed if there are no files, or if none of them takes the chosen format."""
+    written = [format_of(path, form, extensions) for path in files]
+    return not files or form not in (None, *written)
+
+
+def deliver(
+    tree: "DecisionTree", files: tuple[Path, ...], form: str | None, drawing: dict[str, Any]
+) -> None:
+    """Write the files, and print the tree if that is wanted."""
+    text = tree.format(form or "text", **drawing) if is_printed(files, form) else ""
+    if files:
+        tree.save(*files, form=form, **drawing)
+    echo(text, end="")
+    if files:
+        click.echo(f"Wrote {', '.join(map(str, files))} ({tree.summary}).", err=True)
+
+
+@click.command()
+@click.argument("data")
+@format_option
+@tree_files_option
+@growing_options
+@valid_option
+@reading_options
+@drawing_options
+def build(
+    data: str,
+    form: str | None,
+    files: tuple[Path, ...],
+    valid: str | None,
+    growing: dict[str, Any],
+    reading: dict[str, Any],
+    drawing: dict[str, Any],
+) -> None:
+    """Grow a tree, and print, draw or save it.
+
+    \b
+    Examples:
+      mltrees build golf --criterion gini
+      mltrees build my.csv --preset c45 -o tree.svg -o tree.json
+    """
+    check_destinations(files, form, data, valid)
+    deliver(mltrees.build(data, valid=valid, **reading, **growing), files, form, drawing)
+
+
+@click.command()
+@click.argument("model")
+@format_option
+@tree_files_option
+@drawing_options
+def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[str, Any]) -> None:
+    """Print or draw a saved or hand-written tree.
+
+    \b
+    Examples:
+      mltrees show tree.json --format rules
+      mltrees show my-answer.txt -o tree.png
+    """
+    check_destinations(files, form, model)
+    deliver(mltrees.load_tree(model), files, form, drawing)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("data")
+@click.option("--proba", is_flag=True, help="Add each class's share of the votes, as CSV.")
+@click.option("--why", is_flag=True, help="Add each row's path, as CSV.")
+@file_option("Write to this file; a .csv file gets a header.")
+@reading_options
+def predict(
+    model: str, data: str, proba: bool, why: bool, file: Path | None, reading: dict[str, Any]
+) -> None:
+    """Give the class of each row, in order.
+
+    \b
+    Examples:
+      mltrees predict tree.json new-rows.csv
+      mltrees predict tree.json new-rows.csv --proba --why
+    """
+    from mltrees._util.text import to_csv
+    from mltrees.data.loading import load_rows
+
+    if model == data == "-":
+        raise InputError("the model and the rows cannot both come from standard input")
+    tree = mltrees.load_tree(model)
+    rows = load_rows(data, tree.flat.schema, **reading)
+    columns = [("predicted", tree.predict(rows).tolist())]
+    if proba:
+        shares = tree.predict_proba(rows).round(6)
+        columns += [(f"p({label})", share.tolist()) for label, share in shares.items()]
+    if why:
+        columns.append(("why", tree.why(rows)))
+
+    header, values = zip(*columns, strict=True)
+    if proba or why or (file and file.suffix.lower() == ".csv"):
+        text = to_csv([header, *zip(*values, strict=True)])
+    else:
+        text = "".join(f"{' '.join(str(label).splitlines())}\n" for label in values[0])
+    if file:
+        write_file(file, text, [model, *rows.origin.files])
+    else:
+        echo(text, end="")
+    announce(file)

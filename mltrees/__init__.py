@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from mltrees.measure.evaluation import evaluate
     from mltrees.model import DecisionTree, build, load_tree
     from mltrees.report.page import write_report
-    from mltrees.scores import (
+    from mltrees.teach.check.marking import check, check_all
+    from mltrees.teach.exercise.exercise import exercise
+    from mltrees.textbook import (
         entropy,
         gain_ratio,
         gini,
@@ -25,8 +27,6 @@ if TYPE_CHECKING:
         information_gain,
         split_information,
     )
-    from mltrees.teach.check.marking import check, check_all
-    from mltrees.teach.exercise.exercise import exercise
     from mltrees.tree.node import Node
 
 # Each name is imported on first use, so that `mltrees --help` need not wait for pandas.
@@ -39,16 +39,16 @@ _HOMES = {
     "check": "teach.check.marking",
     "check_all": "teach.check.marking",
     "curve": "measure.curves",
-    "entropy": "scores",
+    "entropy": "textbook",
     "evaluate": "measure.evaluation",
     "exercise": "teach.exercise.exercise",
-    "gain_ratio": "scores",
-    "gini": "scores",
-    "gini_gain": "scores",
-    "information_gain": "scores",
+    "gain_ratio": "textbook",
+    "gini": "textbook",
+    "gini_gain": "textbook",
+    "information_gain": "textbook",
     "load": "data.loading",
     "load_tree": "model",
-    "split_information": "scores",
+    "split_information": "textbook",
     "write_report": "report.page",
 }
 

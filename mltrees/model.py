@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mltrees._util.arrays import Floats
+from mltrees._util.arrays import TOLERANCE, Floats
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, check_keywords, listing, plural
 from mltrees.data.dataset import UNSEEN, Dataset
@@ -18,9 +18,7 @@ from mltrees.draw.style import Drawing, Style
 from mltrees.formats import registry
 from mltrees.formats.registry import read_tree, write_tree
 from mltrees.learn.criteria import CRITERIA
-from mltrees.learn.fit import Fit, fit
-from mltrees.learn.importance import importances
-from mltrees.learn.inputs import Building, Inputs
+from mltrees.learn.fit import Building, Fit, Inputs, fit
 from mltrees.learn.options import Growing, Options
 from mltrees.tree import routing
 from mltrees.tree.routing import describe_paths
@@ -109,7 +107,11 @@ class DecisionTree:
             raise InputError(
                 "importances need the nodes' counts, which this tree's format left out"
             )
-        shares = importances(self.flat, CRITERIA[self._criterion])
+        tree = self.flat
+        costs = CRITERIA[self._criterion].weighted_impurity(tree.counts.T, tree.weights)
+        removed, inner = (costs - tree.sums_over_children(costs)).clip(0), ~tree.is_leaf
+        totals = np.bincount(tree.splits.attribute[inner], removed[inner], len(tree.schema.names))
+        shares = totals / totals.sum() if totals.sum() > TOLERANCE * costs[0] else totals * 0.0
         return pd.Series(shares, index=self.flat.schema.names, name="importance")
 
     def predict(self, rows: Source, **reading: Unpack[Reading]) -> NDArray[Any]:

@@ -66,6 +66,6 @@ def growing_options(draw):
     }
     if chosen["criterion"] == "gain-ratio":
         chosen["gain_guard"] = pick(False, True)
-    if chosen["criterion"] != "gini" and chosen["numeric"] == "threshold":
+    if chosen["criterion"] in ("entropy", "gain-ratio") and chosen["numeric"] == "threshold":
         chosen["cut_penalty"] = pick(False, False, True)
     return Options.of(**chosen)

@@ -10,10 +10,10 @@ from preprocessing import preprocess
 
 import mltrees
 from mltrees._util.files import check_outputs, write_file
+from mltrees._util.text import spell_ratio
 from mltrees.cli.script import Script
 from mltrees.data.adult import PREPARATION
 from mltrees.draw.plots import class_bars, figure_bytes
-from mltrees.measure.tables import spell_ratio
 
 ATTRIBUTES = [name for name, _, _ in PREPARATION[:-1]]
 

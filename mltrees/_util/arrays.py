@@ -1,6 +1,8 @@
 """Array types, and the few numpy idioms that the whole package leans on."""
 
-from typing import Any, TypeAlias
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,12 @@ Array: TypeAlias = NDArray[Any]
 
 TOLERANCE = 1e-9
 """Scores or weights this close are tied."""
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+THREADS = min(os.cpu_count() or 1, 4)
+"""More would mostly wait for the interpreter lock."""
 
 
 def starts_of(lengths: Ints) -> Ints:
@@ -42,3 +50,19 @@ def first_largest(values: Floats, tolerance: float = TOLERANCE) -> Ints:
     """
     positions: Ints = (values >= values.max(axis=-1, keepdims=True) - tolerance).argmax(axis=-1)
     return positions
+
+
+def map_threads(
+    work: Callable[[Part], Result], parts: Sequence[Part], is_large: bool
+) -> list[Result]:
+    """The result for each part, in order. numpy lets other threads run while it sorts and sums.
+
+    Only a large job repays the threads' cost.
+    """
+    if not is_large or min(THREADS, len(parts)) < 2:
+        return [work(part) for part in parts]
+
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, parts))

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal
 
 MISSING = "?"
 
@@ -60,6 +61,17 @@ def spell_weight(weight: float) -> str:
     ('14', '0.38')
     """
     return f"{weight:.2f}".rstrip("0").rstrip(".")
+
+
+def spell_ratio(ratio: float | None) -> str:
+    """A ratio to four places, with a half rounded up as it is by hand.
+
+    >>> spell_ratio(2 / 3), spell_ratio(3501 / 4000), spell_ratio(None)
+    ('0.6667', '0.8753', 'undefined')
+    """
+    if ratio is None:
+        return "undefined"
+    return str(Decimal(str(ratio)).quantize(Decimal("0.0001"), ROUND_HALF_UP))
 
 
 def to_csv(rows: Iterable[Iterable[object]]) -> str:

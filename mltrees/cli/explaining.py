@@ -18,7 +18,7 @@ from mltrees.cli.options import (
 )
 from mltrees.cli.shell import announce, echo
 from mltrees.cli.trees import is_printed
-from mltrees.teach.explain.formats import EXTENSIONS, FORMATS
+from mltrees.formats.registry import DOCUMENT_EXTENSIONS
 
 
 @click.command()
@@ -35,11 +35,11 @@ from mltrees.teach.explain.formats import EXTENSIONS, FORMATS
 @click.option(
     "--format",
     "form",
-    type=click.Choice(FORMATS, case_sensitive=False),
+    type=click.Choice(list(DOCUMENT_EXTENSIONS.values()), case_sensitive=False),
     help="The format to print, or to write to a .txt file.  [default: text]",
 )
 @json_option
-@files_option(f"Write to this file, by its extension: {', '.join(EXTENSIONS)}.")
+@files_option(f"Write to this file, by its extension: {', '.join(DOCUMENT_EXTENSIONS)}.")
 @growing_options
 @valid_option
 @reading_options
@@ -69,7 +69,7 @@ def explain(
         raise InputError(f"give --json or --format {form}, not both")
     form = "json" if as_json else form
     check_outputs(files, (data, valid))
-    printing = is_printed(files, form, EXTENSIONS)
+    printing = is_printed(files, form, DOCUMENT_EXTENSIONS)
 
     tree = mltrees.build(data, valid=valid, **reading, **growing)
     explanation = tree.explain("all" if every else nodes or None)

@@ -18,8 +18,7 @@ from mltrees.cli.options import (
     valid_option,
 )
 from mltrees.cli.shell import BadInput, announce, echo, echo_json
-from mltrees.teach.exercise.request import LIMITS
-from mltrees.teach.exercise.themes import THEMES
+from mltrees.teach.exercise.request import LIMITS, THEMES
 
 WRONG_TREE = 1
 

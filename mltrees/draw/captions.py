@@ -13,7 +13,7 @@ from mltrees._util.text import MISSING, spell_number
 from mltrees.draw.folding import Box
 from mltrees.draw.lettering import ems, flow, is_square, spell_rows, wrap, wrap_list
 from mltrees.draw.style import Style
-from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.criteria import CRITERIA, ENTROPY, Criterion
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf, branch_label
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
@@ -146,7 +146,7 @@ def caption_of(
     if shows_counts(tree, style):
         details.append(" / ".join(map(spell_rows, counts)))
     if style.scores and weight:
-        scores = _scores(box, counts, tree, style.criterion)
+        scores = _scores(box, counts, tree, CRITERIA[style.criterion])
         details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
     condition = first.condition
     if isinstance(condition, AtMost | Above) and not style.all_nodes:
@@ -186,18 +186,15 @@ def _runs(numbers: Sequence[int]) -> list[str]:
     return [f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True)]
 
 
-def _scores(box: Box, counts: Floats, tree: Tree, criterion: str) -> list[str]:
-    impurity = CRITERIA[criterion].impurity
-    before = float(impurity(counts))
-    scores = {CRITERIA[criterion].name: before}
-    if not box.hidden and not box.is_leaf:
-        table = tree.counts[[child.number - 1 for child in box.nodes[0].children]]
-        table = table[table.any(axis=1)]
-        weights = table.sum(axis=1)
-        if len(table) > 1:
-            scores["gain"] = before - float(np.average(impurity(table), weights=weights))
-            if criterion == "gain-ratio":
-                scores["ratio"] = scores["gain"] / float(impurity(weights))
+def _scores(box: Box, counts: Floats, tree: Tree, criterion: Criterion) -> list[str]:
+    weight = tree.target.weight(counts)
+    scores = {criterion.symbol: criterion.impurity(counts, weight)}
+    children = [child.number - 1 for child in box.nodes[0].children if child.weight]
+    if not box.hidden and not box.is_leaf and len(children) > 1:
+        weights = tree.weights[children]
+        scores["gain"] = criterion.gain(tree.counts[children].T, weights, float(weight))
+        if criterion.is_ratio:
+            scores["ratio"] = scores["gain"] / ENTROPY.impurity(weights, weight)
     return [f"{name} {score:z.3f}" for name, score in scores.items()]
 
 

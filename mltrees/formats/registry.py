@@ -42,6 +42,15 @@ EXTENSIONS = {
     ".tex": "latex",
 } | {f".{picture}": picture for picture in PICTURES}
 
+DOCUMENT_EXTENSIONS = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".tex": "latex",
+    ".html": "html",
+    ".json": "json",
+}
+"""The formats of an explanation."""
+
 
 def format_of(path: Path, form: str | None = None, extensions: dict[str, str] = EXTENSIONS) -> str:
     """What a file is written as: what its extension names or, if that is .txt or new, `form`."""

@@ -1,70 +1,140 @@
-"""How mixed a set of rows is: entropy and the Gini index.
+"""What a split is scored by. A criterion is one entry of CRITERIA, which every command reads.
 
-Both add up one term for each class, its count times a factor: `c * c`, or `c * log2(c)`. So each is
-defined here by that factor and by what is done with the sum. Every score in mltrees, in the learner
-and in `explain` alike, comes from these.
+The arrays here have a `Target`'s statistics, such as class counts, along their first axis.
+`--help` lists the criteria, so numpy is imported only on use.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from __future__ import annotations
 
-import numpy as np
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from mltrees._util.arrays import Floats
+from mltrees._util.formulas import Atom, Function, Log, Square, joined, shares
 
-# Keeps a zero out of a logarithm or a division, and is too small to change any other weight.
+if TYPE_CHECKING:
+    from mltrees._util.arrays import Floats
+
 TINY = 1e-300
+"""Keeps a zero out of a logarithm or a division, and is too small to change any other weight."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Criterion:
+    """A measure of how mixed some rows are, and the score that it gives a split.
+
+    Attributes:
+        impurity_name: What the measure is called in a sentence.
+        symbol: What it is called in a formula.
+        score_name: What a split's score is called.
+        definition: The measure in a sentence, for an exercise.
+        weighted_impurity: From some rows' statistics and weight, their impurity times their
+            weight. These simply add over branches. The search for subsets needs it concave.
+        formula: From some rows' statistics, their impurity with the numbers put in.
+        is_ratio: Whether attributes compete on gain over split information.
+        is_in_bits: Whether C4.5's penalty for thresholds can be taken from its gain.
+        is_rational: Whether the impurity of n whole rows is a number of n-squared parts.
+        is_strictly_concave: Whether no threshold between two rows of one class can even tie
+            for the best (Fayyad and Irani 1992), so that the search may skip those.
+    """
+
+    impurity_name: str
+    symbol: str
+    score_name: str
+    definition: str
+    weighted_impurity: Callable[[Floats, Floats], Floats]
+    formula: Callable[[Sequence[float]], list[Atom]]
+    is_ratio: bool = False
+    is_in_bits: bool = False
+    is_rational: bool = False
+    is_strictly_concave: bool = False
+
+    def impurity(self, statistics: Floats, weight: Floats) -> Floats:
+        """The impurity of some rows; 0 if there are none."""
+        impurity: Floats = self.weighted_impurity(statistics, weight).clip(0) / (weight + TINY)
+        return impurity
+
+    def gain(self, table: Floats, weights: Floats, node_weight: float) -> Floats:
+        """The fall in impurity, from `table[statistic, branch, ...]` and the branches' weights.
+
+        Dividing by the whole node's weight scales the gain by the share of the node's rows that
+        are in the table, which is C4.5's discount for missing values.
+
+        >>> import numpy as np
+        >>> outlook = np.array([[2.0, 4.0, 3.0], [3.0, 0.0, 2.0]])
+        >>> print(CRITERIA["entropy"].gain(outlook, outlook.sum(axis=0), 14).round(4))
+        0.2467
+        """
+        before = self.weighted_impurity(table.sum(axis=1), weights.sum(axis=0))
+        gain: Floats = (before - self.weighted_impurity(table, weights).sum(axis=0)) / node_weight
+        return gain
+
+    def score(self, gain: Floats, split_information: Floats, tolerance: float) -> Floats:
+        """What attributes compete on. A split that divides nothing has no information."""
+        return gain / split_information.clip(tolerance) if self.is_ratio else gain.copy()
 
 
 @dataclass(frozen=True)
-class Impurity:
-    """A measure of how mixed some rows are.
+class SumOverClasses:
+    """A weighted impurity that adds up a term for each class: its count times a factor.
 
-    It is worked as a *mass*, the impurity times the rows' weight, because masses simply add:
-    a split's gain is the mass of the node, less those of its branches, over the node's weight.
+    Where classes are many, the search then follows only the terms that a row changes.
     """
 
-    name: str
     factor: Callable[[Floats], Floats]
-    combine: Callable[[Floats, Floats], Floats]
+    combine: Callable[[Floats, Floats], Floats]  # From the weight and the sum of the terms
+
+    def __call__(self, counts: Floats, weight: Floats) -> Floats:
+        from numpy import einsum
+
+        return self.combine(weight, einsum("c...,c...->...", counts, self.factor(counts)))
 
     def term(self, count: Floats) -> Floats:
-        """What a class with so many rows adds to the sum."""
         return count * self.factor(count)
-
-    def mass(self, counts: Floats, weight: Floats | None = None) -> Floats:
-        """Weight times impurity. Classes run along the first axis; `weight` is their sum."""
-        if weight is None:
-            weight = counts.sum(axis=0)
-        return self.combine(weight, np.einsum("c...,c...->...", counts, self.factor(counts)))
-
-    def impurity(self, counts: Floats) -> Floats:
-        """The impurity of class counts that run along the last axis; 0 where there are no rows.
-
-        >>> print(GINI.impurity(np.array([[9, 5], [4, 0]])).round(4))
-        [0.4592 0.    ]
-        """
-        by_class = np.moveaxis(np.asarray(counts, float), -1, 0)
-        weight = by_class.sum(axis=0)
-        impurity: Floats = np.maximum(self.mass(by_class, weight), 0) / (weight + TINY)
-        return impurity
 
 
 def _log2(weight: Floats) -> Floats:
-    logarithm: Floats = np.log2(weight + TINY)
+    from numpy import log2
+
+    logarithm: Floats = log2(weight + TINY)
     return logarithm
 
 
-def bits(weight: Floats) -> Floats:
-    """`w log2 w`, taken as 0 at 0."""
-    return weight * _log2(weight)
-
-
 # n * -sum(c/n * log2(c/n)) = n * log2(n) - sum(c * log2(c))
-ENTROPY = Impurity("entropy", _log2, lambda n, terms: bits(n) - terms)
+BITS = SumOverClasses(_log2, lambda n, terms: n * _log2(n) - terms)
 
-# n * (1 - sum((c/n)^2)) = n - sum(c * c) / n
-GINI = Impurity("Gini", lambda c: c, lambda n, terms: n - terms / (n + TINY))
+ENTROPY = Criterion(
+    impurity_name="entropy",
+    symbol="entropy",
+    score_name="information gain",
+    definition="Entropy is measured in bits: take logarithms to base 2.",
+    weighted_impurity=BITS,
+    formula=lambda counts: ["-", *joined("-", ([p, Log(p)] for p in shares(counts)))],
+    is_in_bits=True,
+    is_strictly_concave=True,
+)
 
-CRITERIA = {"entropy": ENTROPY, "gini": GINI, "gain-ratio": ENTROPY}
-"""The impurity behind each criterion."""
+CRITERIA = {
+    "entropy": ENTROPY,
+    "gini": Criterion(
+        impurity_name="Gini index",
+        symbol="Gini",
+        score_name="Gini gain",
+        definition="The Gini index is 1 less the square of each class's share.",
+        # n * (1 - sum((c/n)^2)) = n - sum(c * c) / n
+        weighted_impurity=SumOverClasses(lambda c: c, lambda n, terms: n - terms / (n + TINY)),
+        formula=lambda counts: joined("-", [["1"], *([Square(p)] for p in shares(counts))]),
+        is_rational=True,
+        is_strictly_concave=True,
+    ),
+    "gain-ratio": replace(ENTROPY, score_name="gain ratio", is_ratio=True),
+    "error": Criterion(
+        impurity_name="misclassification rate",
+        symbol="error",
+        score_name="error reduction",
+        definition="The misclassification rate is 1 less the share of the commonest class.",
+        weighted_impurity=lambda counts, n: n - counts.max(axis=0),
+        formula=lambda counts: ["1", "-", Function("max", shares(counts))],
+        is_rational=True,
+    ),
+}

@@ -1,15 +1,21 @@
-"""From a table to a finished tree: pick the rows, grow, prune."""
+"""From a user's arguments to a finished tree: read the rows, grow, prune."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from mltrees._util.messages import InputError, note, plural
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
+from mltrees.data.loading import Source, as_categorical, load, load_part, load_rows
+from mltrees.data.options import Reading
 from mltrees.learn.grow import grow
-from mltrees.learn.options import Options
+from mltrees.learn.missing import RULES
+from mltrees.learn.options import Growing, Options
 from mltrees.learn.pruning import Pruning, prune
+from mltrees.learn.training import Training
 from mltrees.tree.tree import Tree
 
 NEED_VALIDATION = ("greedy", "bottom-up")
@@ -43,13 +49,14 @@ def fit(data: Dataset, options: Options, valid: Dataset | None = None) -> Fit:
     data = training_rows(data, options)
     if valid is None and options.prune in NEED_VALIDATION:
         data, valid = _hold_out(data, options.seed)
-    grown = grow(data, options)
-    return Fit(options, data, valid, grown, prune(grown, data, options, valid))
+    training = Training(data, options)
+    grown = grow(training)
+    return Fit(options, data, valid, grown, prune(grown, training, valid))
 
 
 def training_rows(data: Dataset, options: Options) -> Dataset:
     """The rows that the missing-value rule keeps."""
-    if options.missing != "drop":
+    if not RULES[options.missing].drops_rows:
         return data
     has_missing = np.asarray(np.isnan(data.cells).any(axis=0))
     if has_missing.all():
@@ -71,3 +78,45 @@ def _hold_out(data: Dataset, seed: int) -> tuple[Dataset, Dataset]:
         "--valid names validation rows of your own"
     )
     return data.take(~held_out), data.take(held_out)
+
+
+class Building(Reading, Growing, total=False):
+    """The keywords for reading a table, and those for growing a tree on it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """A training table, how it was read, and how trees are to be grown on it."""
+
+    data: Dataset
+    options: Options
+    reading: dict[str, Any]
+
+    @classmethod
+    def read(cls, data: Source, keywords: Mapping[str, Any]) -> Self:
+        reading, growing = sort_keywords(keywords)
+        options = Options.of(**growing)
+        if options.all_categorical and not isinstance(data, Dataset):
+            reading["categorical"] = "all"  # While reading, so that numbers keep their spelling.
+        table = load(data, **reading)
+        return cls(as_categorical(table) if options.all_categorical else table, options, reading)
+
+    def rows(self, source: "Source | None", part: Literal["valid", "test"]) -> Dataset | None:
+        """Labelled rows coded like the training table: those given, else a bundled set's own."""
+        if source is None:
+            return load_part(self.data, part)
+        return load_rows(source, self.data.schema, labelled=True, **self.reading)
+
+    def pruning_rows(self, source: "Source | None") -> Dataset | None:
+        """The validation rows, where they are wanted for nothing but pruning."""
+        if self.options.prune in NEED_VALIDATION:
+            return self.rows(source, "valid")
+        if source is not None:
+            raise InputError("--valid needs --prune greedy or bottom-up")
+        return None
+
+
+def sort_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keywords for reading a table, and the rest."""
+    reading = {key: value for key, value in keywords.items() if key in Reading.__annotations__}
+    return reading, {key: value for key, value in keywords.items() if key not in reading}

@@ -6,11 +6,11 @@ from typing import Any, Literal, TypedDict, get_args
 
 from mltrees._util.messages import InputError, check_keywords, listing
 from mltrees._util.text import spell_number
+from mltrees.learn.criteria import CRITERIA
 
-CriterionName = Literal["entropy", "gini", "gain-ratio"]
 SplitKind = Literal["multiway", "binary"]
 NumericRule = Literal["threshold", "median"]
-MissingName = Literal["fractional", "by-class", "value", "mode", "drop"]
+MissingRuleName = Literal["fractional", "by-class", "value", "mode", "drop"]
 EmptyBranches = Literal["keep", "drop"]
 PruneMethod = Literal["none", "greedy", "bottom-up", "pessimistic", "cost-complexity"]
 PresetName = Literal["id3", "cart", "c45"]
@@ -20,10 +20,10 @@ LARGEST = 2**63
 CRITERION_ALIASES = {"gain": "entropy", "id3": "entropy", "gain_ratio": "gain-ratio"}
 
 CHOICES: dict[str, tuple[str, ...]] = {
-    "criterion": get_args(CriterionName),
+    "criterion": tuple(CRITERIA),
     "splits": get_args(SplitKind),
     "numeric": get_args(NumericRule),
-    "missing": get_args(MissingName),
+    "missing": get_args(MissingRuleName),
     "empty_branches": get_args(EmptyBranches),
     "prune": get_args(PruneMethod),
     "preset": get_args(PresetName),
@@ -47,7 +47,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 # An option, the setting that it depends on, and the values of that setting that give it a meaning.
 DEPENDENCIES = (
-    ("gain_guard", "criterion", ("gain-ratio",)),
+    ("gain_guard", "criterion", tuple(name for name in CRITERIA if CRITERIA[name].is_ratio)),
     ("raise_", "prune", ("bottom-up", "pessimistic")),
     ("confidence", "prune", ("pessimistic",)),
     ("alpha", "prune", ("cost-complexity",)),
@@ -85,10 +85,10 @@ class Options:
     """How a tree is grown and pruned. Make one with `Options.of`, which checks the settings."""
 
     preset: PresetName | None = None
-    criterion: CriterionName = "entropy"
+    criterion: str = "entropy"
     splits: SplitKind = "multiway"
     numeric: NumericRule = "threshold"
-    missing: MissingName = "fractional"
+    missing: MissingRuleName = "fractional"
     no_reuse: bool = False
     min_split: float = 2
     min_leaf: float = 1
@@ -122,10 +122,10 @@ class Options:
             if given.get(name, False) is not False:
                 raise InputError(f"{flag(name)} needs {flag(needed)} {' or '.join(values)}")
             settings[name] = getattr(cls, name)  # The preset's choice lapses.
-        if settings["cut_penalty"] and settings["criterion"] == "gini":
+        if settings["cut_penalty"] and not CRITERIA[settings["criterion"]].is_in_bits:
             raise InputError(
-                "C4.5's cut penalty is in bits, so it has no meaning with --criterion gini; "
-                "choose another criterion or add --no-cut-penalty"
+                "C4.5's threshold penalty is in bits, so it has no meaning with "
+                f"--criterion {settings['criterion']}; choose another or add --no-cut-penalty"
             )
         if settings["preset"] == "id3" and (settings["cut_penalty"] or "numeric" in given):
             raise InputError(

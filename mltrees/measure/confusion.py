@@ -1,4 +1,4 @@
-"""The confusion matrix, and the ratios that are read from it."""
+"""The confusion matrix, the ratios that are read from it, and how they print."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ import numpy as np
 
 from mltrees._util.arrays import Floats, Ints
 from mltrees._util.messages import InputError, listing
-from mltrees._util.text import spell_weight
+from mltrees._util.terminal import WIDTH, aligned, width
+from mltrees._util.text import printable, spell_ratio, spell_weight
 
 
 class Scores(NamedTuple):
@@ -74,12 +75,10 @@ class Confusion:
         names = tuple(dict.fromkeys([*classes, *actual, *predicted]))
         codes = {name: code for code, name in enumerate(names)}
         rows, columns = (np.array([codes[x] for x in side], int) for side in (actual, predicted))
-        return cls(names, tally(rows, columns, len(names)), positive)
+        return cls(names, count_pairs(rows, columns, len(names)), positive)
 
     def __str__(self) -> str:
-        from mltrees.measure.tables import confusion_text
-
-        return confusion_text(self)
+        return _as_text(self)
 
     def __repr__(self) -> str:
         right, total = spell_weight(self.right), spell_weight(self.total)
@@ -156,7 +155,9 @@ class Confusion:
         return self.macro if self.positive is None else self.by_class[self.positive]
 
 
-def tally(actual: Ints, predicted: Ints, class_count: int, weights: Floats | None = None) -> Floats:
+def count_pairs(
+    actual: Ints, predicted: Ints, class_count: int, weights: Floats | None = None
+) -> Floats:
     """The matrix for rows with these class codes."""
     cells = np.bincount(actual.astype(np.intp) * class_count + predicted, weights, class_count**2)
     return cells.reshape(class_count, class_count).astype(float)
@@ -178,3 +179,83 @@ def _mean(terms: list[float | None]) -> float | None:
 
 def _plain(weight: float) -> float:
     return int(weight) if weight.is_integer() else weight
+
+
+MAX_COLUMNS = 30
+"""With more classes no terminal could show the matrix, so the commonest mistakes stand for it."""
+
+MISTAKES_SHOWN = 20
+
+
+def _as_text(confusion: Confusion) -> str:
+    names = list(map(printable, confusion.classes))
+    counts = _matrix if len(names) <= MAX_COLUMNS else _mistakes
+    parts = [counts(confusion, names), _summary(confusion), _by_class(confusion, names)]
+    return "\n\n".join(parts)
+
+
+def _matrix(confusion: Confusion, names: list[str]) -> str:
+    """The matrix with its totals. If too wide, it loses its zeros and then its column names."""
+    table = np.column_stack([confusion.matrix, confusion.matrix.sum(axis=1)])
+    cells = [list(map(spell_weight, row)) for row in [*table.tolist(), table.sum(axis=0).tolist()]]
+
+    def layout(heads: list[str], sides: list[str], spacing: int) -> str:
+        rows = [[side, *row] for side, row in zip([*sides, "total"], cells, strict=True)]
+        return aligned([["actual", *heads, "total"], *rows], spacing=spacing)
+
+    text = layout(names, names, spacing=2)
+    if _is_too_wide(text):
+        cells = [["." if cell == "0" else cell for cell in row] for row in cells]
+        text = layout(names, names, spacing=1)
+    if _is_too_wide(text) and max(map(len, names)) > 2:
+        numbers = [str(number) for number in range(1, len(names) + 1)]
+        text = layout(
+            numbers, [f"{n:>2} {x}" for n, x in zip(numbers, names, strict=True)], spacing=1
+        )
+    heading = text.partition("\n")[0]
+    indent = len(heading) - len(heading.removeprefix("actual").lstrip())
+    return f"{' ' * indent}predicted\n{text}"
+
+
+def _mistakes(confusion: Confusion, names: list[str]) -> str:
+    wrong = confusion.matrix * (1 - np.eye(len(names)))
+    worst = np.argsort(-wrong, axis=None, kind="stable")[:MISTAKES_SHOWN]
+    rows = [
+        [f"{names[actual]} taken for {names[predicted]}", spell_weight(wrong[actual, predicted])]
+        for actual, predicted in zip(*np.divmod(worst, len(names)), strict=True)
+        if wrong[actual, predicted]
+    ]
+    heading = f"The matrix of {len(names):,} classes is too wide to show; --json gives it."
+    return "\n".join([heading, "The commonest mistakes:", aligned(rows)]) if rows else heading
+
+
+def _summary(confusion: Confusion) -> str:
+    wrong = max(confusion.total - confusion.right, 0)
+    lines = [
+        ("N", spell_weight(confusion.total)),
+        ("accuracy", f"{spell_ratio(confusion.accuracy)}  ({spell_weight(confusion.right)} right)"),
+        ("error rate", f"{spell_ratio(confusion.error)}  ({spell_weight(wrong)} wrong)"),
+    ]
+    if confusion.positive is not None:
+        outcomes = confusion.outcomes[confusion.positive]
+        counts = [f"{name.upper()} {spell_weight(n)}" for name, n in outcomes._asdict().items()]
+        lines.append(("positive", f"{printable(confusion.positive)}  ({', '.join(counts)})"))
+        lines += zip(("precision", "recall", "F1"), map(spell_ratio, outcomes.scores), strict=True)
+    return "\n".join(f"{name:<12}{figure}" for name, figure in lines)
+
+
+def _by_class(confusion: Confusion, names: list[str]) -> str:
+    def row(name: str, scores: Scores, weight: float) -> list[str]:
+        return [name, *map(spell_ratio, scores), spell_weight(weight)]
+
+    return aligned(
+        [
+            ["class", "precision", "recall", "F1", "rows"],
+            *map(row, names, confusion.by_class.values(), confusion.matrix.sum(axis=1)),
+            row("macro average", confusion.macro, confusion.total),
+        ]
+    )
+
+
+def _is_too_wide(text: str) -> bool:
+    return max(map(width, text.split("\n"))) > WIDTH

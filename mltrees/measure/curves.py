@@ -1,6 +1,6 @@
 """Accuracy against the number of nodes, as a tree is grown and then pruned."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,11 +14,10 @@ from mltrees._util.progress import progress
 from mltrees._util.text import to_csv
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
-from mltrees.learn.fit import Fit, fit
-from mltrees.learn.inputs import Building, Inputs
+from mltrees.learn.fit import Building, Fit, Inputs, fit
 from mltrees.learn.pruning.replay import Replay
-from mltrees.measure.accuracy import accuracy_over_time
-from mltrees.measure.leaves import Leaves, leaves_of_pruning, leaves_of_tree
+from mltrees.measure.over_time import Leaves, accuracy_over_time
+from mltrees.tree.routing import visits
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:
@@ -55,10 +54,10 @@ class Curves:
         growth = growth_curve(fitted.grown, tables)
         if fitted.options.prune == "none":
             return cls(growth, None, sources)
-        replay = Replay(fitted.grown, fitted.pruning.steps, fitted.data, fitted.options)
-        return cls(
-            growth, _curve(replay.sizes, partial(leaves_of_pruning, replay), tables), sources
-        )
+        replay = Replay(fitted.grown, fitted.pruning.steps)
+        outcomes = replay.joined("labels"), replay.joined("votes")
+        leaves = Leaves(*outcomes, replay.leaf_from, replay.gone_from, replay.visits)
+        return cls(growth, _curve(replay.sizes, leaves, tables), sources)
 
     def __repr__(self) -> str:
         ends = [f"{phase} to {curve.nodes[-1]:,}" for phase, curve in self.phases.items()]
@@ -125,15 +124,15 @@ def growth_curve(tree: Tree, tables: Mapping[str, Dataset]) -> Curve:
     sizes = np.append(1, tree.splits.branch_count[inner]).cumsum()
     until = np.where(inner, inner.cumsum(), len(sizes))
     since = np.append(0, until[tree.parents[1:]])
-    return _curve(sizes, partial(leaves_of_tree, tree, since, until), tables)
+    return _curve(
+        sizes, Leaves(tree.labels, tree.votes, since, until, partial(visits, tree)), tables
+    )
 
 
-def _curve(
-    sizes: Ints, leaves: Callable[[Dataset], Leaves], tables: Mapping[str, Dataset]
-) -> Curve:
+def _curve(sizes: Ints, leaves: Leaves, tables: Mapping[str, Dataset]) -> Curve:
     accuracies = {}
     with progress("Scoring", sum(map(len, tables.values()))) as advance:
         for name, rows in tables.items():
-            accuracies[name] = accuracy_over_time(leaves(rows), rows, len(sizes))
+            accuracies[name] = accuracy_over_time(leaves, rows, len(sizes))
             advance(len(rows))
     return Curve(sizes, accuracies)

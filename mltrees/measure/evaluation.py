@@ -1,25 +1,83 @@
 """How well a tree does on rows that it has not seen."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
+from mltrees._util.arrays import Floats
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, listing, note, plural
+from mltrees._util.progress import progress
+from mltrees._util.text import spell_ratio
 from mltrees.data.dataset import Dataset
+from mltrees.data.folds import stratified_folds
 from mltrees.data.loading import Source, load_part, load_rows
-from mltrees.learn.fit import fit
-from mltrees.learn.inputs import Building, Inputs, sort_keywords
-from mltrees.learn.options import flag
-from mltrees.measure.confusion import Confusion, check_positive
-from mltrees.measure.cross_validation import Trial, cross_validate
-from mltrees.measure.tables import spell_ratio
+from mltrees.learn.fit import Building, Inputs, fit, sort_keywords
+from mltrees.learn.options import Options, flag
+from mltrees.measure.confusion import Confusion, check_positive, count_pairs
 from mltrees.model import DecisionTree, load_tree
+from mltrees.tree.routing import predict
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class Assessment(NamedTuple):
+    """How one tree did on rows that it had not seen."""
+
+    nodes: int
+    matrix: Floats
+
+    @classmethod
+    def of(cls, tree: Tree, rows: Dataset) -> "Assessment":
+        """Score a tree on labelled rows that are coded by its schema."""
+        predicted = predict(tree, rows.cells)
+        return cls(
+            len(tree), count_pairs(rows.labels, predicted, len(rows.schema.classes), rows.weights)
+        )
+
+
+def cross_validate(
+    data: Dataset, options: Options, count: int, valid: Dataset | None = None
+) -> Iterator[Assessment]:
+    """Hold out each of so many folds in turn; grow and prune on the rest, and score on it."""
+    if len(data) < 2:
+        raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}; give --test rows")
+    if not isinstance(count, Integral) or not 2 <= int(count) <= len(data):
+        raise InputError(
+            f"--cv must be a whole number from 2 to the number of rows ({len(data):,}), "
+            f"not {count!r}"
+        )
+    folds = stratified_folds(data.labels, count, options.seed)
+    with progress("Cross-validating", count) as advance:
+        for fold in range(count):
+            with _notes_of_fold(fold):
+                tree = fit(data.take(folds != fold), options, valid).tree
+            yield Assessment.of(tree, data.take(folds == fold))
+            advance(1)
+
+
+@contextmanager
+def _notes_of_fold(fold: int) -> Iterator[None]:
+    """Every fold makes the same kind of notes, so the first speaks for them all."""
+
+    def keep(record: logging.LogRecord) -> bool:
+        record.msg = f"in the first fold: {record.msg}"
+        return fold == 0
+
+    logger = logging.getLogger("mltrees")
+    logger.addFilter(keep)
+    try:
+        yield
+    finally:
+        logger.removeFilter(keep)
+
 
 FOLDS = 10
 
@@ -35,7 +93,7 @@ class Evaluation(Confusion):
     """
 
     method: str = ""
-    trials: tuple[Trial, ...] = ()
+    trials: tuple[Assessment, ...] = ()
     sources: tuple[Path, ...] = ()
 
     def __str__(self) -> str:
@@ -151,6 +209,6 @@ def _of_model(
 def _of_tree(
     tree: Tree, rows: Dataset, positive: str | None, sources: tuple[Path, ...]
 ) -> Evaluation:
-    trial, method = Trial.of(tree, rows), rows.origin.name
+    trial, method = Assessment.of(tree, rows), rows.origin.name
     sources += rows.origin.files
     return Evaluation(rows.schema.classes, trial.matrix, positive, method, (trial,), sources)

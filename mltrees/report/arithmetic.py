@@ -7,8 +7,8 @@ import numpy as np
 from mltrees._util.arrays import Ints
 from mltrees.learn.fit import Fit
 from mltrees.report.packing import pack
-from mltrees.teach.explain.as_html import fragment
-from mltrees.teach.explain.document import Section
+from mltrees.teach.document.as_html import fragment
+from mltrees.teach.document.blocks import Section
 from mltrees.teach.explain.facts import NodeFacts
 from mltrees.teach.explain.node_wording import node_section
 from mltrees.teach.explain.split_wording import candidate_section
@@ -36,7 +36,7 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
     """
     nodes = _heaviest(fit, share * MAX_SEARCHES)
     tree_facts = TreeFacts(fit, show_rows=False)  # The page has its own table of rows.
-    terms = Terms(fit.data.schema, fit.options, tree_facts.calculator.unit)
+    terms = Terms(fit.data.schema, fit.options, tree_facts.training.unit)
     facts = [
         node
         for node in tree_facts.nodes((nodes + 1).tolist())

@@ -2,6 +2,9 @@
 
 import base64
 import hashlib
+import os
+import shlex
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -10,27 +13,24 @@ import jinja2
 
 from mltrees._util.files import PathLike, check_outputs, write_file
 from mltrees._util.messages import InputError, note, plural
+from mltrees._util.text import spell_ratio
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
 from mltrees.data.summary import describe
 from mltrees.draw import palette
 from mltrees.draw.lettering import spell_rows
 from mltrees.draw.plots import figure_bytes
-from mltrees.learn.fit import NEED_VALIDATION, Fit
-from mltrees.learn.inputs import Building, Inputs
+from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.fit import NEED_VALIDATION, Building, Fit, Inputs
+from mltrees.learn.options import as_arguments
 from mltrees.learn.pruning import Pruning
-from mltrees.measure.cross_validation import Trial
 from mltrees.measure.curves import Curves
-from mltrees.measure.evaluation import Evaluation, check_one_way, evaluate
-from mltrees.measure.tables import spell_ratio
+from mltrees.measure.evaluation import Assessment, Evaluation, check_one_way, evaluate
 from mltrees.model import build
 from mltrees.report.arithmetic import arithmetic_data
 from mltrees.report.choices import positions_data
-from mltrees.report.commands import command_line, file_name
-from mltrees.report.packing import pack
-from mltrees.report.rows import packed_rows
-from mltrees.report.trees import pruning_data, tree_data
-from mltrees.teach.explain.as_html import stylesheet
+from mltrees.report.packing import pack, packed_rows, pruning_data, tree_data
+from mltrees.teach.document.as_html import stylesheet
 
 SCRIPTS = (
     *("basics", "trees", "layout", "canvas", "camera"),
@@ -107,7 +107,7 @@ def _evaluation(
     inputs: Inputs, fit: Fit, valid: Dataset | None, test: Dataset | None, cv: int | None
 ) -> Evaluation | None:
     if test is not None and cv is None:
-        trial, name = Trial.of(fit.tree, test), file_name(test.origin.name)
+        trial, name = Assessment.of(fit.tree, test), file_name(test.origin.name)
         return Evaluation(test.schema.classes, trial.matrix, method=name, trials=(trial,))
     if len(fit.data) < 2 and cv is None:
         return None
@@ -147,7 +147,7 @@ def _packs(fit: Fit, commands: list[str | None], rows: bool) -> tuple[int, dict[
         "classes": schema.classes,
         "colours": colours,
         "tints": list(map(palette.tint, colours)),
-        "byRatio": fit.options.criterion == "gain-ratio",
+        "byRatio": CRITERIA[fit.options.criterion].is_ratio,
         "trees": [tree_data(each.tree) for each in fits],
         "commands": commands,
         "pruning": pruning_data(fit) if fit.pruning.steps else None,
@@ -185,3 +185,39 @@ def _filled(curves: Curves, **facts: Any) -> str:
         curves=curves,
         plot=base64.b64encode(figure_bytes(curves.plot(), "curves.svg")).decode(),
     )
+
+
+FILE_OPTIONS = ("valid", "test", "output")
+
+
+def command_line(command: str, data: object, keywords: Mapping[str, Any]) -> str:
+    """The command that does what these keywords do.
+
+    >>> command_line("build", "/home/me/my data.csv", {"raise_": False, "na": ("x", "y")})
+    "mltrees build 'my data.csv' --no-raise --na x --na y"
+    """
+    words = [word for name, value in keywords.items() for word in _option(name, value)]
+    return shlex.join(["mltrees", command, file_name(data), *words])
+
+
+def file_name(source: object) -> str:
+    """A path as it was given, or just its name if it leaves the working folder.
+
+    >>> file_name("data/a.csv"), file_name("../me/a.csv"), file_name([{"a": "table in memory"}])
+    ('data/a.csv', 'a.csv', 'DATA')
+    """
+    if not isinstance(source, str | os.PathLike):
+        return "DATA"
+    path = Path(source)
+    return path.name if path.anchor or ".." in path.parts else str(os.fspath(source))
+
+
+def _option(name: str, value: Any) -> Iterator[str]:
+    if value is None or (name == "keep_case" and not value):
+        return
+    if name in FILE_OPTIONS:
+        value = file_name(value)
+    is_single = isinstance(value, str) or not hasattr(value, "__iter__")
+    items = [value] if is_single else value
+    for item in [",".join(map(str, items))] if name == "names" else items:
+        yield from as_arguments(name, item)

@@ -1,6 +1,6 @@
 """Sending rows down a tree: the one way to predict."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,15 @@ class Entries(NamedTuple):
     def take(self, which: Ints | Bools | slice) -> "Entries":
         return Entries(self.rows[which], self.nodes[which], self.weights[which])
 
+    def at(self, wanted: Bools, renumber: bool = True) -> "Entries":
+        """Those at the wanted nodes, which are then counted afresh."""
+        kept = self.take(wanted.take(self.nodes).nonzero()[0])
+        return kept._replace(nodes=(wanted.cumsum() - 1).take(kept.nodes)) if renumber else kept
+
+    @classmethod
+    def at_root(cls, weights: Floats) -> "Entries":
+        return cls(np.arange(len(weights)), np.zeros(len(weights), np.intp), weights)
+
     @classmethod
     def joined(cls, parts: Iterable["Entries"]) -> "Entries":
         """The entries of all the parts, end to end."""
@@ -31,12 +40,25 @@ class Entries(NamedTuple):
         return cls(np.concatenate(rows), np.concatenate(nodes), np.concatenate(weights))
 
 
-def visits(tree: Tree, cells: Floats) -> Iterator[Entries]:
-    """Every visit of a row to a node, in batches. Each row starts at the root with weight 1."""
-    cells, count = np.ascontiguousarray(cells), cells.shape[1]
+def visits(tree: Tree, cells: Floats, weights: Floats | None = None) -> Iterator[Entries]:
+    """Every visit of a row to a node, in batches. Without weights, each row starts with 1."""
+    cells, is_inner = np.ascontiguousarray(cells), ~tree.is_leaf
     shares = None if tree.unknown_goes_right else tree.shares
-    most = MAX_ENTRIES // (1 + int(tree.splits.branch_count.max()) // 32)  # Wide nodes copy more.
-    waiting = [Entries(np.arange(count), np.zeros(count, np.intp), np.ones(count))]
+
+    def onward(entries: Entries) -> Entries:
+        inner = entries.at(is_inner, renumber=False)
+        return descend(tree.splits, tree.first_child, shares, cells, inner)
+
+    start = Entries.at_root(np.ones(cells.shape[1]) if weights is None else weights)
+    return in_batches(start, onward, tree.splits)
+
+
+def in_batches(
+    start: Entries, onward: Callable[[Entries], Entries], splits: Splits
+) -> Iterator[Entries]:
+    """The entries, and all that they lead on to among these tests."""
+    most = MAX_ENTRIES // (1 + int(splits.branch_count.max()) // 32)  # Wide nodes copy more.
+    waiting = [start]
     while waiting:
         entries = waiting.pop()
         if len(entries.rows) > most:
@@ -44,8 +66,7 @@ def visits(tree: Tree, cells: Floats) -> Iterator[Entries]:
             waiting += [entries.take(slice(middle, None)), entries.take(slice(middle))]
         elif len(entries.rows):
             yield entries
-            going_on = entries.take(np.flatnonzero(~tree.is_leaf[entries.nodes]))
-            waiting.append(descend(tree.splits, tree.first_child, shares, cells, going_on))
+            waiting.append(onward(entries))
 
 
 def arrivals(tree: Tree, cells: Floats) -> Iterator[Entries]:
@@ -91,7 +112,7 @@ def descend(
     A row with no branch of its own is divided by the children's `shares`, or else takes the last.
     """
     rows, nodes, weights = entries
-    branches = splits.branches(cells, rows, nodes)
+    branches = splits.branches(splits.values(cells, rows, nodes), nodes)
     shared = branches == EVERY_BRANCH
     if not shared.any():
         return Entries(rows, first_child[nodes] + branches, weights)

@@ -95,13 +95,16 @@ class Splits:
         attribute[nodes], threshold[nodes], count[nodes] = LEAF, np.nan, 0
         return replace(self, attribute=attribute, threshold=threshold, branch_count=count)
 
-    def branches(self, cells: Floats, rows: Ints, nodes: Ints) -> Ints:
-        """The branch that each row takes at the node beside it, or EVERY_BRANCH."""
-        values = cells.take(self.attribute.take(nodes) * cells.shape[1] + rows)
+    def values(self, cells: Floats, rows: Ints, nodes: Ints) -> Floats:
+        """Each row's value of the attribute that the node beside it tests."""
+        values: Floats = cells.take(self.attribute.take(nodes) * cells.shape[1] + rows)
+        return values
+
+    def branches(self, values: Floats, nodes: Ints) -> Ints:
+        """The branch that each value takes at the node beside it, or EVERY_BRANCH."""
         thresholds = self.threshold.take(nodes)
-        # A category is its own outcome. A missing value stays NaN through the sum, until fmax
-        # replaces it.
-        outcomes = np.fmax(values * np.isnan(thresholds) + (values > thresholds), MISSING_OUTCOME)
+        outcomes = np.where(np.isnan(thresholds), values, values > thresholds)
+        outcomes[np.isnan(values)] = MISSING_OUTCOME
         branches: Ints = self.routes.take(self.origin.take(nodes) + outcomes.astype(np.intp))
         return branches
 

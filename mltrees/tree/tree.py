@@ -11,6 +11,7 @@ from mltrees.data.schema import Schema
 from mltrees.tree.conditions import Condition, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.splits import Splits, conditions_of
+from mltrees.tree.targets import Target, target_of
 
 MAX_CLASS_COUNTS = 50_000_000
 """The limit on nodes times classes."""
@@ -44,6 +45,10 @@ class Tree:
         return _to_nodes(self)
 
     @cached_property
+    def target(self) -> Target:
+        return target_of(self.schema)
+
+    @cached_property
     def is_leaf(self) -> Bools:
         return np.equal(self.splits.branch_count, 0)
 
@@ -72,8 +77,7 @@ class Tree:
     @cached_property
     def weights(self) -> Floats:
         """The training weight at each node."""
-        weights: Floats = self.counts.sum(axis=1)
-        return weights
+        return self.target.weight(self.counts.T)
 
     @cached_property
     def shares(self) -> Floats:
@@ -82,8 +86,12 @@ class Tree:
 
     @cached_property
     def votes(self) -> Floats:
-        """Each node's class shares."""
-        return class_votes(self.counts, self.counts[self.parents], self.labels)
+        """Each node's class shares. An empty node has its parent's, else just its own label."""
+        votes = np.where(self.weights[:, None] > 0, self.counts, self.counts[self.parents])
+        uncounted = np.flatnonzero(~votes.any(axis=1))
+        votes[uncounted, self.labels[uncounted]] = 1
+        votes /= votes.sum(axis=1, keepdims=True)
+        return votes
 
     def subtree_sums(self, values: Array) -> Array:
         """For each node, its own value plus those of all the nodes below it."""
@@ -91,6 +99,16 @@ class Tree:
         for level in reversed(self.levels[1:]):
             np.add.at(sums, self.parents[level], sums[level].copy())
         return sums
+
+    def sums_over_children(self, values: Floats) -> Floats:
+        return np.bincount(self.parents[1:], values[1:], len(self)).astype(float, copy=False)
+
+    def highest(self, is_marked: Bools) -> Ints:
+        """The marked nodes that have no marked node above them."""
+        covered = np.zeros(len(self), bool)
+        for level in self.levels[1:]:
+            covered[level] = covered[self.parents[level]] | is_marked[self.parents[level]]
+        return np.flatnonzero(is_marked & ~covered)
 
     def pruned(self, nodes: Ints | Bools) -> tuple[Self, Ints]:
         """The tree with these nodes turned into leaves, and where each of its nodes was before."""
@@ -113,18 +131,9 @@ def branch_shares(weights: Floats, parents: Ints) -> Floats:
     return np.divide(weights, totals, out=shares, where=totals > 0)
 
 
-def class_votes(counts: Floats, parents_counts: Floats, labels: Ints) -> Floats:
-    """Some nodes' class shares. An empty node has its parent's, else just its own label."""
-    votes = np.where(counts.any(axis=1, keepdims=True), counts, parents_counts)
-    uncounted = np.flatnonzero(~votes.any(axis=1))
-    votes[uncounted, labels[uncounted]] = 1
-    votes /= votes.sum(axis=1, keepdims=True)
-    return votes
-
-
-def breadth_first(first_child: Ints, branch_count: Ints) -> Ints:
-    """The nodes that can be reached from node 0, in the order in which a Tree holds them."""
-    levels: list[Ints] = [np.zeros(1, np.intp)]
+def breadth_first(first_child: Ints, branch_count: Ints, root: int = 0) -> Ints:
+    """The nodes that can be reached from the root, in the order in which a Tree holds them."""
+    levels: list[Ints] = [np.array([root])]
     while len(levels[-1]):
         levels.append(ranges(first_child[levels[-1]], branch_count[levels[-1]]))
     return np.concatenate(levels)

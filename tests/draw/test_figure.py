@@ -14,6 +14,7 @@ from mltrees.draw.figure import pens_of, plan
 from mltrees.draw.legend import legend_of
 from mltrees.draw.style import Drawing, Style
 from mltrees.learn.grow import grow
+from mltrees.learn.training import Training
 from mltrees.tree.conditions import OneOf
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.node import Node
@@ -60,7 +61,7 @@ def test_a_small_tree_is_drawn_whole_from_the_top(golf):
 @settings(max_examples=40)
 @given(tables(), growing_options(), st.booleans(), st.booleans(), st.booleans())
 def test_every_node_is_drawn_or_counted_and_nothing_overlaps(data, options, turn, scores, whole):
-    tree = grow(data, options)
+    tree = grow(Training(data, options))
     figure = plan(tree, Style(left_to_right=turn, scores=scores, all_nodes=whole))
     assert accounted_for(figure) == len(tree)
     assert overlaps(figure) == 0

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from mltrees._util.messages import InputError
 from mltrees.formats.registry import MODULES, read_tree, write_tree
 from mltrees.learn.grow import grow
+from mltrees.learn.training import Training
 from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.routing import arrivals, predict, predict_proba
@@ -75,7 +76,7 @@ def exported(tree):
 @settings(max_examples=150)
 @given(tables(weights=True), growing_options())
 def test_json_restores_everything(data, options):
-    tree = grow(data, options)
+    tree = grow(Training(data, options))
     again, keywords = read_tree(write_tree(tree, "json", options.keywords()), "saved")
     assert (again.schema, keywords) == (tree.schema, options.keywords())
     assert np.array_equal(again.counts, tree.counts)
@@ -88,7 +89,7 @@ def test_json_restores_everything(data, options):
 @settings(max_examples=200)
 @given(tables(), growing_options())
 def test_other_formats_predict_every_row_that_has_its_own_branches(data, options):
-    tree = grow(data, options)
+    tree = grow(Training(data, options))
     cells = np.hstack([data.cells, random_rows(tree.schema)])
     rows = as_words(tree.schema, cells)
     # A row has its own branches if it reaches one leaf even when no branch is known to be empty.
@@ -109,7 +110,7 @@ def test_other_formats_predict_every_row_that_has_its_own_branches(data, options
 @settings(max_examples=150)
 @given(tables(weights=True), growing_options())
 def test_exported_python_predicts_every_row(data, options):
-    tree = grow(data, options)
+    tree = grow(Training(data, options))
     rows = as_words(tree.schema, random_rows(tree.schema))
     assert list(map(exported(tree), rows)) == classes_for(tree, rows)
 

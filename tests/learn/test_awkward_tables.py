@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 
 import mltrees
-from mltrees.learn import limits
+from mltrees.learn import missing, training
 from mltrees.learn.grow import grow
+from mltrees.learn.training import Training
 from mltrees.tree import routing
 from tests.oracles.learner import meets, rows_of
 from tests.random_tables import growing_options, tables
@@ -109,13 +110,13 @@ def test_weights_far_apart_still_give_a_tree_that_fits_the_heavy_rows(spread, cr
 def test_too_many_branches_and_too_many_nodes_are_refused(monkeypatch):
     with pytest.raises(mltrees.InputError, match=r"1,001 different values.*--splits binary"):
         mltrees.build(table(np.arange(1001).astype(str), "ab" * 500 + "a"))
-    monkeypatch.setattr(limits, "MAX_NODES", 100)
+    monkeypatch.setattr(training, "MAX_NODES", 100)
     with pytest.raises(mltrees.InputError, match=r"100 nodes.*--empty-branches drop.*--max-depth"):
         mltrees.build("car")
 
 
 def test_sharing_missing_values_into_too_many_parts_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_SHARES", 10)
+    monkeypatch.setattr(missing, "MAX_SHARES", 10)
     with pytest.raises(mltrees.InputError, match="10 parts; use --missing mode"):
         mltrees.build("house-votes")
 
@@ -133,7 +134,7 @@ def votes_below(node, values, parent_counts):
 
 @given(tables(most_rows=15), growing_options())
 def test_votes_agree_with_plain_recursion(data, options):
-    tree = grow(data.take(np.arange(0, len(data), 2)), options)
+    tree = grow(Training(data.take(np.arange(0, len(data), 2)), options))
     expected = pd.DataFrame([votes_below(tree.root, row.values, {}) for row in rows_of(data)])
     expected = expected.reindex(columns=data.schema.classes).fillna(0)
     with pytest.MonkeyPatch.context() as patch:

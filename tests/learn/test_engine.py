@@ -1,19 +1,24 @@
 """The vectorised learner against the plain recursive one."""
 
+from ast import literal_eval
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
+from mltrees import textbook
+from mltrees._util import arrays, runs
 from mltrees.data.dataset import Dataset
+from mltrees.data.loading import as_categorical
 from mltrees.data.schema import Attribute, Schema
-from mltrees.learn import grow as growing
-from mltrees.learn.engine import candidates, columns, runs, scoring, threads
+from mltrees.formats.registry import write_tree
+from mltrees.learn.engine import columns, growing, scoring, search
 from mltrees.learn.grow import grow
-from mltrees.learn.options import Options
+from mltrees.learn.options import CHOICES, Options
+from mltrees.learn.training import Training
 from mltrees.tree.from_nodes import from_nodes
-from tests.oracles.learner import PlainLearner
+from tests.oracles.learner import PlainLearner, rows_of
 from tests.random_tables import growing_options, tables
 
 
@@ -31,16 +36,56 @@ def assert_same(tree, expected):
 @given(tables(weights=True), growing_options())
 def test_engine_agrees_with_the_plain_learner(data, options):
     expected = from_nodes(PlainLearner(data, options).tree(), data.schema)
-    assert_same(grow(data, options), expected)
+    assert_same(grow(Training(data, options)), expected)
+
+
+@settings(max_examples=300)
+@given(tables(weights=True), growing_options())
+def test_one_node_at_a_time_gives_the_engines_tree_and_scores(data, options):
+    def choose(node):
+        for attribute, gain in enumerate(node.gains):
+            splits = node.splits(attribute)
+            best = splits.gains[splits.allowed].max(initial=-np.inf) - splits.penalty
+            if gain > -np.inf:
+                assert [best, node.best_split(attribute).gain] == pytest.approx(
+                    [gain] * 2, abs=2e-6
+                )
+        return node.best_split()
+
+    training = Training(data, options)
+    assert_same(grow(training, choose), grow(training))
+
+
+def test_whoever_chooses_can_force_a_split():
+    def by_column_order(node):
+        return node.best_split(min({0, 1, 2, 3} - node.used))
+
+    data = Dataset(
+        Schema(tuple(Attribute(n, ("p", "q")) for n in "ab"), "y", ("A", "B")),
+        np.array([[0.0, 0, 1, 1], [0, 1, 0, 1]]),
+        np.array([0, 1, 0, 1]),
+    )
+    assert grow(Training(data, Options())).root.attribute == "b"
+    assert grow(Training(data, Options()), by_column_order).root.attribute == "a"
+
+
+@settings(max_examples=200)
+@given(tables(missing=False))
+def test_the_textbooks_id3_gives_the_engines_tree(data):
+    data = as_categorical(data)
+    rows = [row.values | {"class": row.label} for row in rows_of(data)]
+    attributes = {attribute.name: attribute.values for attribute in data.schema.attributes}
+    engines = write_tree(grow(Training(data, Options())), "dict")
+    assert textbook.id3(rows, attributes, "class") == literal_eval(engines)
 
 
 SHORTCUTS = {
     "blocks and threads": [
         (growing, "MAX_ENTRIES", 5),
-        (candidates, "BLOCK_CELLS", 1),
-        (candidates, "CELLS_WORTH_THREADS", 0),
+        (search, "BLOCK_CELLS", 1),
+        (search, "CELLS_WORTH_THREADS", 0),
         (columns, "ROWS_WORTH_THREADS", 0),
-        (threads, "THREADS", 2),
+        (arrays, "THREADS", 2),
     ],
     "sorting": [(columns, "FEW_VALUES", 0)],
     "some sorting": [(columns, "FEW_VALUES", 3), (runs, "MANY", 0)],
@@ -52,14 +97,14 @@ SHORTCUTS = {
 @settings(max_examples=200)
 @given(tables(weights=True), growing_options())
 def test_the_ways_for_large_tables_give_the_same_tree(shortcut, data, options):
-    expected = grow(data, options)
+    expected = grow(Training(data, options))
     with pytest.MonkeyPatch.context() as patch:
         for setting in SHORTCUTS[shortcut]:
             patch.setattr(*setting)
-        assert_same(grow(data, options), expected)
+        assert_same(grow(Training(data, options)), expected)
 
 
-@pytest.mark.parametrize("criterion", ["entropy", "gini", "gain-ratio"])
+@pytest.mark.parametrize("criterion", CHOICES["criterion"])
 @pytest.mark.parametrize("classes", [2, 15])
 def test_a_table_of_many_numbers_agrees_with_the_plain_learner(criterion, classes):
     random = np.random.default_rng(classes)
@@ -69,7 +114,9 @@ def test_a_table_of_many_numbers_agrees_with_the_plain_learner(criterion, classe
     labels = score.argsort().argsort() * classes // 350
     schema = Schema((Attribute("u"), Attribute("v")), "class", tuple(map(str, range(classes))))
     data, options = Dataset(schema, cells, labels), Options.of(criterion=criterion, max_depth=4)
-    assert_same(grow(data, options), from_nodes(PlainLearner(data, options).tree(), schema))
+    assert_same(
+        grow(Training(data, options)), from_nodes(PlainLearner(data, options).tree(), schema)
+    )
 
 
 @given(tables(), growing_options())
@@ -77,4 +124,7 @@ def test_whole_weights_act_like_repeated_rows(data, options):
     options = replace(options, c45_rules=False)  # C4.5 counts rows to spot many-valued attributes.
     repeats = np.arange(1, len(data) + 1) % 3
     repeated = data.take(np.arange(len(data)).repeat(repeats))
-    assert_same(grow(replace(data, weights=repeats * 1.0), options), grow(repeated, options))
+    assert_same(
+        grow(Training(replace(data, weights=repeats * 1.0), options)),
+        grow(Training(repeated, options)),
+    )

@@ -14,16 +14,24 @@ from mltrees.data.folds import stratified_folds
 from mltrees.data.schema import Attribute, Schema
 from mltrees.learn.grow import grow
 from mltrees.learn.options import Options
-from mltrees.learn.pruning import prune
+from mltrees.learn.pruning import leaves_up, prune
 from mltrees.learn.pruning.cost_complexity import _typical_alphas, weakest_links
 from mltrees.learn.pruning.replay import Replay
+from mltrees.learn.training import Training
 from mltrees.tree.routing import predict
 from tests.oracles.pruner import PlainPruner, awkward_rows, estimate
-from tests.oracles.replayed_trees import tree_at
 from tests.random_tables import PRUNINGS, growing_options, tables
 
 every_method = pytest.mark.parametrize("method", PRUNINGS, ids=str)
 seeds = st.integers(0, 1000)
+
+
+def assert_same(found, plain_root, unit):
+    expected = plain_root.nodes()
+    assert (found.origin + 1).tolist() == [node.number for node in expected]
+    for node, other in zip(found.tree.root.breadth_first(), expected, strict=True):
+        assert (node.label, len(node.children)) == (other.label, len(other.children))
+        assert node.counts == pytest.approx({c: w * unit for c, w in other.counts.items()})
 
 
 @pytest.mark.parametrize("method", PRUNINGS[:-1], ids=str)
@@ -31,15 +39,10 @@ seeds = st.integers(0, 1000)
 @given(tables(weights=True), growing_options(), seeds)
 def test_pruning_agrees_with_the_plain_version(method, data, options, seed):
     options, valid = replace(options, **method), awkward_rows(data, seed)
-    grown = grow(data, options)
-    pruning = prune(grown, data, options, valid)
+    grown = grow(Training(data, options))
+    pruning = prune(grown, Training(data, options), valid)
     plain = PlainPruner(grown, data, options, valid)
-    expected = plain.pruned().nodes()
-
-    assert (pruning.origin + 1).tolist() == [node.number for node in expected]
-    for node, other in zip(pruning.tree.root.breadth_first(), expected, strict=True):
-        assert (node.label, len(node.children)) == (other.label, len(other.children))
-        assert node.counts == pytest.approx({c: w * plain.unit for c, w in other.counts.items()})
+    assert_same(pruning, plain.pruned(), plain.unit)
     if options.prune == "greedy":
         assert [step.node for step in pruning.steps] == plain.order
 
@@ -47,18 +50,23 @@ def test_pruning_agrees_with_the_plain_version(method, data, options, seed):
 @every_method
 @settings(max_examples=50)
 @given(tables(weights=True), growing_options(), seeds)
-def test_replaying_the_steps_leads_to_the_pruned_tree(method, data, options, seed):
+def test_each_step_records_what_it_changed(method, data, options, seed):
     options = replace(options, **method)
-    grown = grow(data, options)
-    pruning = prune(grown, data, options, awkward_rows(data, seed))
-    replay = Replay(grown, pruning.steps, data, options)
-    for time, size in enumerate(replay.sizes):
-        tree, origin = tree_at(replay, time)
-        assert sorted(origin) == np.flatnonzero(replay.gone_from > time).tolist()
-        assert len(tree) == size
-    assert origin.tolist() == pruning.origin.tolist()
-    assert tree.labels.tolist() == pruning.tree.labels.tolist()
-    np.testing.assert_allclose(tree.counts, pruning.tree.counts, atol=1e-9)
+    grown = grow(Training(data, options))
+    pruning = prune(grown, Training(data, options), awkward_rows(data, seed))
+    replay = Replay(grown, pruning.steps)
+    plain = PlainPruner(grown, data, options, data)
+    for time, step in enumerate(pruning.steps, 1):
+        assert_same(replay.tree_at(time), plain.after(step), plain.unit)
+        assert replay.sizes[time] == len(plain.root.nodes())
+    assert_same(pruning, plain.root, plain.unit)
+
+
+@pytest.mark.parametrize("method", [method for method in PRUNINGS if "raise_" in method], ids=str)
+def test_raising_a_few_nodes_at_a_time_gives_the_same_tree(method, monkeypatch):
+    whole = mltrees.build("breast-cancer", **method)
+    monkeypatch.setattr(leaves_up, "MAX_ENTRIES", 20)
+    assert str(mltrees.build("breast-cancer", **method)) == str(whole)
 
 
 def table(*columns, labels):
@@ -87,14 +95,14 @@ def test_steps_carry_the_figures_that_decided_them():
 @pytest.fixture(scope="module")
 def chain():
     data = table(range(3000), labels=np.arange(3000) % 2)
-    return data, grow(data, Options())
+    return data, grow(Training(data, Options()))
 
 
 @every_method
 def test_a_very_deep_tree_is_pruned(chain, method):
     data, grown = chain
     assert grown.depth == 2999
-    pruning = prune(grown, data, Options.of(**method), data)
+    pruning = prune(grown, Training(data, Options.of(**method)), data)
     needs_every_node = method["prune"] in ("greedy", "bottom-up")
     assert (len(pruning.tree) == len(grown)) == needs_every_node
 
@@ -123,9 +131,9 @@ def test_the_chosen_alpha_is_the_best_by_plain_cross_validation(caplog):
     folds, right = stratified_folds(data.labels, 10, 3), {}
     for fold in range(10):
         rest, held_out = data.take(folds != fold), data.take(folds == fold)
-        grown = grow(rest, options)
+        grown = grow(Training(rest, options))
         for alpha in _typical_alphas(weakest_links(tree.fit.grown, options)):
-            pruned = prune(grown, rest, replace(options, alpha=alpha)).tree
+            pruned = prune(grown, Training(rest, replace(options, alpha=alpha))).tree
             hits = predict(pruned, held_out.cells) == held_out.labels
             right[alpha] = right.get(alpha, 0) + hits.sum()
 

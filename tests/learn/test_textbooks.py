@@ -6,9 +6,9 @@ import pytest
 
 import mltrees
 from mltrees.data.frames import to_frame
-from mltrees.learn.engine.candidates import Search
-from mltrees.learn.engine.level import Level
+from mltrees.learn.node import NodeRows
 from mltrees.learn.options import Options
+from mltrees.learn.training import Training
 
 
 def near(figures):
@@ -18,10 +18,10 @@ def near(figures):
 def root_candidates(data, **options):
     """Each attribute's gain and split information at the root, by the learner's own search."""
     data = mltrees.load(data)
-    found = Search(data, Options.of(**options)).candidates(Level.root(data))
+    found = NodeRows.root(Training(data, Options.of(**options)))
     by_name = (
-        dict(zip(data.schema.names, row[0], strict=True))
-        for row in (found.gain, found.split_information)
+        dict(zip(data.schema.names, row, strict=True))
+        for row in (found.gains, found.split_informations)
     )
     return tuple(by_name)
 

@@ -11,13 +11,13 @@ from mltrees.learn.fit import Fit
 from mltrees.learn.grow import grow
 from mltrees.learn.pruning import prune
 from mltrees.learn.pruning.replay import Replay
-from mltrees.measure import accuracy
+from mltrees.learn.training import Training
+from mltrees.measure import over_time
 from mltrees.measure.curves import Curves, curve
 from mltrees.measure.evaluation import evaluate
 from mltrees.tree.routing import predict
 from tests.learn.test_pruning import every_method, seeds
 from tests.oracles.pruner import awkward_rows
-from tests.oracles.replayed_trees import tree_at
 from tests.random_tables import growing_options, tables
 
 
@@ -35,18 +35,18 @@ def assert_follows(curve, trees, tables):
 def test_curves_agree_with_predicting_at_every_point(method, data, options, seed):
     options = replace(options, **method)
     valid, test = awkward_rows(data, seed), awkward_rows(data, seed + 1)
-    grown = grow(data, options)
-    pruning = prune(grown, data, options, valid)
+    grown = grow(Training(data, options))
+    pruning = prune(grown, Training(data, options), valid)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(accuracy, "MAX_VOTES", 200)
+        patch.setattr(over_time, "MAX_VOTES", 200)
         curves = Curves.of(Fit(options, data, valid, grown, pruning), test)
 
     rows = {"train": data, "validation": valid, "test": test}
     inner = np.flatnonzero(~grown.is_leaf)
     growing = [grown.pruned(inner[done:])[0] for done in range(len(inner) + 1)]
     assert_follows(curves.growth, growing, rows)
-    replay = Replay(grown, pruning.steps, data, options)
-    earlier = [tree_at(replay, time)[0] for time in range(len(pruning.steps))]
+    replay = Replay(grown, pruning.steps)
+    earlier = [replay.tree_at(time)[0] for time in range(len(pruning.steps))]
     assert_follows(curves.pruning, [*earlier, pruning.tree], rows)
 
 

@@ -63,6 +63,10 @@ def gini(weights):
     return 1 - sum((w / total) ** 2 for w in weights) if total else 0
 
 
+def error(weights):
+    return 1 - max(weights) / sum(weights) if any(weights) else 0
+
+
 def meets(value, condition):
     if isinstance(condition, AtMost):
         return value is not None and value <= condition.threshold
@@ -85,7 +89,7 @@ class PlainLearner:
         self.unit = min(1, *(row.weight for row in self.rows))
         for row in self.rows:
             row.weight /= self.unit
-        self.impurity = gini if options.criterion == "gini" else entropy
+        self.impurity = {"gini": gini, "error": error}.get(options.criterion, entropy)
 
     def tree(self):
         root = self.grow(self.rows, 0, set(), None)

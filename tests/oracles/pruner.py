@@ -168,6 +168,19 @@ class PlainPruner:
             return self.from_the_leaves(branch, rows, valid)
         return node
 
+    def after(self, step):
+        """The tree once this step too has been taken."""
+
+        def taken(node, rows):
+            if node.number == step.node:
+                heirs = [child for child in node.children if child.number == step.raised]
+                return self.refilled(heirs[0], rows) if heirs else node.as_leaf()
+            parts = self.divide_training(node, rows) if node.children else []
+            return replace(node, children=[*map(taken, node.children, parts)])
+
+        self.root = taken(self.root, self.rows)
+        return self.root
+
     def pruned(self):
         if self.options.prune == "greedy":
             return self.greedy()

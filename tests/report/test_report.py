@@ -13,7 +13,7 @@ import pytest
 
 import mltrees
 from mltrees.learn.options import Options
-from mltrees.report import arithmetic, page, rows
+from mltrees.report import arithmetic, packing, page
 from mltrees.report.choices import positions_data
 
 
@@ -96,7 +96,7 @@ def test_the_rows_at_each_leaf_add_up_to_its_counts(missing):
 
 
 def test_rows_and_arithmetic_give_way_to_the_budget(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(rows, "MAX_BYTES", 3_000)
+    monkeypatch.setattr(packing, "MAX_BYTES", 3_000)
     monkeypatch.setattr(arithmetic, "MAX_SEARCHES", 120)
     run("report", "car", "--cv", 2, "-o", "page.html")
     packs = packs_of(tmp_path / "page.html")

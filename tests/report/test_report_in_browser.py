@@ -11,7 +11,6 @@ from mltrees.learn.pruning.replay import Replay
 from mltrees.report import arithmetic
 from mltrees.tree import routing
 from mltrees.tree.conditions import branch_label
-from tests.oracles.replayed_trees import tree_at
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -200,7 +199,7 @@ def test_the_replay_shows_each_tree_that_pruning_and_raising_went_through(open_r
     keywords = {"criterion": "gain-ratio", "prune": prune, "raise_": True}
     fit = mltrees.build(data, **keywords).fit
     assert any(step.raised for step in fit.pruning.steps)
-    replay = Replay(fit.grown, fit.pruning.steps, fit.data, fit.options)
+    replay = Replay(fit.grown, fit.pruning.steps)
     page = open_report(data, test=data, **keywords)
     page.click("#replay")
     page.click("#next")
@@ -209,7 +208,7 @@ def test_the_replay_shows_each_tree_that_pruning_and_raising_went_through(open_r
 
     shown = page.evaluate(STEP_THROUGH, int((~fit.grown.is_leaf).sum()))
     expected = [
-        *(tree_at(replay, time) for time in range(replay.never)),
+        *(replay.tree_at(time) for time in range(replay.never)),
         (fit.tree, np.arange(len(fit.tree))),
     ]
     for nodes, (tree, origins) in zip(shown, expected, strict=True):

@@ -9,9 +9,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import mltrees
+from mltrees.learn import node as one_node
 from mltrees.learn.fit import training_rows
 from mltrees.learn.pruning import prune
-from mltrees.teach.check import walk
+from mltrees.learn.training import Training
 from mltrees.tree.from_nodes import from_nodes
 from tests.oracles.learner import PlainLearner
 from tests.oracles.marker import PlainMarker, as_text, shuffled
@@ -72,7 +73,7 @@ def test_trees_get_the_same_verdicts_together_as_alone(data, options, random):
     roots = list(mutants(PlainMarker(rows_grown_on(data, options), options), random, 3))
     alone = [mltrees.check(data, root, **options.keywords()) for root in roots]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(walk, "MAX_ENTRIES", 50)
+        patch.setattr(one_node, "MAX_ENTRIES", 50)
         together = mltrees.check_all(data, roots, **options.keywords())
     for one, other in zip(alone, together, strict=True):
         assert one.text(details=True) == replace(other, name=one.name).text(details=True)
@@ -122,7 +123,9 @@ def test_ties_that_show_in_a_pruned_tree_may_be_broken_any_way(data, options, ra
     options = replace(options, prune="cost-complexity", alpha=1e-9)
     rows = rows_grown_on(data, options)
     grown = from_nodes(PlainLearner(rows, options, pick=random.choice).tree(), data.schema)
-    verdict = mltrees.check(data, prune(grown, rows, options).tree.root, **options.keywords())
+    verdict = mltrees.check(
+        data, prune(grown, Training(rows, options)).tree.root, **options.keywords()
+    )
     assert verdict, verdict
 
 
@@ -132,7 +135,7 @@ def test_hidden_ties_never_make_a_pruned_tree_wrong_without_a_word(data, options
     options, valid = with_validation(data, options, pruning)
     rows = rows_grown_on(data, options)
     grown = from_nodes(PlainLearner(rows, options, pick=random.choice).tree(), data.schema)
-    root = prune(grown, rows, options, valid).tree.root
+    root = prune(grown, Training(rows, options), valid).tree.root
     verdict = mltrees.check(data, root, valid=valid, **options.keywords())
     assert all("Ties in the pruned parts" in fault.reason for fault in verdict.faults), verdict
 

@@ -8,7 +8,7 @@ import pytest
 
 import mltrees
 from mltrees import InputError
-from mltrees.teach.exercise.themes import THEMES
+from mltrees.teach.exercise.request import THEMES
 from tests.teach.test_explain_formats import compiled, needs_latex
 
 SHAPES = [(4, 2, 1), (6, 2, 2), (12, 4, 2), (24, 3, 3), (16, 6, 3), (20, 5, 4)]

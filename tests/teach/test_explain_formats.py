@@ -10,9 +10,8 @@ import pytest
 import mltrees
 from mltrees._util.terminal import width
 from mltrees._util.text import spell_word
-from mltrees.teach.explain import as_latex
-from mltrees.teach.explain.document import Section, Table
-from mltrees.teach.explain.layout import panels
+from mltrees.teach.document import as_latex
+from mltrees.teach.document.blocks import Section, Table, panels
 from mltrees.teach.explain.tree_facts import TreeFacts
 
 AWKWARD = ["<none>", "<=50K", "R&D", '5" disk', "C:\\new\\", "50%_a", "$$$", "a|b", "*x*", "_y_"]

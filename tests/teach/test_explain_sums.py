@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mltrees
+from mltrees._util.formulas import Function, Log, Ratio, Square
 from mltrees._util.terminal import width
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute, Schema
 from mltrees.learn.fit import fit
-from mltrees.teach.explain.document import Equation, Log, Ratio, Section, Square
+from mltrees.teach.document.blocks import Equation, Section
 from mltrees.teach.explain.explanation import Explanation
 from mltrees.tree.conditions import OneOf
 from tests.random_tables import PRUNINGS, growing_options, tables
@@ -27,6 +28,8 @@ def impurity(counts, criterion):
     shares = [count / sum(counts) for count in counts if count]
     if criterion == "gini":
         return 1 - sum(share**2 for share in shares) if shares else 0
+    if criterion == "error":
+        return 1 - max(shares, default=1)
     return -sum(share * math.log2(share) for share in shares)
 
 
@@ -96,6 +99,8 @@ def python(atom):
             return f"log2({python(of)})"
         case Square(of):
             return f"{python(of)}**2"
+        case Function(name, arguments):
+            return f"{name}([{', '.join(map(python, arguments))}])"
     return atom
 
 

@@ -5,10 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mltrees._util.arrays import Array, Bools, Floats, Ints, starts_of
+from mltrees._util.arrays import Array, Bools, Floats, Ints, map_threads, starts_of
+from mltrees._util.runs import Runs
 from mltrees.data.dataset import Dataset
-from mltrees.learn.engine.runs import Runs
-from mltrees.learn.engine.threads import map_threads
 
 FEW_VALUES = 256
 """Columns with no more values than this can be counted in bins; the others are sorted."""
@@ -68,7 +67,7 @@ class Columns:
 
 
 class Coded(NamedTuple):
-    """One column: each row's code, and an example row for each code, the missing value's included."""
+    """One column: each row's code, and an example row for each code, the last included."""
 
     codes: Ints
     examples: Ints

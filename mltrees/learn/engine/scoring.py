@@ -1,4 +1,7 @@
-"""From branch-by-class tables to gain and split information."""
+"""From contingency tables to gain and split information; and the simplest search, multiway.
+
+A *cost* here is a weighted impurity, summed over a split's branches. Lower is better.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -6,121 +9,134 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees._util.arrays import Floats, Ints
-from mltrees.learn.criteria import CRITERIA, ENTROPY, bits
-from mltrees.learn.engine.runs import Runs
-from mltrees.learn.engine.tally import Tally
-from mltrees.learn.options import Options
+from mltrees._util.arrays import Floats, Ints, ranges
+from mltrees._util.runs import Runs
+from mltrees.learn.criteria import BITS, SumOverClasses
+from mltrees.learn.engine.tables import ContingencyTables
+from mltrees.learn.training import NO_SPLIT, Training
 from mltrees.tree.splits import Splits
 
 MANY_CLASSES = 12
 """From here on, it is quicker to pass over the classes that a value has no rows of."""
 
-NO_SPLIT = -np.inf
-"""The gain of an attribute that cannot divide a node."""
-
 
 @dataclass(eq=False)
-class Found(ABC):
+class BestSplits(ABC):
     """The best split that a search found in each table."""
 
     nodes: Ints
     columns: Ints
     gain: Floats
-    split_information: Floats | None  # worked out only for gain ratio
+    split_information: Floats | None  # Worked out only for gain ratio
 
     @abstractmethod
     def write(self, tables: Ints, splits: Splits) -> None:
         """Make these tables' splits the tests of their nodes."""
 
 
-class TwoWay(NamedTuple):
-    """Candidate splits in two."""
+@dataclass(eq=False)
+class Multiway(BestSplits):
+    runs: Runs
+    values: Ints
+    value_counts: Ints | None  # [column]: its full number of values, if empty branches are kept
 
-    mass: Floats  # the two sides' impurity masses, added; lower is better
+    def write(self, tables: Ints, splits: Splits) -> None:
+        if self.value_counts is None:
+            counts = self.runs.lengths[tables]
+            values = self.values[self.runs.positions(tables)]
+        else:
+            counts = self.value_counts[self.columns[tables]]
+            values = ranges(np.zeros_like(counts), counts)
+        nodes, branches = self.nodes[tables], ranges(np.zeros_like(counts), counts)
+        splits.branch_count[nodes] = counts
+        splits.routes[splits.origin[nodes].repeat(counts) + values] = branches
+
+
+def search_multiway(tables: ContingencyTables, value_counts: Ints) -> Multiway:
+    """Score each table as it stands: its values are the branches."""
+    training, runs = tables.training, tables.runs
+    cost = training.criterion.weighted_impurity
+    after = runs.sums(cost(tables.statistics.astype(float, copy=False), tables.weights))
+    gain = gains(tables, cost(tables.totals, training.target.weight(tables.totals)), after)
+    gain[runs.sums(tables.known_weights >= training.min_branch) < 2] = NO_SPLIT
+    information = None
+    if training.criterion.is_ratio:
+        information = _split_information(tables, runs.sums(BITS.term(tables.weights)))
+    kept = value_counts if training.options.empty_branches == "keep" else None
+    return Multiway(tables.nodes, tables.columns, gain, information, runs, tables.values, kept)
+
+
+class TwoWay(NamedTuple):
+    """Splits in two."""
+
+    cost: Floats
     left_weight: Floats
     left_known: Floats
     right_known: Floats
 
 
-def two_way(left: Floats, right: Floats, options: Options) -> TwoWay:
-    """Measure candidates from their sides' class counts, with classes along the first axis."""
-    impurity = CRITERIA[options.criterion]
-    left_weight, right_weight = left.sum(axis=0), right.sum(axis=0)
-    mass = impurity.mass(left, left_weight)
-    mass += impurity.mass(right, right_weight)
-    return TwoWay(mass, left_weight, left_weight, right_weight)
+def two_way(training: Training, left: Floats, right: Floats) -> TwoWay:
+    """Measure splits from their sides' statistics."""
+    left_weight, right_weight = training.target.weight(left), training.target.weight(right)
+    cost = training.criterion.weighted_impurity(left, left_weight)
+    cost += training.criterion.weighted_impurity(right, right_weight)
+    return TwoWay(cost, left_weight, left_weight, right_weight)
 
 
-def prefixes(tally: Tally, options: Options) -> TwoWay:
+def prefixes(tables: ContingencyTables) -> TwoWay:
     """For each value, the split that sends it and all before it to the left.
 
-    The last in a table sends everything left, so its mass is that of the undivided rows.
+    The last in a table sends everything left, so its cost is that of the undivided rows.
     """
-    if len(tally.counts) >= MANY_CLASSES and tally.counts.dtype.kind == "i":
-        return _prefixes_by_changes(tally, options)
-    candidates = two_way(*tally.tables.sides(tally.counts), options)
-    if tally.known is None:
-        return candidates
-    return TwoWay(candidates.mass, candidates.left_weight, *tally.tables.sides(tally.known))
+    impurity, statistics = tables.training.criterion.weighted_impurity, tables.statistics
+    are_many = len(statistics) >= MANY_CLASSES and statistics.dtype.kind == "i"
+    if are_many and isinstance(impurity, SumOverClasses):
+        return _prefixes_by_changes(tables, impurity)
+    sides = two_way(tables.training, *tables.runs.sides(statistics))
+    if tables.known is None:
+        return sides
+    return TwoWay(sides.cost, sides.left_weight, *tables.runs.sides(tables.known))
 
 
-def _prefixes_by_changes(tally: Tally, options: Options) -> TwoWay:
-    """The same as `prefixes`, at a cost that does not grow with the number of classes.
+def _prefixes_by_changes(tables: ContingencyTables, impurity: SumOverClasses) -> TwoWay:
+    """The same as `prefixes`, in a time that does not grow with the number of classes.
 
     Moving a value from right to left changes only the terms of the classes that it has rows of.
     So work out those changes, and let running sums of them stand for the sums over all classes.
     """
-    impurity, tables = CRITERIA[options.criterion], tally.tables
-    filled = (tally.counts != 0).reshape(-1).nonzero()[0]
-    amounts, classes = tally.counts.take(filled), filled // tables.size
-    values = filled - classes * tables.size
-    left, right = Runs.of_equal(classes * len(tables) + tables.numbers.take(values)).sides(amounts)
+    runs = tables.runs
+    filled = (tables.statistics != 0).reshape(-1).nonzero()[0]
+    amounts, classes = tables.statistics.take(filled), filled // runs.size
+    values = filled - classes * runs.size
+    left, right = Runs.of_equal(classes * len(runs) + runs.numbers.take(values)).sides(amounts)
 
-    changes, amounts = np.zeros((3, tables.size)), amounts.astype(float)
+    changes, amounts = np.zeros((3, runs.size)), amounts.astype(float)
     np.add.at(changes[0], values, amounts)
     np.add.at(changes[1], values, impurity.term(left) - impurity.term(left - amounts))
     np.add.at(changes[2], values, impurity.term(right + amounts) - impurity.term(right))
-    (left_weight, left_terms, _), (right_weight, _, right_terms) = tables.sides(changes)
-    mass = impurity.combine(left_weight, left_terms) + impurity.combine(right_weight, right_terms)
-    return TwoWay(mass, left_weight, left_weight, right_weight)
+    (left_weight, left_terms, _), (right_weight, _, right_terms) = runs.sides(changes)
+    cost = impurity.combine(left_weight, left_terms) + impurity.combine(right_weight, right_terms)
+    return TwoWay(cost, left_weight, left_weight, right_weight)
 
 
-def least_branch(options: Options) -> float:
-    """The known weight that two of a split's branches must reach."""
-    return max(options.min_leaf - options.tolerance, options.tolerance)
-
-
-def gains(tally: Tally, undivided_mass: Floats, branch_mass: Floats, options: Options) -> Floats:
-    """The fall in impurity, for each table, from its mass and the added masses of its branches.
-
-    Dividing by the whole node's weight scales the known rows' gain by their share of the node,
-    which is C4.5's discount for missing values.
-    """
-    if (
-        options.missing == "value" and tally.missing is not None
-    ):  # The missing values are one more branch.
-        mass = CRITERIA[options.criterion].mass
-        undivided_mass, branch_mass = (
-            mass(tally.totals + tally.missing),
-            branch_mass + mass(tally.missing),
-        )
-    gain: Floats = (undivided_mass - branch_mass) / tally.node_weights
+def gains(tables: ContingencyTables, before: Floats, after: Floats) -> Floats:
+    """`Criterion.gain` for each table, from its cost undivided and its cost when split."""
+    if (missing := tables.missing_branch) is not None:
+        cost, weight = tables.training.criterion.weighted_impurity, tables.training.target.weight
+        whole = tables.totals + missing
+        before, after = cost(whole, weight(whole)), after + cost(missing, weight(missing))
+    gain: Floats = (before - after) / tables.node_weights
     return gain
 
 
-def split_information(tally: Tally, branch_bits: Floats) -> Floats:
-    """The entropy of the branches' weights, given their added `bits`. Missing values are one more part."""
-    parts = branch_bits if tally.missing is None else branch_bits + bits(tally.missing.sum(axis=0))
-    return ENTROPY.combine(tally.node_weights, parts) / tally.node_weights
-
-
-def gain_ratio(gain: Floats, information: Floats, options: Options) -> Floats:
-    """The gain over the split information, which is 0 for a split that divides nothing."""
-    return gain / np.maximum(information, options.tolerance)
-
-
-def two_way_information(tally: Tally, left_weight: Floats) -> Floats:
+def two_way_information(tables: ContingencyTables, left_weight: Floats) -> Floats:
     """The split information of a split in two."""
-    right_weight = np.maximum(tally.tables.sums(tally.weights) - left_weight, 0)
-    return split_information(tally, bits(left_weight) + bits(right_weight))
+    right_weight = np.maximum(tables.runs.sums(tables.weights) - left_weight, 0)
+    return _split_information(tables, BITS.term(left_weight) + BITS.term(right_weight))
+
+
+def _split_information(tables: ContingencyTables, terms: Floats) -> Floats:
+    """The entropy of the branches' weights, from its terms. Missing values are one more part."""
+    if tables.missing is not None:
+        terms = terms + BITS.term(tables.training.target.weight(tables.missing))
+    return BITS.combine(tables.node_weights, terms) / tables.node_weights

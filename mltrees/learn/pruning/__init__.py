@@ -1,6 +1,27 @@
-"""Pruning a grown tree: a file for each method."""
+"""Pruning a grown tree. Start at `leaves_up.py`."""
 
-from mltrees.learn.pruning.methods import prune
-from mltrees.learn.pruning.record import Pruning, Step
+from mltrees.data.dataset import Dataset
+from mltrees.learn.pruning.cost_complexity import prune_cost_complexity
+from mltrees.learn.pruning.pessimistic import prune_pessimistic
+from mltrees.learn.pruning.reduced_error import prune_bottom_up, prune_greedy
+from mltrees.learn.pruning.steps import Pruning, Step
+from mltrees.learn.training import Training, in_rows
+from mltrees.tree.tree import Tree
 
 __all__ = ["Pruning", "Step", "prune"]
+
+
+def prune(tree: Tree, training: Training, valid: Dataset | None = None) -> Pruning:
+    """Prune a tree that was grown by this training. Reduced-error pruning needs `valid`."""
+    match training.options.prune:
+        case "pessimistic":
+            return prune_pessimistic(tree, training)
+        case "cost-complexity":
+            return prune_cost_complexity(tree, training)
+        case "greedy" if valid is not None:
+            return prune_greedy(tree, in_rows(valid)[0])
+        case "bottom-up" if valid is not None:
+            return prune_bottom_up(tree, training, in_rows(valid)[0])
+        case "none":
+            return Pruning.of_leaves(tree, [])
+    raise ValueError(f"{training.options.prune} pruning needs validation rows")

@@ -19,10 +19,10 @@ from mltrees.data.folds import stratified_folds
 from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.grow import grow
 from mltrees.learn.options import Options
-from mltrees.learn.pruning.record import Pruning, Step
+from mltrees.learn.pruning.reduced_error import validation_costs
 from mltrees.learn.pruning.replay import Replay, total_over_time
-from mltrees.learn.pruning.sweep import weight_right
-from mltrees.learn.stopping import in_rows
+from mltrees.learn.pruning.steps import Pruning, Step
+from mltrees.learn.training import Training
 from mltrees.tree.tree import Tree
 
 FOLDS = 10
@@ -31,12 +31,11 @@ CLOSE = 1e-14
 """Alphas this close are tied. On a large table they are themselves small."""
 
 
-def prune_cost_complexity(tree: Tree, data: Dataset, options: Options) -> Pruning:
+def prune_cost_complexity(tree: Tree, training: Training) -> Pruning:
     """Cut the weakest links up to `options.alpha`, or to an alpha chosen by cross-validation."""
-    path = weakest_links(tree, options)
-    alpha = options.alpha
+    path, alpha = weakest_links(tree, training.options), training.options.alpha
     if alpha is None:
-        alpha = _cross_validated_alpha(path, data, options) if path else 0.0
+        alpha = _cross_validated_alpha(path, training) if path else 0.0
     return Pruning.of_leaves(tree, path[: _steps_taken(path, alpha)], alpha)
 
 
@@ -47,9 +46,9 @@ def weakest_links(tree: Tree, options: Options) -> list[Step]:
     then. Links below it that would outlast it never get a step: they go with it. So each node,
     children first, absorbs the strongest links below it until those left are all weaker.
     """
-    impurities = CRITERIA[options.criterion].impurity(tree.counts)
+    impurities = CRITERIA[options.criterion].impurity(tree.counts.T, tree.weights)
     as_leaf = impurities * tree.weights / tree.weights[0]
-    as_stump = np.bincount(tree.parents[1:], as_leaf[1:], len(tree)).tolist()
+    as_stump = tree.sums_over_children(as_leaf).tolist()
     costs, parents = as_leaf.tolist(), tree.parents.tolist()
     branch_counts = tree.splits.branch_count.tolist()
 
@@ -77,31 +76,31 @@ def _steps_taken(path: list[Step], alpha: float) -> int:
     return bisect_right(path, alpha + CLOSE, key=lambda step: step.alpha or 0.0) if alpha else 0
 
 
-def _cross_validated_alpha(path: list[Step], data: Dataset, options: Options) -> float:
-    """The alpha that gets most held-out weight right; of those that tie, the largest."""
+def _cross_validated_alpha(path: list[Step], training: Training) -> float:
+    """The alpha that does best on held-out rows; of those that tie, the largest."""
     alphas = _typical_alphas(path)[::-1]
-    data, _ = in_rows(data)
+    data, options = training.data, training.options
     count = min(FOLDS, len(data))
     folds = stratified_folds(data.labels, count, options.seed)
-    right = np.zeros(len(alphas))
+    costs = np.zeros(len(alphas))
     with progress("Choosing alpha", count) as advance:
         for fold in range(count):
-            right += _right_at(alphas, data.take(folds != fold), data.take(folds == fold), options)
+            rest = Training(data.take(folds != fold), options)
+            costs += _costs_at(alphas, rest, held_out=data.take(folds == fold))
             advance(1)
-    alpha = alphas[first_largest(right, TOLERANCE)]
+    alpha = alphas[first_largest(-costs, TOLERANCE)]
     how = f"{count}-fold cross-validation (seed {options.seed})"
     note(f"chose --alpha {spell_number(alpha)} by {how}")
     return alpha
 
 
-def _right_at(alphas: list[float], data: Dataset, held_out: Dataset, options: Options) -> Floats:
-    """The held-out weight that a tree grown on `data` gets right when pruned at each alpha."""
-    tree = grow(data, options)
-    path = weakest_links(tree, options)
-    replay = Replay(tree, path, data, options)
-    right = weight_right(tree, held_out)
-    right = total_over_time(right, replay.leaf_from, replay.gone_from, replay.never)
-    return right[[_steps_taken(path, alpha) for alpha in alphas]]
+def _costs_at(alphas: list[float], training: Training, held_out: Dataset) -> Floats:
+    """What the held-out rows cost a tree that is grown without them, when pruned at each alpha."""
+    tree = grow(training)
+    path = weakest_links(tree, training.options)
+    replay, costs = Replay(tree, path), validation_costs(tree, held_out)
+    costs = total_over_time(costs, replay.leaf_from, replay.gone_from, replay.never)
+    return costs[[_steps_taken(path, alpha) for alpha in alphas]]
 
 
 def _typical_alphas(path: list[Step]) -> list[float]:

@@ -4,15 +4,10 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mltrees._util.arrays import Floats, Ints
-from mltrees.data.dataset import Dataset
-from mltrees.learn.engine.runs import Runs
-from mltrees.learn.options import Options
-from mltrees.learn.pruning.draft import Draft
-from mltrees.learn.pruning.raising import Raising
-from mltrees.learn.pruning.record import Pruning, leaf_steps
-from mltrees.learn.pruning.sweep import sweep
-from mltrees.learn.stopping import in_rows
+from mltrees._util.arrays import Floats
+from mltrees.learn.pruning.leaves_up import EditableTree, Raising, prune_to_leaves
+from mltrees.learn.pruning.steps import Pruning
+from mltrees.learn.training import Training
 from mltrees.tree.tree import Tree
 
 NEGLIGIBLE = 1e-6
@@ -22,29 +17,19 @@ SLACK = 0.1 + NEGLIGIBLE
 """C4.5 takes the smaller tree unless it is worse by more than a tenth of an error."""
 
 
-def prune_pessimistic(tree: Tree, data: Dataset, options: Options) -> Pruning:
-    """Prune, children first, wherever a leaf is estimated to err no more than the subtree.
-
-    With `options.raise_`, each node's heaviest child is also tried in its place.
-    """
-    if options.raise_:
-        return Raising(
-            Draft(tree, data, options),
-            lambda recount: estimated_errors(recount.counts, options.confidence),
-            _heaviest_children,
-            SLACK,
-        ).prune()
-    _, row_weight = in_rows(data)
-    as_leaf = estimated_errors(tree.counts / row_weight, options.confidence)
-    nodes, as_subtree = sweep(tree, as_leaf, SLACK)
-    return Pruning.of_leaves(tree, leaf_steps(nodes, as_subtree, as_leaf))
-
-
-def _heaviest_children(draft: Draft, nodes: Ints) -> Ints:
-    """Each node's heaviest child; as in J48, a tie goes to the last."""
-    children = draft.children(nodes)[::-1]
-    families = Runs.of_lengths(draft.splits.branch_count[nodes][::-1])
-    return children[families.first_largest(draft.counts[children].sum(axis=1), NEGLIGIBLE)]
+def prune_pessimistic(tree: Tree, training: Training) -> Pruning:
+    """Prune, children first, wherever a leaf is estimated to err no more than the subtree."""
+    confidence = training.options.confidence
+    if not training.options.raise_:
+        return prune_to_leaves(
+            tree, estimated_errors(tree.counts / training.unit, confidence), SLACK
+        )
+    return Raising(
+        EditableTree(tree, training, valid=training.data.take(np.arange(0))),
+        lambda visit: estimated_errors(visit.statistics.T, confidence),
+        SLACK,
+        largest_only=True,
+    ).prune()
 
 
 def estimated_errors(counts: Floats, confidence: float = 0.25) -> Floats:

@@ -1,14 +1,114 @@
-"""Going through a pruning again, step by step."""
+"""The tree after each step of a pruning, read from what the steps recorded."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from mltrees._util.arrays import Floats, Ints
-from mltrees.data.dataset import Dataset
-from mltrees.learn.options import Options
-from mltrees.learn.pruning.record import Step
+from mltrees._util.arrays import Array, Floats, Ints, ranges, starts_of
+from mltrees.learn.pruning.steps import Step, Subtree
+from mltrees.tree.routing import Entries, descend, in_batches
+from mltrees.tree.splits import Splits
 from mltrees.tree.tree import Tree
+
+NONE = -1
+
+
+class Replay:
+    """A tree over time. Time 0 is before the first step, and `len(steps) + 1` is never.
+
+    A raise gives a subtree new rows, and so each of its nodes a new *version*. The grown tree's
+    nodes are the first versions, and the arrays here go by version.
+
+    >>> import mltrees
+    >>> fit = mltrees.build("house-votes", prune="greedy").fit
+    >>> replay = Replay(fit.grown, fit.pruning.steps)
+    >>> replay.sizes.tolist(), len(replay.tree_at(1).tree)
+    ([29, 11, 3], 11)
+
+    Attributes:
+        origin: The index in the grown tree of the node that each is a version of.
+        born: When it comes into the tree.
+        leaf_from: When it becomes a leaf.
+        gone_from: When it leaves the tree.
+        successor: The root of the raised subtree that takes its place and its rows, or NONE.
+    """
+
+    def __init__(self, grown: Tree, steps: Sequence[Step]) -> None:
+        self.grown, self.never = grown, len(steps) + 1
+        parts = [Subtree(grown, np.arange(len(grown))), *(s.subtree for s in steps if s.subtree)]
+        self.trees = [part.tree for part in parts]
+        sizes = np.array([len(tree) for tree in self.trees])
+        starts = starts_of(sizes)
+        self.origin = np.concatenate([part.origin for part in parts])
+        self.splits = Splits.joined([tree.splits for tree in self.trees])
+        self.first_child = self.joined("first_child") + starts.repeat(sizes)
+        times = [0, *(time for time, step in enumerate(steps, 1) if step.subtree)]
+        self.born = np.repeat(times, sizes)
+
+        self.leaf_from = np.where(self.joined("is_leaf"), self.born, self.never)
+        self.successor = np.full(len(self.origin), NONE)
+        latest, roots = np.arange(len(grown)), iter(starts[1:].tolist())
+        for time, step in enumerate(steps, 1):
+            if step.subtree is None:
+                self.leaf_from[latest[step.node - 1]] = time
+            else:
+                self.successor[latest[step.node - 1]] = root = next(roots)
+                latest[step.subtree.origin] = root + np.arange(len(step.subtree.origin))
+        self.gone_from = self._gone_from()
+
+    def joined(self, name: str) -> Array:
+        """One of a Tree's arrays, for every version."""
+        return np.concatenate([getattr(tree, name) for tree in self.trees])
+
+    @property
+    def sizes(self) -> Ints:
+        """The number of nodes at each time."""
+        ones = np.ones(len(self.born))
+        return total_over_time(ones, self.born, self.gone_from, self.never).astype(np.intp)
+
+    def tree_at(self, time: int) -> Subtree:
+        """The tree after so many steps."""
+        is_there = (self.born <= time) & (time < self.gone_from)
+        splits = self.splits.without(self.leaf_from <= time)
+        levels: list[Ints] = [np.zeros(1, np.intp)]
+        while len(level := levels[-1]):
+            while (gone := ~is_there[level]).any():
+                level[gone] = self.successor[level[gone]]
+            levels.append(ranges(self.first_child[level], splits.branch_count[level]))
+        kept = np.concatenate(levels)
+        counts, labels = self.joined("counts")[kept], self.joined("labels")[kept]
+        tree = replace(self.grown, splits=splits.take(kept), counts=counts, labels=labels)
+        return Subtree(tree, self.origin[kept])
+
+    def visits(self, cells: Floats) -> Iterator[Entries]:
+        """Every visit of a row to a version, at whatever time."""
+        shares, cells = self.joined("shares"), np.ascontiguousarray(cells)
+
+        def onward(entries: Entries) -> Entries:
+            inner = entries.at(self.splits.branch_count > 0, renumber=False)
+            passed_on = entries.at(self.successor != NONE, renumber=False)
+            below = descend(self.splits, self.first_child, shares, cells, inner)
+            return Entries.joined(
+                [below, passed_on._replace(nodes=self.successor[passed_on.nodes])]
+            )
+
+        return in_batches(Entries.at_root(np.ones(cells.shape[1])), onward, self.splits)
+
+    def _gone_from(self) -> Ints:
+        """A version goes when it is replaced, or when one above it goes or becomes a leaf."""
+        replaced = np.where(self.successor == NONE, self.never, self.born[self.successor])
+        gone_from = np.empty_like(replaced)
+        nodes, limits = np.zeros(1, np.intp), np.array([self.never])
+        while len(nodes):
+            gone_from[nodes] = np.minimum(limits, replaced[nodes])
+            counts, has_successor = self.splits.branch_count[nodes], replaced[nodes] < self.never
+            below = np.minimum(gone_from[nodes], self.leaf_from[nodes]).repeat(counts)
+            limits = np.append(below, limits[has_successor])
+            nodes = np.append(
+                ranges(self.first_child[nodes], counts), self.successor[nodes[has_successor]]
+            )
+        return gone_from
 
 
 def total_over_time(amounts: Floats, since: Ints, until: Ints, stop: int) -> Floats:
@@ -20,73 +120,3 @@ def total_over_time(amounts: Floats, since: Ints, until: Ints, stop: int) -> Flo
     counted = np.where(since < until, amounts, 0)
     changes = np.bincount(since, counted, stop)[:stop] - np.bincount(until, counted, stop)[:stop]
     return changes.cumsum(dtype=float)
-
-
-class Replay:
-    """When each node becomes a leaf, and when it goes. Time 0 is before the first step.
-
-    `data` and `options` are those that the tree was grown with. The two arrays go by index in
-    the grown tree, and hold `len(steps) + 1` for never. While a node is there, it hangs from its
-    nearest ancestor that is too.
-
-    Attributes:
-        leaf_from: The time from which each node is a leaf.
-        gone_from: The time from which each node is no longer in the tree.
-    """
-
-    def __init__(self, grown: Tree, steps: Sequence[Step], data: Dataset, options: Options) -> None:
-        self.grown, self.steps, self.data, self.options = grown, steps, data, options
-        self.never = len(steps) + 1
-        self._first, self._end = _subtree_spans(grown)
-
-        self.leaf_from = np.where(grown.is_leaf, 0, self.never)
-        gone = np.full(len(grown), self.never)  # In depth-first order
-        first, end = self._first.tolist(), self._end.tolist()
-        for time in range(len(steps), 0, -1):  # Backwards, so that the earliest time stands.
-            node, raised = steps[time - 1].node - 1, steps[time - 1].raised
-            if raised is None:
-                self.leaf_from[node] = time
-                gone[first[node] + 1 : end[node]] = time
-            else:
-                gone[first[node] : first[raised - 1]] = gone[end[raised - 1] : end[node]] = time
-        self.gone_from = gone[self._first]
-
-    @property
-    def has_raises(self) -> bool:
-        return any(step.raised for step in self.steps)
-
-    @property
-    def sizes(self) -> Ints:
-        """The number of nodes at each time."""
-        gone = np.bincount(self.gone_from, minlength=self.never)[: self.never]
-        sizes: Ints = len(self.grown) - gone.cumsum()
-        return sizes
-
-    def rounds_of_raises(self) -> Iterator[tuple[Ints, Ints, Ints]]:
-        """Runs of raises in separate subtrees, which can be done at once.
-
-        Each is given as its times, and the indices of the nodes that go and of the raised ones.
-        """
-        run: list[tuple[int, int, int]] = []
-        touched = np.zeros(len(self.grown), bool)
-        for time, step in enumerate(self.steps, 1):
-            span = slice(self._first[step.node - 1], self._end[step.node - 1])
-            if run and (step.raised is None or touched[span].any()):
-                yield tuple(np.transpose(run))
-                run, touched = [], np.zeros_like(touched)
-            if step.raised is not None:
-                run.append((time, step.node - 1, step.raised - 1))
-                touched[span] = True
-        if run:
-            yield tuple(np.transpose(run))
-
-
-def _subtree_spans(tree: Tree) -> tuple[Ints, Ints]:
-    """Where each node's subtree begins and ends, when the nodes stand in depth-first order."""
-    sizes = tree.subtree_sums(np.ones(len(tree), np.intp))
-    before = sizes.cumsum() - sizes
-    first = 1 + before - before[np.minimum(tree.first_child[tree.parents], len(tree) - 1)]
-    first[0] = 0
-    for level in tree.levels[1:]:
-        first[level] += first[tree.parents[level]]
-    return first, first + sizes

@@ -1,29 +1,19 @@
-"""Known mistakes in choosing a split, and whether they would make the students' choices."""
+"""Known mistakes in choosing a split, and whether they would make a student's choice."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from mltrees._util.arrays import Bools, Floats
+from mltrees._util.arrays import Floats
 from mltrees.learn.criteria import CRITERIA, TINY
-from mltrees.learn.engine.level import Level
-from mltrees.learn.engine.scoring import NO_SPLIT
-from mltrees.learn.engine.tally import Tally
-from mltrees.learn.options import CriterionName, Options
-from mltrees.teach.check.comparison import Comparison
-from mltrees.teach.check.possible_splits import possible_splits
-from mltrees.teach.check.tables import Rules, score_splits
-from mltrees.teach.check.walk import InnerNodes
-from mltrees.teach.search import LevelSearch
+from mltrees.learn.node import NodeRows, Split, SplitList
+from mltrees.learn.options import Options
+from mltrees.learn.training import NO_SPLIT
+from mltrees.teach.check.growth import is_best_of_attribute
 from mltrees.tree.splits import EVERY_BRANCH
-
-CRITERION_NAMES: dict[CriterionName, str] = {
-    "entropy": "information gain",
-    "gini": "Gini gain",
-    "gain-ratio": "gain ratio",
-}
 
 UNWEIGHTED = "averaging the branches without weighting them by their rows"
 WORST = "taking the worst score for the best"
@@ -32,99 +22,90 @@ WHOLE_TABLE = "scoring on the whole table in place of the node's rows"
 
 def other_criteria(options: Options) -> Iterator[tuple[str, Options]]:
     """The mistake of using each other criterion, and the options that make it."""
-    stated = CRITERION_NAMES[options.criterion]
-    for criterion, name in CRITERION_NAMES.items():
-        if criterion != options.criterion:
-            penalty = options.cut_penalty and criterion != "gini"
-            other = replace(options, criterion=criterion, gain_guard=False, cut_penalty=penalty)
-            yield f"using {name} in place of {stated}", other
+    stated = CRITERIA[options.criterion]
+    for name, criterion in CRITERIA.items():
+        # One that is not strictly concave ties so often that it would explain almost any choice.
+        if criterion is not stated and criterion.is_strictly_concave:
+            penalty = options.cut_penalty and criterion.is_in_bits
+            other = replace(options, criterion=name, gain_guard=False, cut_penalty=penalty)
+            yield f"using {criterion.score_name} in place of {stated.score_name}", other
 
 
-class Slips:
-    """Slips in the arithmetic. Each is tried in the formats that people's programs give it."""
+class Slip(NamedTuple):
+    """A mistake in the arithmetic. `makes` takes a split, and the rows at the root."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.options = rules, rules.options
-        at_root = LevelSearch(rules.search, Level.root(rules.data))
-        self.root_scores = at_root.scores
-        self.root_split = cache(lambda a: rules.search.splits(at_root.candidates, np.array([a])))
+    cause: str
+    makes: Callable[[Split, NodeRows], bool]
 
-    def reproduce(self, inner: InnerNodes) -> list[tuple[str, Bools]]:
-        """Each format of each slip, and at which of the nodes it would choose the student's split."""
-        comparison, options = Comparison(inner, self.rules), self.options
-        formats = [(WHOLE_TABLE, choices) for choices in self._by_whole_table(comparison)]
-        if options.gain_guard or options.cut_penalty or options.min_gain is not None:
-            return formats  # There is no saying what a wrong score would do to these limits.
-        unweighted, worst = self._best_by(comparison, self._unweighted, self._negated)
-        return [
-            (UNWEIGHTED, unweighted),
-            (WORST, worst),
-            (WORST, self._worst_attribute(comparison)),
-            *formats,
-        ]
 
-    def _unweighted(self, splits: Tally) -> Floats:
-        impurity, tables = CRITERIA[self.options.criterion].impurity, splits.tables
-        mean = tables.sums(impurity(splits.counts.T)) / (tables.sums(splits.weights > 0) + TINY)
-        known_share = splits.totals.sum(axis=0) / splits.node_weights
-        gain = (impurity(splits.totals.T) - mean) * known_share
-        return score_splits(splits, self.options)._replace(gain=gain).scores(self.options)
+def _scores(splits: SplitList, gains: Floats) -> Floats:
+    training = splits.node.training
+    return training.criterion.score(gains, splits.split_informations, training.tolerance)
 
-    def _negated(self, splits: Tally) -> Floats:
-        return -score_splits(splits, self.options).scores(self.options)
 
-    def _best_by(self, comparison: Comparison, *merits: Callable[[Tally], Floats]) -> Bools:
-        """For each kind of merit, whether no allowed split has more of it than the student's."""
-        tops = np.full((len(merits), len(comparison.level)), -np.inf)
-        dividing = comparison.candidates.gain > NO_SPLIT
-        for _, possible in possible_splits(self.rules, comparison.level, dividing):
-            for top, merit in zip(tops, merits, strict=True):
-                figures = np.where(possible.is_sample, np.inf, merit(possible.splits))
-                np.maximum.at(
-                    top, possible.nodes[possible.is_allowed], figures[possible.is_allowed]
-                )
-        own = np.array([merit(comparison.inner.splits) for merit in merits])
-        is_open = comparison.is_allowed | self._passes_through(comparison)
-        is_top: Bools = own >= tops - self.options.tolerance
-        return is_top & is_open
+def _unweighted(splits: SplitList) -> Floats:
+    impurity, weights = splits.node.training.criterion.impurity, splits.weights
+    mean = impurity(splits.scored, weights).sum(axis=0) / ((weights > 0).sum(axis=0) + TINY)
+    before = impurity(splits.scored.sum(axis=1), weights.sum(axis=0))
+    return _scores(splits, (before - mean) * weights.sum(axis=0) / splits.node.weight)
 
-    def _passes_through(self, comparison: Comparison) -> Bools:
-        """Whether it is a multiway split with one occupied branch, which ID3 scores like any."""
-        is_categorical: Bools = ~self.rules.is_numeric[comparison.inner.attributes]
-        return ~comparison.divides & is_categorical & (self.options.splits == "multiway")
 
-    def _worst_attribute(self, comparison: Comparison) -> Bools:
-        """Each attribute's threshold or subset is found rightly, and then the worst attribute wins."""
-        least = np.where(comparison.scores > NO_SPLIT, comparison.scores, np.inf).min(axis=1)
-        own = comparison.figures.scores(self.options)
-        is_worst: Bools = comparison.best_of_attribute & (own <= least + self.options.tolerance)
-        return is_worst
+def _negated(splits: SplitList) -> Floats:
+    return -_scores(splits, splits.gains.clip(0))
 
-    def _by_whole_table(self, comparison: Comparison) -> Iterator[Bools]:
-        """The best unused attribute at the root wins: any, or any whose split divides the rows."""
-        inner, scores = comparison.inner, self.root_scores
-        unused = ~inner.level.used & (scores > NO_SPLIT)
-        as_at_root = unused[comparison.own]
-        for node in np.flatnonzero(as_at_root).tolist():
-            student_node = inner.student_nodes[node]
-            if self.options.splits == "binary" or self.rules.is_numeric[student_node.attribute]:
-                as_at_root[node] = bool(
-                    student_node.paired_with(self.root_split(student_node.attribute), 0)
-                )
-        for rivals in (unused, unused & self._divided_by_root_splits(inner.level)):
-            top = np.where(rivals, scores, NO_SPLIT).max(axis=1)
-            is_top = scores[0, inner.attributes] >= top - self.options.tolerance
-            yield as_at_root & rivals[comparison.own] & is_top
 
-    def _divided_by_root_splits(self, level: Level) -> Bools:
-        """`[node, attribute]`: whether the attribute's split at the root would divide the node."""
-        rows, nodes, _ = level.entries
-        divided = np.zeros(level.used.shape, bool)
-        for attribute in np.flatnonzero(self.root_scores[0] > NO_SPLIT).tolist():
-            branches = self.root_split(attribute).branches(
-                self.rules.data.cells, rows, np.zeros_like(rows)
-            )
-            last = np.full(len(level), EVERY_BRANCH, branches.dtype)
-            np.maximum.at(last, nodes, branches)
-            divided[nodes[(branches != EVERY_BRANCH) & (branches < last[nodes])], attribute] = True
-        return divided
+def _has_plain_scores(options: Options) -> bool:
+    """There is no saying what a wrong score would do to these limits."""
+    return not (options.gain_guard or options.cut_penalty or options.min_gain is not None)
+
+
+def _best_by(merit: Callable[[SplitList], Floats], split: Split, root: NodeRows) -> bool:
+    """Whether no allowed split has more of this merit."""
+    rows, training = split.node, root.training
+    is_numeric = training.schema.attributes[split.attribute].is_numeric
+    # ID3 scores a multiway split with one occupied branch like any other.
+    passes_through = not (split.divides or is_numeric or training.options.splits == "binary")
+    if not (_has_plain_scores(training.options) and (split.is_allowed or passes_through)):
+        return False
+    own = merit(split.alone)[0]
+    for attribute in np.flatnonzero(rows.gains > NO_SPLIT).tolist():
+        splits = rows.splits(attribute)
+        is_beaten = (merit(splits)[splits.allowed] > own + rows.tolerance).any()
+        if is_beaten or splits.ordered_by is not None:  # Then there are others, untried.
+            return False
+    return True
+
+
+def _worst_attribute(split: Split, root: NodeRows) -> bool:
+    """Each attribute's threshold or subset is found rightly, and then the worst one wins."""
+    scores = split.node.scores
+    is_worst = split.score <= scores[scores > NO_SPLIT].min(initial=np.inf) + split.node.tolerance
+    return _has_plain_scores(root.training.options) and is_best_of_attribute(split) and is_worst
+
+
+def _by_whole_table(must_divide: bool, split: Split, root: NodeRows) -> bool:
+    """The best unused attribute at the root wins: any, or any whose split divides these rows."""
+    rows, training = split.node, root.training
+    is_in_two = training.options.splits == "binary"
+    is_in_two |= training.schema.attributes[split.attribute].is_numeric
+    for attribute in np.argsort(-root.scores, kind="stable").tolist():
+        is_better = root.scores[attribute] > root.scores[split.attribute] + root.tolerance
+        if attribute in rows.used or not (is_better or attribute == split.attribute):
+            continue
+        if root.scores[attribute] == NO_SPLIT or not (at_root := root.best_split(attribute)):
+            continue
+        here = rows.split_by(at_root.conditions)
+        if must_divide and len(set(here.branches.tolist()) - {EVERY_BRANCH}) < 2:
+            continue
+        return not is_better and (not is_in_two or bool(here.pairing(split)))
+    return False
+
+
+SLIPS = [
+    Slip(UNWEIGHTED, partial(_best_by, _unweighted)),
+    Slip(WORST, partial(_best_by, _negated)),
+    Slip(WORST, _worst_attribute),
+    Slip(WHOLE_TABLE, partial(_by_whole_table, False)),
+    Slip(WHOLE_TABLE, partial(_by_whole_table, True)),
+]
+"""Each mistake, in each of the ways that people's programs make it."""

@@ -6,27 +6,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from mltrees._util.arrays import Floats
 from mltrees.data.dataset import Dataset
 from mltrees.learn.fit import Fit, fit, training_rows
-from mltrees.learn.limits import check_table
+from mltrees.learn.node import NodeRows
 from mltrees.learn.options import Options
-from mltrees.learn.stopping import in_rows
-from mltrees.teach.check.causes import Slips, other_criteria
-from mltrees.teach.check.findings import CHOICES, Findings, Kind
+from mltrees.learn.training import Training
+from mltrees.teach.check.causes import SLIPS, other_criteria
+from mltrees.teach.check.faults import CHOICES, Findings, Kind
 from mltrees.teach.check.growth import judge_growth
 from mltrees.teach.check.pruning import judge_pruned
-from mltrees.teach.check.student_tree import StudentNode
-from mltrees.teach.check.tables import Rules
-from mltrees.teach.check.walk import InnerNodes, walk
+from mltrees.teach.check.student_tree import StudentNode, walk
 
 # Another criterion moves the gains that --min-gain and --collapse stop at, so it can cause these.
 OF_THE_SCORES = (*CHOICES, Kind.EARLY_STOP, Kind.NEEDLESS_SPLIT, Kind.PRUNING)
-
-J48_CLOSEST = 1e-5
-"""Weka's J48 never splits between numbers that are this close; the learner does."""
 
 
 class Ruling(NamedTuple):
@@ -53,12 +45,10 @@ class Judge:
         self.fit: Fit | None = None if options.prune == "none" else fit(data, options, valid)
         self.data = self.fit.data if self.fit else training_rows(data, options)
         self._valid = self.fit.valid if self.fit else None
-        check_table(self.data, options)
-        rows, self.row_weight = in_rows(self.data)
-        self.rules, self.options = Rules(rows, options), options
+        self.options, self.all_rows = options, NodeRows.root(Training(self.data, options))
 
     def rulings(self, trees: Sequence[list[StudentNode]]) -> list[Ruling]:
-        findings = self._findings(trees, judge_growth(self.rules, trees), try_ties=True)
+        findings = self._findings(trees, judge_growth(self.all_rows, trees), try_ties=True)
         rulings = [
             Ruling(*pair, [], defaultdict(list)) for pair in zip(trees, findings, strict=True)
         ]
@@ -73,20 +63,8 @@ class Judge:
         self, trees: Sequence[list[StudentNode]], grown: Findings, try_ties: bool = False
     ) -> list[Findings]:
         if self.fit:
-            return [judge_pruned(self.rules, self.fit, tree, grown, try_ties) for tree in trees]
+            return [judge_pruned(self.all_rows, self.fit, tree, grown, try_ties) for tree in trees]
         return [{node: grown[node] for node in tree if node in grown} for tree in trees]
-
-    @cached_property
-    def as_j48(self) -> "Judge | None":
-        """Under C4.5's rules, a judge who cannot tell close numbers apart, if there are any."""
-        if not self.options.c45_rules:
-            return None
-        cells = self.data.cells.copy()
-        for attribute in np.flatnonzero(self.rules.is_numeric):
-            cells[attribute] = _merge_close_numbers(cells[attribute])
-        if np.array_equal(cells, self.data.cells, equal_nan=True):
-            return None
-        return Judge(replace(self.data, cells=cells), self.options, self._valid)
 
     @cached_property
     def _others(self) -> list[tuple[str, "Judge"]]:
@@ -99,7 +77,7 @@ class Judge:
 
     def _try_as(self, cause: str, rulings: list[Ruling]) -> None:
         """Name the cause wherever this judge, who makes that mistake, finds nothing wrong."""
-        grown = judge_growth(self.rules, [ruling.tree for ruling in rulings])
+        grown = judge_growth(self.all_rows, [ruling.tree for ruling in rulings])
         for ruling in rulings:
             for node in ruling.choices:
                 if node not in grown:
@@ -107,45 +85,20 @@ class Judge:
             if ruling.has_only(OF_THE_SCORES) and not self._findings([ruling.tree], grown)[0]:
                 ruling.causes.append(cause)
 
-    @cached_property
-    def _slips(self) -> Slips:
-        return Slips(self.rules)
-
     def _try_slips(self, rulings: list[Ruling]) -> None:
         # Pruning and collapsing hide the splits that a slip would have made below a leaf.
         is_whole = not (self.fit or self.options.collapse)
         owners = {node: at for at, ruling in enumerate(rulings) for node in ruling.tree}
         wrong = {node for ruling in rulings for node in ruling.choices}
-        # For each tree, the formats of slip that have made all its choices so far; None at first.
-        left: list[dict[int, str] | None] = [
-            None if is_whole and ruling.has_only(CHOICES) else {} for ruling in rulings
-        ]
-        for inner in walk(self.rules, [ruling.tree[0] for ruling in rulings]):
-            if not isinstance(inner, InnerNodes):
-                continue
-            nodes = inner.nodes.only(
-                [n in wrong or left[owners[n]] != {} for n in inner.student_nodes]
-            )
-            if not nodes.student_nodes:
-                continue
-            formats = self._slips.reproduce(
-                inner if nodes is inner.nodes else InnerNodes(self.rules, nodes)
-            )
-            for at, node in enumerate(nodes.student_nodes):
-                made = {form: cause for form, (cause, makes) in enumerate(formats) if makes[at]}
-                owner, earlier = owners[node], left[owners[node]]
-                left[owner] = (
-                    made if earlier is None else {f: made[f] for f in made if f in earlier}
-                )
+        # For each tree, the slips that have made all its choices so far.
+        left = [list(SLIPS) * (is_whole and ruling.has_only(CHOICES)) for ruling in rulings]
+        for node, _, split in walk(self.all_rows, [ruling.tree[0] for ruling in rulings]):
+            owner = owners[node]
+            tried = SLIPS if node in wrong else left[owner]
+            if split and tried:
+                made = [slip for slip in tried if slip.makes(split, self.all_rows)]
+                left[owner] = [slip for slip in left[owner] if slip in made]
                 if node in wrong:
-                    rulings[owner].causes_at[node] += dict.fromkeys(made.values())
-        for ruling, causes in zip(rulings, left, strict=True):
-            ruling.causes.extend(dict.fromkeys((causes or {}).values()))
-
-
-def _merge_close_numbers(column: Floats) -> Floats:
-    """Each run of numbers that J48 cannot tell apart becomes its lowest. Missing values stay missing values."""
-    numbers = np.unique(column)
-    lowest = numbers[np.append(True, ~(numbers[:-1] + J48_CLOSEST >= numbers[1:]))]
-    merged: Floats = lowest[lowest.searchsorted(column, "right") - 1]
-    return merged
+                    rulings[owner].causes_at[node] += dict.fromkeys(slip.cause for slip in made)
+        for ruling, slips in zip(rulings, left, strict=True):
+            ruling.causes.extend(dict.fromkeys(slip.cause for slip in slips))

@@ -6,9 +6,8 @@ from typing import Any, Unpack
 from mltrees._util.messages import InputError, listing, note, plural
 from mltrees._util.progress import progress
 from mltrees.data.loading import Source
-from mltrees.formats.json_model import Model
 from mltrees.formats.lines import in_file
-from mltrees.learn.inputs import Building, Inputs
+from mltrees.learn.fit import Building, Inputs
 from mltrees.teach.check.judge import Judge, Ruling
 from mltrees.teach.check.names import NameMatcher
 from mltrees.teach.check.student_tree import StudentNode
@@ -100,22 +99,15 @@ class Marker:
         return Marks(tuple(verdicts[one] for one in kept), self.options, self.tables + files)
 
     def _verdicts(self, batch: Sequence[Submission]) -> Iterator[tuple[Submission, Verdict]]:
-        models: dict[Submission, Model] = {}
+        readable: list[Submission] = []
         trees: list[list[StudentNode]] = []
         for submission in batch:
             try:
-                model = submission.read(self.names.schema)
-                trees.append(self.names.student_tree(model))
-                models[submission] = model
+                trees.append(self.names.student_tree(submission.read(self.names.schema)))
+                readable.append(submission)
             except InputError as error:
                 yield submission, Verdict(submission.name, self.options, problem=str(error))
-        rulings = dict(zip(models, self.judge.rulings(trees) if trees else [], strict=True))
-        wrong = [submission for submission, ruling in rulings.items() if ruling.findings]
-        if wrong and (j48 := self.judge.as_j48):
-            second = j48.rulings([self.names.student_tree(models[one]) for one in wrong])
-            for one, ruling in zip(wrong, second, strict=True):
-                rulings[one] = min(rulings[one], ruling, key=lambda each: len(each.findings))
-        for submission, ruling in rulings.items():
+        for submission, ruling in zip(readable, self.judge.rulings(trees), strict=True):
             yield submission, self._verdict(submission.name, ruling)
 
     def _verdict(self, name: str, ruling: Ruling) -> Verdict:
@@ -126,7 +118,9 @@ class Marker:
 
     def _fault(self, node: StudentNode, ruling: Ruling) -> Fault:
         weights = zip(self.names.schema.classes, node.counts, strict=False)
-        counts = {name: weight * self.judge.row_weight for name, weight in weights if weight}
+        counts = {
+            name: weight * self.judge.all_rows.training.unit for name, weight in weights if weight
+        }
         kind, reason, chosen, best = ruling.findings[node]
         causes = tuple(ruling.causes_at.get(node, ()))
         return Fault(node.number, node.path, counts, str(kind), reason, chosen, best, causes)

@@ -8,9 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from mltrees._util import text as spelling
 from mltrees._util.messages import InputError, listing
-from mltrees._util.text import spell_number, spell_word
+from mltrees._util.text import MISSING, spell_number, spell_word
 from mltrees.data.dataset import Dataset
 from mltrees.data.naming import default_names
 from mltrees.data.numbers import number_in
@@ -19,8 +18,10 @@ from mltrees.data.words import find_names, find_values
 from mltrees.formats.json_model import Model
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.phrases import NUMBER, read_conditions
+from mltrees.learn.missing import RULES
+from mltrees.learn.node import MISSING_VALUE
 from mltrees.learn.options import Options
-from mltrees.teach.check.student_tree import MISSING, Span, StudentNode
+from mltrees.teach.check.student_tree import Span, StudentNode
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.from_nodes import MAX_BRANCHES
 from mltrees.tree.node import Node
@@ -49,24 +50,19 @@ class NameMatcher:
     def student_tree(self, model: Model) -> list[StudentNode]:
         """The tree's nodes, breadth first."""
         pairs = [(model.root, StudentNode(model.root.number))]
-        for node, student_node in pairs:
-            student_node.label, student_node.rest_goes_right = (
-                self.label(node.label),
-                model.unknown_goes_right,
-            )
-            if not (children := node.children):
+        for written, node in pairs:
+            node.label, node.rest_goes_right = self.label(written.label), model.unknown_goes_right
+            if not (children := written.children):
                 continue
             try:
-                student_node.attribute = self._tested(children)
+                node.attribute = self._tested(children)
                 for child in children:
-                    condition, spans = self.branch(student_node.attribute, child.condition)
-                    student_node.children.append(
-                        StudentNode(child.number, student_node, condition, spans)
-                    )
+                    condition, spans = self.branch(node.attribute, child.condition)
+                    node.children.append(StudentNode(child.number, node, condition, spans))
             except InputError as error:
                 raise InputError(f"node {node.number} {error}") from None
-            pairs += zip(children, student_node.children, strict=True)
-        return [student_node for _, student_node in pairs]
+            pairs += zip(children, node.children, strict=True)
+        return [node for _, node in pairs]
 
     def unknown_class(self, tree: Sequence[StudentNode]) -> str | None:
         """The message for a class that the data lacks. Where no rows come, any word will do."""
@@ -129,7 +125,9 @@ class NameMatcher:
         values, word = self.schema.attributes[position].values, key.value
         if values is None and word and SIDE_OF_A_THRESHOLD.fullmatch(word):
             return read_conditions([(f"x{word}", Line(1, word))], None)[0]
-        may_be_missing = self.options.missing == "value" or np.isnan(self.numbers(position)[-1])
+        may_be_missing = RULES[self.options.missing].is_a_value or np.isnan(
+            self.numbers(position)[-1]
+        )
         if values and word is None and not may_be_missing:
             named = (one for one in NO_VALUE_WORDS if _find(one, values) is not None)
             return Equals(key.attribute, next(named, None))
@@ -147,11 +145,11 @@ class NameMatcher:
 
     def _code(self, attribute: Attribute, word: str | None) -> float:
         if word is None:
-            return MISSING
+            return MISSING_VALUE
         code = number_in(word) if attribute.values is None else _find(word, attribute.values)
-        if code is None and word != spelling.MISSING:
+        if code is None and word != MISSING:
             raise InputError(f"has a branch for {quotation(word)}, but {self._holds(attribute)}")
-        return MISSING if code is None else code
+        return MISSING_VALUE if code is None else code
 
     def _threshold_among_categories(
         self, attribute: Attribute, side: AtMost | Above
@@ -190,7 +188,7 @@ class NameMatcher:
 
 def word_for(attribute: Attribute, value: float) -> str | None:
     """A number or a category's code, as the data spells it; None for a missing value."""
-    if value == MISSING:
+    if value == MISSING_VALUE:
         return None
     return spell_number(value) if attribute.values is None else attribute.values[int(value)]
 

@@ -1,21 +1,21 @@
-"""A student's tree, as the checker holds it."""
+"""A student's tree, as the checker holds it, and the training rows on their way down it."""
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count, repeat
 from typing import TypeAlias
 
 import numpy as np
 
 from mltrees._util.text import spell_number, spell_word
+from mltrees.learn.node import MISSING_VALUE, NodeRows, Split, search_together
 from mltrees.tree.conditions import Above, AtMost, Condition
 from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
 
-MISSING = math.inf
-"""Where a missing value is a value of its own, it comes after all the others."""
-
-NO_BRANCH = -1
+NO_BRANCH = EVERY_BRANCH
 
 Span: TypeAlias = tuple[float, float]
 """The numbers, or the codes of categories, from one to another and including both."""
@@ -93,18 +93,61 @@ class StudentNode:
         """Its children by their branches in another test, if that divides its rows alike."""
         if splits.attribute[node] != self.attribute or self.doubled:
             return None
-        count = len(self.values)
-        cells = np.array([self.values], float)
-        cells[cells == MISSING] = np.nan
-        test = splits.take(np.array([node]))
-        test.attribute[0] = 0  # The one column of `cells`
-        theirs = test.branches(cells, np.arange(count), np.zeros(count, np.intp)).tolist()
+        values = np.array(self.values, float)
+        values[values == MISSING_VALUE] = np.nan
+        theirs = splits.branches(values, np.full(len(values), node)).tolist()
         pairs = set(zip(theirs, self.branches, strict=True))
         if not len(pairs) == len({*theirs}) == len({*self.branches}):
             return None
         if any((their == EVERY_BRANCH) != (own == NO_BRANCH) for their, own in pairs):
             return None
         return {their: self.children[own] for their, own in pairs if own != NO_BRANCH}
+
+
+def walk(
+    all_rows: NodeRows, roots: Sequence[StudentNode]
+) -> Iterator[tuple[StudentNode, NodeRows, Split | None]]:
+    """Every node that rows reach, with those rows and how its test divides them.
+
+    Trees that start alike share their rows and splits, so the work on those is done once.
+    """
+    level = [(root, all_rows) for root in roots]
+    while level:
+        search_together(rows for _, rows in level)
+        below: list[tuple[StudentNode, NodeRows]] = []
+        seen: dict[tuple[object, ...], Split] = {}
+        for node, rows in level:
+            node.counts, split = rows.statistics.tolist(), None
+            if node.children:
+                split = split_of(node, rows)
+                key = rows, node.attribute, split.branch_count, split.branches.tobytes()
+                split = seen.setdefault(key, split)
+                pairs = zip(node.children, split.children, strict=False)
+                below += [(child, its_rows) for child, its_rows in pairs if its_rows.weight]
+            yield node, rows, split
+        level = below
+
+
+def split_of(node: StudentNode, rows: NodeRows) -> Split:
+    """However a test was written, it is taken as a branch for each value that is present.
+
+    Values that it forgets get spare branches, so that their rows do not stray into the others.
+    """
+    training, options = rows.training, rows.training.options
+    names_missing = any((MISSING_VALUE, MISSING_VALUE) in child.spans for child in node.children)
+    table = rows.table(node.attribute, missing_is_a_value=names_missing)
+    node.route(table.values.tolist())
+    branches = node.branches
+    # A raised test may rightly meet values that it has no branch for, and shares their rows.
+    may_forget = options.raise_ and (
+        options.empty_branches == "drop" or training.missing.is_a_value
+    )
+    if NO_BRANCH in branches and not may_forget:
+        in_two = training.schema.attributes[node.attribute].is_numeric or options.splits == "binary"
+        spares = (repeat if in_two else count)(len(node.children))
+        branches = [next(spares) if branch == NO_BRANCH else branch for branch in branches]
+    branch_count = max(len(node.children), max(branches, default=0) + 1)
+    return Split(rows, table, np.array(branches, np.intp), branch_count)
 
 
 def strict_threshold(threshold: float) -> str | None:

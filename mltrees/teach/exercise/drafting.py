@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from mltrees.teach.exercise.themes import Theme
+from mltrees.teach.exercise.request import Theme
 
 Item = TypeVar("Item")
 Codes: TypeAlias = tuple[int, ...]

@@ -1,4 +1,4 @@
-"""An exercise as its users hold it, and its files."""
+"""An exercise as its users hold it: its question sheet, its solution and its files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,17 +10,22 @@ from typing import Unpack, overload
 import pandas as pd
 
 from mltrees._util.files import PathLike, write_files
+from mltrees._util.formulas import figure
 from mltrees._util.messages import InputError
 from mltrees._util.progress import progress
 from mltrees._util.text import to_csv
 from mltrees.data.loading import load
 from mltrees.formats.registry import write_tree
+from mltrees.learn.criteria import CRITERIA, Criterion
 from mltrees.learn.fit import Fit, fit
-from mltrees.teach.exercise import papers
+from mltrees.teach.document import Typeset
+from mltrees.teach.document.blocks import Block, Paragraph, Picture, Section, Steps, Table
 from mltrees.teach.exercise.finding import Problem, find_problems
 from mltrees.teach.exercise.request import Request, Wishes, within_limits
-from mltrees.teach.explain.document import Section
-from mltrees.teach.explain.typeset import Typeset
+from mltrees.teach.explain.explanation import ROUNDING, Explanation
+from mltrees.teach.explain.terms import place, series
+from mltrees.tree.conditions import Equals
+from mltrees.tree.node import Node
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,10 +55,10 @@ class Exercise(Typeset):
     @cached_property
     def solution(self) -> Solution:
         command = f"mltrees exercise --seed {self.seed} {self.request}"
-        return Solution(papers.solution(self.problem, self.number, self._fit, command))
+        return Solution(_solution(self.problem, self.number, self._fit, command))
 
     def document(self) -> Section:
-        return papers.sheet(self.problem, self.number, self._fit)
+        return _sheet(self.problem, self.number, self._fit)
 
     def save(self, folder: PathLike) -> None:
         """Write its files to `sheets` and `solutions` in this folder."""
@@ -134,3 +139,79 @@ def save_exercises(exercises: Sequence[Exercise], folder: PathLike) -> None:
         except OSError as error:
             raise InputError(f"cannot make the folder {parent}: {error.strerror}") from error
     write_files(contents)
+
+
+def _definition(criterion: Criterion) -> str:
+    impurity, gain = criterion.impurity_name, "gain" if criterion.is_ratio else criterion.score_name
+    text = (
+        f"{criterion.definition} A split's {gain} is the {impurity} of the rows, less the "
+        f"{impurity} of each branch weighted by its share of the rows."
+    )
+    ratio = (
+        " Its gain ratio is that gain over its split information, which is the entropy of the "
+        "branches' shares. Every attribute competes, however small its gain."
+    )
+    return text + ratio * criterion.is_ratio
+
+
+def _sheet(problem: Problem, number: int, fit: Fit) -> Section:
+    theme, criterion = problem.theme, CRITERIA[fit.options.criterion]
+    impurity, score = criterion.impurity_name, criterion.score_name
+    story = theme.story.format(rows=len(problem.rows))
+    header = ["Row", *theme.attributes, theme.target]
+    lines = [[str(at), *row] for at, row in enumerate(problem.rows, 1)]
+    case, _ = _hardest_case(problem, fit)
+    questions = [
+        f"Work out the {impurity} of {theme.target} over the whole table.",
+        f"Work out the {score} of each attribute. Which one goes at the root?",
+        f"Grow the rest of the tree, and draw it. At each node, split on the attribute with the "
+        f"highest {score} among that node's rows, with a branch for each value. Stop where all the "
+        "rows have one class.",
+        f"What does your tree predict for {series([str(condition) for condition in case])}?",
+    ]
+    advice = "Show your working, to four decimal places."
+    blocks: list[Block] = [
+        Paragraph(f"{story} Grow a decision tree that predicts {theme.target}."),
+        Table(header, lines, words=range(1, len(header))),
+        Section(
+            "Questions", [Steps(questions), Paragraph(advice), Paragraph(_definition(criterion))]
+        ),
+    ]
+    return Section(f"Exercise {number}", blocks)
+
+
+def _solution(problem: Problem, number: int, fit: Fit, command: str) -> Section:
+    """The answers, for marking at a glance, and then the working at every split."""
+    nodes = fit.tree.root.breadth_first()
+    working = Explanation(fit, [node.number for node in nodes if node.children])
+    root = working.nodes[0]
+    criterion = CRITERIA[fit.options.criterion]
+    impurity, score = criterion.impurity_name, criterion.score_name
+    scores = [f"{c.attribute} {figure(c.score or 0)}" for c in root.working.candidates]
+    exact = f"{root.working.mix.exact} = " if root.working.mix.exact else ""
+    _, leaf = _hardest_case(problem, fit)
+    answers = [
+        f"The {impurity} is {exact}{figure(root.working.mix.impurity)}.",
+        f"By {score}: {series(scores)}. So {root.attribute} goes at the root.",
+        "The tree is below. Every split wins clearly, so no other tree is right.",
+        f"{leaf.label}: the case has {place(leaf.conditions)}, so it ends at node {leaf.number}.",
+    ]
+    blocks: list[Block] = [
+        Paragraph(f"This is exercise {number} of: {command}"),
+        Section("Answers", [Steps(answers), Picture(fit.tree), Paragraph(ROUNDING)]),
+        *working.sections(),
+    ]
+    return Section(f"Solution to exercise {number}", blocks)
+
+
+def _hardest_case(problem: Problem, fit: Fit) -> tuple[list[Equals], Node]:
+    """The first of the cases that go deepest into the tree, and its leaf."""
+    routes = []
+    for values in problem.cases:
+        case, node = list(map(Equals, problem.theme.attributes, values)), fit.tree.root
+        while node.children:
+            node = next(child for child in node.children if child.condition in case)
+        if node.depth == fit.tree.depth:
+            return case, node
+        routes.append((case, node))
+    return max(routes, key=lambda route: route[1].depth)

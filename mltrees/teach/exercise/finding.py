@@ -1,16 +1,21 @@
 """Drafting and vetting tables until enough good ones are found."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
 
+from mltrees._util.arrays import Bools, Ints
 from mltrees._util.messages import InputError, plural
+from mltrees.data.dataset import Dataset
+from mltrees.data.schema import Attribute, Schema
+from mltrees.learn.grow import grow
+from mltrees.learn.node import NodeRows, Split
+from mltrees.learn.training import Training
 from mltrees.teach.exercise.drafting import Codes, Dice, draft, narrowed
-from mltrees.teach.exercise.request import Request
-from mltrees.teach.exercise.themes import THEMES, Theme
-from mltrees.teach.exercise.vetting import has_clear_tree, looks_sensible
+from mltrees.teach.exercise.request import THEMES, Request, Theme
 
 BATCH = 16
 MAX_BATCHES = 150
@@ -43,9 +48,8 @@ def _good_problems(request: Request, dice: Dice) -> Iterator[Problem]:
         theme = narrowed(THEMES[dice.pick(request.themes)], request.attributes, dice)
         sizes = [len(values) for values in theme.attributes.values()]
         drafts = [draft(sizes, request.rows, request.depth, dice) for _ in range(BATCH)]
-        drafts = list(compress(drafts, looks_sensible(np.array(drafts), theme)))
-        if drafts:
-            for rows in compress(drafts, has_clear_tree(np.array(drafts), theme, request)):
+        for rows in compress(drafts, looks_sensible(np.array(drafts), theme)):
+            if has_clear_tree(np.array(rows), theme, request):
                 yield _in_words(theme, rows, dice)
 
 
@@ -67,3 +71,52 @@ def _too_few(request: Request, found: int) -> InputError:
         f"found no table with {request} in which every split wins clearly; "
         "lower --depth, or raise --rows or --attributes"
     )
+
+
+LEAST_LEAD = 0.010_101
+"""A little over 0.01: enough to survive rounding by hand, and so odd a number that no lead can
+equal it and be judged differently on different machines."""
+
+SMALLEST_CLASS_SHARE = 0.25
+MAX_SIDE_SPLITS = 2
+"""Splits off the longest path."""
+
+
+def looks_sensible(codes: Ints, theme: Theme) -> Bools:
+    """Whether every value occurs, both classes are common, and no better row has a worse class.
+
+    The tables come as `codes[table, row, column]`.
+    """
+    cells, labels = codes[:, :, :-1], codes[:, :, -1]
+    is_full = [
+        (cells[:, :, column] == code).any(axis=1)
+        for column, values in enumerate(theme.attributes.values())
+        for code in range(len(values))
+    ]
+    rarer = np.minimum(labels.sum(axis=1), (1 - labels).sum(axis=1))
+    is_no_worse = (cells[:, :, None] >= cells[:, None, :]).all(axis=3)
+    is_perverse = (is_no_worse & (labels[:, :, None] < labels[:, None, :])).any(axis=(1, 2))
+    is_balanced = rarer >= SMALLEST_CLASS_SHARE * labels.shape[1]
+    sensible: Bools = np.all(is_full, axis=0) & is_balanced & ~is_perverse
+    return sensible
+
+
+def has_clear_tree(codes: Ints, theme: Theme, request: Request) -> bool:
+    """Whether a table has just one right tree, of the depth wanted, whatever a course's rules.
+
+    So every split wins clearly, no branch is empty, and every leaf has one class.
+    """
+
+    def clear_winner(rows: NodeRows) -> Split | None:
+        second, best = np.sort(rows.scores.clip(0))[-2:]
+        split = rows.best_split() if best - second >= LEAST_LEAD else None
+        return split if split and all(child.weight for child in split.children) else None
+
+    attributes = tuple(Attribute(*named) for named in theme.attributes.items())
+    data = Dataset(
+        Schema(attributes, theme.target, theme.classes), codes.T[:-1] * 1.0, codes[:, -1]
+    )
+    tree = grow(Training(data, replace(request.options, max_depth=request.depth)), clear_winner)
+    is_finished = not tree.target.errors(tree.counts[tree.is_leaf].T).any()
+    side_splits = (~tree.is_leaf).sum() - request.depth
+    return is_finished and tree.depth == request.depth and side_splits <= MAX_SIDE_SPLITS

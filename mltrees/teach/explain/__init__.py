@@ -1,5 +1,5 @@
 """The worked arithmetic behind a tree.
 
-Start reading at `explanation`. The numbers are gathered as plain `facts` (`tree_facts`,
-`calculator`), put into a `document` (`*_wording`), and written in a format (`as_*`).
+Start reading at `explanation`. The numbers are gathered as plain `facts` (`tree_facts`, `working`),
+and put into words (`*_wording`) as a `teach.document`, which can be written in any format.
 """

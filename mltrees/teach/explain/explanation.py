@@ -9,18 +9,16 @@ from typing import Any, Literal, TypeAlias
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, plural
 from mltrees._util.text import spell_word
-from mltrees.formats.registry import format_of
+from mltrees.formats.registry import DOCUMENT_EXTENSIONS, format_of
 from mltrees.learn.fit import Fit
 from mltrees.learn.options import as_arguments
-from mltrees.teach.explain.as_json import plain
-from mltrees.teach.explain.choice_wording import MAX_COMPARED
-from mltrees.teach.explain.document import Block, Paragraph, Picture, Section
-from mltrees.teach.explain.formats import EXTENSIONS
-from mltrees.teach.explain.node_wording import node_section
+from mltrees.teach.document import Typeset
+from mltrees.teach.document.blocks import Block, Paragraph, Picture, Section
+from mltrees.teach.explain.facts import plain
+from mltrees.teach.explain.node_wording import MAX_COMPARED, node_section
 from mltrees.teach.explain.pruning_wording import pruning_section
 from mltrees.teach.explain.terms import Terms
 from mltrees.teach.explain.tree_facts import TreeFacts
-from mltrees.teach.explain.typeset import Typeset
 
 Nodes: TypeAlias = int | Iterable[int] | Literal["all"] | None
 
@@ -64,7 +62,7 @@ class Explanation(Typeset):
             numbers = _checked(node, len(fit.tree))
 
         tree_facts = TreeFacts(fit)
-        self._terms = Terms(fit.data.schema, fit.options, tree_facts.calculator.unit)
+        self._terms = Terms(fit.data.schema, fit.options, tree_facts.training.unit)
         self.nodes = tree_facts.nodes(numbers, MAX_COMPARED if self._is_brief else None)
         steps = range(len(fit.pruning.steps) if self._is_overview else 0)
         self.steps = [
@@ -81,7 +79,7 @@ class Explanation(Typeset):
 
     def save(self, *paths: PathLike, form: str | None = None) -> None:
         """Write it to each file, in the format that its extension names, or else in `form`."""
-        formats = {path: format_of(path, form, EXTENSIONS) for path in map(Path, paths)}
+        formats = {path: format_of(path, form, DOCUMENT_EXTENSIONS) for path in map(Path, paths)}
         write_files({path: self.format(kind) for path, kind in formats.items()}, self._sources)
 
     def to_dict(self) -> dict[str, Any]:
@@ -128,7 +126,7 @@ class Explanation(Typeset):
             f"{plural(len(self._fit.tree), 'node')}. It was grown on {plural(len(data), 'row')}"
             f"{f' with {flags}' if flags else ''}."
         )
-        if self._fit.valid is not None or options.missing == "drop":
+        if self._fit.valid is not None or self._terms.missing.drops_rows:
             text += " Row numbers count those rows alone."
         return Paragraph(f"{text} {ROUNDING}")
 

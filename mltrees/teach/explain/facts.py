@@ -1,25 +1,18 @@
 """What there is to say about a node, as plain values. Class counts follow the schema's order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Any, TypeAlias
 
+from mltrees.learn.training import Barrier, Stop
 from mltrees.tree.conditions import Condition, Merged
 
 Counts: TypeAlias = tuple[float, ...]
 
-Stop: TypeAlias = Literal["empty", "pure", "min-split", "max-depth", "no-split"]
-"""Why growing ended at a node."""
-
-Barrier: TypeAlias = Literal[
-    "one-value", "no-reuse", "min-leaf", "cut-penalty", "gain-guard", "min-gain"
-]
-"""Why an attribute could not be chosen."""
-
 
 @dataclass(frozen=True)
 class ClassMix:
-    """The classes of some rows. `exact` is the Gini index as a fraction, if rows are whole."""
+    """The classes of some rows. `exact` is the impurity as a fraction, where it is one."""
 
     counts: Counts
     weight: float
@@ -89,12 +82,12 @@ class Trials:
 
 
 @dataclass(frozen=True)
-class Split:
+class SplitFacts:
     """An attribute's best split: `gain = known_share * (before.impurity - after) - penalty`.
 
     Attributes:
         branches: Its branch-by-class table.
-        missing values: The rows that have no branch of their own.
+        gaps: The rows that have no branch of their own.
         before: The rows that are scored, undivided.
         known_share: Their part of the node; under 1 only where missing values are `fractional`.
         after: The weighted sum of the branches' impurities.
@@ -123,11 +116,11 @@ class Candidate:
     """
 
     attribute: str
-    score: float | None
-    barred: Barrier | None
-    split: Split | None
-    trials: Trials | None
-    in_average: bool
+    score: float | None = None
+    barred: Barrier | None = None
+    split: SplitFacts | None = None
+    trials: Trials | None = None
+    in_average: bool = False
 
 
 @dataclass(frozen=True)
@@ -228,3 +221,14 @@ class PruningFacts:
     step_count: int
     validation_rows: int | None
     alpha: float | None
+
+
+def plain(fact: Any) -> Any:
+    """A fact in lists and dictionaries, for JSON. Conditions and exact fractions become text."""
+    if isinstance(fact, Fraction | Merged):
+        return str(fact)
+    if is_dataclass(fact):
+        return {field.name: plain(getattr(fact, field.name)) for field in fields(fact)}
+    if isinstance(fact, tuple | list):
+        return [plain(part) for part in fact]
+    return fact

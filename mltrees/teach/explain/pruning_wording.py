@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from mltrees._util.formulas import amount, figure, joined
 from mltrees._util.messages import plural
 from mltrees._util.text import spell_number, spell_word
-from mltrees.teach.explain.document import Block, Equation, Paragraph, Section, Table
+from mltrees.teach.document.blocks import Block, Equation, Paragraph, Section, Table
 from mltrees.teach.explain.facts import PruningFacts, StepFacts
-from mltrees.teach.explain.formulas import amount, figure, joined
 from mltrees.teach.explain.terms import Terms, place
 from mltrees.tree.conditions import Merged
 

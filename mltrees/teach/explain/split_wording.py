@@ -2,21 +2,13 @@
 
 from collections.abc import Iterator
 
+from mltrees._util.formulas import Atom, Log, amount, figure, joined, share
 from mltrees._util.messages import plural
 from mltrees._util.text import spell_word
-from mltrees.teach.explain.document import Atom, Block, Equation, Log, Paragraph, Section, Table
-from mltrees.teach.explain.facts import Branch, Candidate, ClassMix, Split, Trials
-from mltrees.teach.explain.formulas import (
-    amount,
-    entropy_terms,
-    figure,
-    fraction,
-    impurity_equation,
-    joined,
-    result,
-    share,
-)
-from mltrees.teach.explain.terms import Terms, amounts, present, rows, series
+from mltrees.learn.criteria import ENTROPY
+from mltrees.teach.document.blocks import Block, Equation, Paragraph, Section, Table
+from mltrees.teach.explain.facts import Branch, Candidate, ClassMix, SplitFacts, Trials
+from mltrees.teach.explain.terms import Terms, amounts, fraction, present, result, rows, series
 from mltrees.tree.conditions import AtMost
 
 MAX_BRANCH_FORMULAS = 16
@@ -31,17 +23,15 @@ MEDIAN = (
 def candidate_section(terms: Terms, candidate: Candidate, node: ClassMix, minor: bool) -> Section:
     blocks: list[Block] = []
     if candidate.split and any(candidate.split.gaps):
-        blocks += _gaps(terms, candidate.split, spell_word(candidate.attribute))
+        blocks += _missing(terms, candidate.split, spell_word(candidate.attribute))
     if candidate.trials and candidate.trials.shown:
         blocks += _trials(terms, candidate.trials, present(node.counts))
     if split := candidate.split:
         if not candidate.trials and isinstance(split.branches[0].condition, AtMost):
             blocks.append(Paragraph(MEDIAN))
         if len(split.branches) > 2 and isinstance(split.branches[0].condition, AtMost):
-            blocks.append(
-                Paragraph("Wherever the threshold is, the missing values are a third branch.")
-            )
-        if terms.options.missing == "by-class":
+            blocks.append(Paragraph(terms.missing.explanation))
+        if terms.missing.is_by_class:
             blocks += _shares_by_class(terms, split)
         blocks.append(_table(terms, split, present(node.counts)))
         blocks += _impurities(terms, split)
@@ -77,7 +67,7 @@ def _trials(terms: Terms, trials: Trials, labels: list[int]) -> Iterator[Block]:
     header = [kind, *(side + key for side in sides), terms.weighted, "Gain"]
     marked = [at for at, trial in enumerate(trials.shown) if trial.chosen]
     yield Table([*header, ""], lines, words=(0, 5), marked=marked)
-    if marked and terms.options.criterion == "gain-ratio":
+    if marked and terms.criterion.is_ratio:
         yield Paragraph(f"The {kind.lower()} is chosen by gain, and only then is its ratio taken.")
     if trials.tied:
         rule = "the lowest threshold" if is_threshold else "the first that the search tries"
@@ -110,29 +100,15 @@ def _how_many(trials: Trials, noun: str) -> str:
     return text + (":" if len(trials.shown) == trials.count else f"; the best {len(trials.shown)}:")
 
 
-def _gaps(terms: Terms, split: Split, name: str) -> Iterator[Block]:
-    found = f"{name} is missing in {rows(sum(split.gaps))} ({terms.tally(split.gaps)})."
-    if terms.options.missing == "mode":
-        taker = max(split.branches, key=lambda branch: sum(branch.received)).condition
-        yield Paragraph(
-            f"{found} A missing value takes the commonest value here, so it goes to {taker}."
-        )
-    elif terms.options.missing == "fractional":
-        yield Paragraph(
-            f"{found} The known rows are scored, and the gain is scaled by their share of the "
-            "node. If this split is made, each branch gets its share of every row with a missing "
-            "value."
-        )
-        if split.split_information is not None:
-            yield Paragraph("In the split information, the missing values count as one more part.")
-    else:
-        yield Paragraph(
-            f"{found} Each such row is shared as the known rows of its own class are (or as all "
-            "known rows are, if its class has none), and the completed table is scored."
-        )
+def _missing(terms: Terms, split: SplitFacts, name: str) -> Iterator[Block]:
+    found = f"{name} is missing in {rows(sum(split.gaps))} ({terms.counted(split.gaps)})."
+    taker = max(split.branches, key=lambda branch: sum(branch.received)).condition
+    yield Paragraph(f"{found} {terms.missing.explanation.format(branch=taker)}")
+    if split.known_share < 1 and split.split_information is not None:
+        yield Paragraph("In the split information, the missing values count as one more part.")
 
 
-def _shares_by_class(terms: Terms, split: Split) -> Iterator[Block]:
+def _shares_by_class(terms: Terms, split: SplitFacts) -> Iterator[Block]:
     for label in present(split.gaps):
         parts = [
             f"{amount(branch.received[label] / split.gaps[label])} to {branch.condition}"
@@ -142,8 +118,8 @@ def _shares_by_class(terms: Terms, split: Split) -> Iterator[Block]:
         yield Paragraph(f"A row of class {terms.classes([label])[0]} gives {series(parts)}.")
 
 
-def _table(terms: Terms, split: Split, labels: list[int]) -> Table:
-    is_shared = any(split.gaps) and terms.options.missing == "fractional"
+def _table(terms: Terms, split: SplitFacts, labels: list[int]) -> Table:
+    is_shared = split.known_share < 1
 
     def cells(branch: Branch) -> list[str]:
         return [
@@ -163,20 +139,20 @@ def _table(terms: Terms, split: Split, labels: list[int]) -> Table:
     return Table(header, [*lines, total + ending(split.before)], total=True)
 
 
-def _impurities(terms: Terms, split: Split) -> Iterator[Block]:
+def _impurities(terms: Terms, split: SplitFacts) -> Iterator[Block]:
     if split.known_share < 1:
-        yield impurity_equation(f"{terms.impurity}(known rows)", split.before, terms.is_gini)
+        yield terms.impurity_equation(split.before, "known rows")
     filled = [(at, branch) for at, branch in enumerate(split.branches, 1) if branch.mix.weight]
     is_long = any(len(str(branch.condition)) > LONGEST_NAME for _, branch in filled)
     for at, branch in filled[:MAX_BRANCH_FORMULAS]:
         name = f"branch {at}" if is_long else branch.condition
-        yield impurity_equation(f"{terms.impurity}({name})", branch.mix, terms.is_gini)
+        yield terms.impurity_equation(branch.mix, name)
     if len(filled) > MAX_BRANCH_FORMULAS:
         yield Paragraph("The other branches are worked in the same way.")
 
 
 def _scores(
-    terms: Terms, split: Split, trials: Trials | None, node: ClassMix
+    terms: Terms, split: SplitFacts, trials: Trials | None, node: ClassMix
 ) -> Iterator[Equation]:
     filled = [branch.mix for branch in split.branches if branch.mix.weight]
     is_exact = split.exact_after is not None
@@ -203,7 +179,7 @@ def _scores(
         weights = [mix.weight for mix in filled]
         if split.known_share < 1:
             weights.append(sum(split.gaps))
-        information = [entropy_terms(weights), *result(split.split_information)]
+        information = [ENTROPY.formula(weights), *result(split.split_information)]
         yield Equation("Split information", information)
         quotient = [figure(split.gain), "/", figure(split.split_information)]
         yield Equation("Gain ratio", [quotient, *result(split.gain_ratio)])

@@ -1,14 +1,36 @@
-"""The criterion's terms, and how counts and lists are written in an explanation."""
+"""The criterion's terms, and how counts, fractions and lists are written in an explanation."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
+from mltrees._util.formulas import Atom, Ratio, amount, figure
 from mltrees._util.text import spell_word
 from mltrees.data.schema import Schema
+from mltrees.learn.criteria import CRITERIA, Criterion
+from mltrees.learn.missing import RULES, Fractional
 from mltrees.learn.options import Options
-from mltrees.teach.explain.facts import Counts
-from mltrees.teach.explain.formulas import amount
+from mltrees.teach.document.blocks import Equation
+from mltrees.teach.explain.facts import ClassMix, Counts
 from mltrees.tree.conditions import Merged
+
+LONGEST_DENOMINATOR = 10**9
+"""A fraction with a longer one helps nobody."""
+
+
+def result(score: float, exact: Fraction | None = None) -> list[list[Atom]]:
+    """An equation's last steps: the exact fraction, if there is one to show, and the figure."""
+    if exact is None or not 1 < exact.denominator < LONGEST_DENOMINATOR:
+        return [[figure(score)]]
+    return [[fraction(score, exact)], [figure(score)]]
+
+
+def fraction(score: float, exact: Fraction | None) -> Atom:
+    """A score as a fraction where it can be, for use in a later formula."""
+    if exact is None or exact.denominator >= LONGEST_DENOMINATOR:
+        return figure(score)
+    return Ratio(*map(str, exact.as_integer_ratio())) if exact.denominator > 1 else str(exact)
+
 
 MAX_NAMES = 12
 
@@ -22,27 +44,37 @@ class Terms:
     unit: float = 1
 
     @property
-    def is_gini(self) -> bool:
-        return self.options.criterion == "gini"
+    def criterion(self) -> Criterion:
+        return CRITERIA[self.options.criterion]
+
+    @property
+    def missing(self) -> Fractional:
+        return RULES[self.options.missing]
 
     @property
     def impurity(self) -> str:
         """The impurity's name, to start a formula or head a column."""
-        return "Gini" if self.is_gini else "Entropy"
+        return self.criterion.symbol[0].upper() + self.criterion.symbol[1:]
 
     @property
     def weighted(self) -> str:
-        return "Weighted Gini" if self.is_gini else "Weighted entropy"
+        return f"Weighted {self.criterion.symbol}"
 
     @property
     def score(self) -> str:
         """What attributes compete on."""
-        return "gain ratio" if self.options.criterion == "gain-ratio" else "gain"
+        return "gain ratio" if self.criterion.is_ratio else "gain"
+
+    def impurity_equation(self, mix: ClassMix, of: object = None) -> Equation:
+        name = self.impurity if of is None else f"{self.impurity}({of})"
+        return Equation(
+            name, [self.criterion.formula(mix.counts), *result(mix.impurity, mix.exact)]
+        )
 
     def classes(self, labels: Iterable[int]) -> list[str]:
         return [spell_word(self.schema.classes[label]) for label in labels]
 
-    def tally(self, counts: Counts) -> str:
+    def counted(self, counts: Counts) -> str:
         """`9 Yes, 5 No`; where a class could be taken for a count, `2: 458, 4: 241`."""
         labels = present(counts)
         pairs = zip(self.classes(labels), (amount(counts[at]) for at in labels), strict=True)

@@ -1,33 +1,125 @@
 """The facts of a finished tree's nodes, each worked out on the rows that it was grown on."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from mltrees._util.arrays import Ints, ranges
-from mltrees.learn.engine.level import Level
 from mltrees.learn.fit import Fit
-from mltrees.learn.grow import children_of
-from mltrees.teach.explain.calculator import Calculator
-from mltrees.teach.explain.facts import Child, NodeFacts, PruningFacts, Working
-from mltrees.teach.explain.pruning_history import Paths, PruningHistory
+from mltrees.learn.node import rows_at, search_together
+from mltrees.learn.pruning.pessimistic import estimated_errors
+from mltrees.learn.training import Training
+from mltrees.teach.explain.facts import Child, Estimate, NodeFacts, PruningFacts, StepFacts, Working
+from mltrees.teach.explain.working import working_at
+from mltrees.tree.conditions import Merged, merge_conditions
 from mltrees.tree.tree import Tree
+
+MAX_ESTIMATES = 12
+
+
+class Paths:
+    """The merged conditions on the way to a tree's nodes. Each node's are worked out once."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.nodes = tree.root.breadth_first()
+        self._parents = tree.parents
+        self._known: dict[int, tuple[Merged, ...]] = {0: ()}
+
+    def __getitem__(self, index: int) -> tuple[Merged, ...]:
+        way = [index]
+        while way[-1] not in self._known:
+            way.append(int(self._parents[way[-1]]))
+        path = self._known[way.pop()]
+        for node in reversed(way):
+            conditions = filter(None, (*path, self.nodes[node].condition))
+            path = self._known[node] = tuple(merge_conditions(conditions))
+        return path
+
+
+class PruningHistory:
+    """What pruning did, by step and by node. `unit` is the weight of one row."""
+
+    def __init__(self, fit: Fit, unit: float) -> None:
+        self.fit, self.unit = fit, unit
+        self.paths = Paths(fit.grown)
+        self._steps_at: dict[int, list[int]] = defaultdict(list)
+        self._leaf_since: dict[int, int] = {}
+        self._raised_since: dict[int, int] = {}
+        for place, step in enumerate(fit.pruning.steps):
+            self._steps_at[step.node - 1].append(place)
+            if step.raised is None:
+                self._leaf_since[step.node - 1] = place
+            else:
+                self._raised_since[step.node - 1] = place
+                self._steps_at[step.raised - 1] += self._steps_at.pop(step.node - 1)
+
+    def at(self, origin: int) -> tuple[StepFacts, ...]:
+        """The steps that brought this node of the grown tree to its place, or made it a leaf."""
+        return tuple(map(self.step, sorted(self._steps_at.get(origin, ()))))
+
+    def step(self, place: int) -> StepFacts:
+        step, nodes = self.fit.pruning.steps[place], self.paths.nodes
+        return StepFacts(
+            step=place + 1,
+            grown_number=step.node,
+            grown_path=self.paths[step.node - 1],
+            attribute=str(nodes[step.node - 1].attribute),
+            as_subtree=step.as_subtree,
+            as_leaf=step.as_leaf,
+            as_branch=step.as_branch,
+            raised=step.raised,
+            raised_attribute=None if step.raised is None else nodes[step.raised - 1].attribute,
+            alpha=step.alpha,
+            estimates=self._estimates(place),
+        )
+
+    def _estimates(self, place: int) -> tuple[Estimate, ...]:
+        grown, node = self.fit.grown, self.fit.pruning.steps[place].node - 1
+        if self.fit.options.prune != "pessimistic" or self._is_under_a_raise(node, place):
+            return ()
+        leaves: list[int] = []
+        waiting = [node]
+        while waiting:
+            below = waiting.pop()
+            if self._raised_since.get(below, place) < place or len(leaves) >= MAX_ESTIMATES:
+                return ()
+            if grown.is_leaf[below] or self._leaf_since.get(below, place) < place:
+                leaves += [below] if grown.weights[below] else []
+            else:
+                waiting += [child.number - 1 for child in self.paths.nodes[below].children[::-1]]
+        nodes = np.array([node, *leaves])
+        counts = grown.counts[nodes] / self.unit
+        rows, expected = counts.sum(axis=1), estimated_errors(counts, self.fit.options.confidence)
+        columns = nodes + 1, rows, rows - counts.max(axis=1), expected
+        return tuple(map(Estimate, *(column.tolist() for column in columns)))
+
+    def _is_under_a_raise(self, node: int, place: int) -> bool:
+        """Whether an earlier step had sent the node other rows than it was grown on."""
+        while node and self._raised_since:
+            node = int(self.fit.grown.parents[node])
+            if self._raised_since.get(node, place) < place:
+                return True
+        return False
 
 
 class TreeFacts:
     """Gives the facts of a fitted tree. Without `show_rows`, they hold no data row."""
 
     def __init__(self, fit: Fit, show_rows: bool = True) -> None:
-        self.fit = fit
-        self.calculator = Calculator(fit.data, fit.options, show_rows)
-        self.history = PruningHistory(fit, self.calculator.unit)
+        self.fit, self.show_rows = fit, show_rows
+        self.training = Training(fit.data, fit.options)
+        self.history = PruningHistory(fit, self.training.unit)
         self._paths = Paths(fit.tree) if fit.pruning.steps else self.history.paths
 
     def nodes(self, numbers: Sequence[int], most_attributes: int | None = None) -> list[NodeFacts]:
         """The facts of these nodes. Asking for many at once is far quicker than one by one."""
         origins = self.fit.pruning.origin[np.array(numbers, np.intp) - 1]
-        workings = self._workings(origins, most_attributes)
+        workings = {}
+        for level in rows_at(self.training, self.fit.grown, origins):
+            search_together(level.values())
+            for index, rows in level.items():
+                workings[index] = working_at(rows, most_attributes, self.show_rows)
         return [
             self._facts(number - 1, origin, workings[origin])
             for number, origin in zip(numbers, origins.tolist(), strict=True)
@@ -41,28 +133,6 @@ class TreeFacts:
         checks = None if fit.valid is None else len(fit.valid)
         steps = len(fit.pruning.steps)
         return PruningFacts(len(fit.grown), len(fit.tree), steps, checks, fit.pruning.alpha)
-
-    def _workings(self, origins: Ints, most_attributes: int | None) -> dict[int, Working]:
-        """Send the rows down the grown tree as growing did, but only towards these nodes."""
-        grown, data = self.fit.grown, self.calculator.data
-        wanted, leads_on = np.zeros((2, len(grown)), bool)
-        wanted[origins] = True
-        for span in reversed(grown.levels[1:]):
-            leads_on[grown.parents[span][wanted[span] | leads_on[span]]] = True
-
-        workings: dict[int, Working] = {}
-        level = Level.root(data)
-        nodes: Ints = np.zeros(1, np.intp)
-        for depth in range(len(grown.levels)):
-            if (here := wanted[nodes]).any():
-                found = self.calculator.workings(level.only(here), depth, most_attributes)
-                workings.update(zip(nodes[here].tolist(), found, strict=True))
-            if not (onward := leads_on[nodes]).any():
-                break
-            splits = grown.splits.take(nodes[onward])
-            level = children_of(level.only(onward), splits, data, self.fit.options)
-            nodes = ranges(grown.first_child[nodes[onward]], splits.branch_count)
-        return workings
 
     def _facts(self, index: int, origin: int, working: Working) -> NodeFacts:
         tree, grown, node = self.fit.tree, self.fit.grown, self._paths.nodes[index]

@@ -1,0 +1,205 @@
+"""Counting a level's rows into the contingency tables from which every split is scored."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from mltrees._util.arrays import Array, Floats, Ints
+from mltrees._util.runs import Runs
+from mltrees.learn.engine.columns import Columns
+from mltrees.learn.engine.level import Level
+from mltrees.learn.training import Training
+
+# Clearing and scanning bins costs about as much as sorting one more cell, or as starting to sort.
+BINS_WORTH_A_CELL, FEW_BINS = 16, 100_000
+
+
+@dataclass(eq=False)
+class ContingencyTables:
+    """Many value-by-statistic tables side by side, one for each of some columns at each node.
+
+    A table lists only the values that occur at its node, in order.
+    """
+
+    training: Training
+    runs: Runs
+    nodes: Ints  # [table]
+    columns: Ints  # [table]
+    node_weights: Floats  # [table]: the weight of its node, missing values included
+    values: Ints  # [value]: its code
+    statistics: Array  # [statistic, value]
+    missing: Floats | None = None  # [statistic, table]: the rows that are under no value
+    known: Floats | None = None  # [value]: its weight before missing values were shared into it
+    highest: Ints | None = None  # [value]: the last code, where one stands for a range of them
+
+    @cached_property
+    def totals(self) -> Floats:
+        """`[statistic, table]`: the sum over each table's values."""
+        return self.runs.sums(self.statistics).astype(float, copy=False)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The weight of each value."""
+        return self.training.target.weight(self.statistics)
+
+    @property
+    def known_weights(self) -> Floats:
+        """For each value, the weight of the rows that are known to have it."""
+        return self.weights if self.known is None else self.known
+
+    @property
+    def missing_branch(self) -> Floats | None:
+        """`[statistic, table]`, where the missing values are a branch of their own."""
+        return self.missing if self.training.missing.is_a_value else None
+
+    def rearranged(self, positions: Ints, runs: Runs) -> Self:
+        """The same tables, with the values at these positions."""
+        known = None if self.known is None else self.known[positions]
+        values, statistics = self.values[positions], self.statistics.take(positions, axis=1)
+        return replace(self, runs=runs, values=values, statistics=statistics, known=known)
+
+    def take(self, tables: Ints) -> Self:
+        """Just these tables."""
+        runs = Runs.of_lengths(self.runs.lengths[tables])
+        part = self.rearranged(self.runs.positions(tables), runs)
+        part.nodes, part.columns = self.nodes[tables], self.columns[tables]
+        part.node_weights = self.node_weights[tables]
+        part.missing = None if self.missing is None else self.missing[:, tables]
+        return part
+
+
+def count_values(columns: Columns, level: Level, skip_pure: bool) -> ContingencyTables:
+    """The columns' tables at the level's nodes, counted in whichever way is quicker.
+
+    With `skip_pure`, neighbouring values whose rows are all of one class may be counted as one.
+    """
+    # A missing value is first counted as one more value, the last. A category may stay so.
+    is_category = level.training.missing.is_a_value and not columns.is_numeric
+    has_missing = columns.has_missing.any() and not is_category
+    bins, cells = level.statistics.size * columns.slot_count, len(level.labels) * len(columns)
+    if columns.slots is not None and bins <= BINS_WORTH_A_CELL * cells + FEW_BINS:
+        tables = _count_in_bins(columns, columns.slots, level)
+    else:
+        tables = _count_by_sorting(columns, level, skip_pure and not has_missing)
+    return _apply_missing_rule(tables, columns.missing_codes) if has_missing else tables
+
+
+def _apply_missing_rule(tables: ContingencyTables, missing_codes: Ints) -> ContingencyTables:
+    """Take the missing values out of each table, and put them back if the rule completes it."""
+    lasts, training = tables.runs.lasts, tables.training
+    has_missing = tables.values[lasts] == missing_codes[tables.columns]
+    if not has_missing.any():
+        return tables
+    missing = tables.statistics.take(lasts, axis=1) * has_missing.astype(float)
+
+    # A table of nothing but missing values keeps one value, with no rows, so that no run is empty.
+    is_blank = has_missing & (tables.runs.lengths == 1)
+    runs = Runs.of_lengths(tables.runs.lengths - (has_missing ^ is_blank))
+    kept = np.arange(runs.size) + runs.spread(tables.runs.starts - runs.starts)
+    known = tables.rearranged(kept, runs)
+    known.statistics[:, runs.starts[is_blank]] = 0
+
+    rule, weights = training.missing, known.weights
+    completed = rule.completed(known.statistics, weights, missing, runs, training.tolerance)
+    if completed is None:
+        known.missing = missing
+        return known
+    return replace(known, statistics=completed, known=weights if rule.shares_rows else None)
+
+
+def _count_in_bins(columns: Columns, slots: Ints, level: Level) -> ContingencyTables:
+    """For columns of few values: a bin for every node and value, most of them empty."""
+    (rows, nodes, weights), target = level.entries, level.training.target
+    width = columns.slot_count | 1  # Bins a power of two apart would fight for one cache line.
+    bins = target.statistics(
+        level.labels,
+        None if level.has_whole_rows else weights,
+        groups=nodes * width - columns.first_slots[0],
+        group_count=len(level) * width,
+        offsets=slots.take(rows, axis=1),
+    )
+    filled = (bins.max(axis=0) > 0).nonzero()[0]
+    table_nodes, table_columns = np.divmod(np.arange(len(level) * len(columns) + 1), len(columns))
+    table_bins = table_nodes * width + (columns.first_slots - columns.first_slots[0])[table_columns]
+    runs = Runs(filled.searchsorted(table_bins))  # One table past the last marks the end.
+    values, statistics = filled - runs.spread(table_bins[:-1]), bins.take(filled, axis=1)
+    places = table_nodes[:-1], table_columns[:-1], level.weights[table_nodes[:-1]]
+    return ContingencyTables(level.training, runs, *places, values, statistics)
+
+
+class KeyBits(NamedTuple):
+    """A cell as one integer: its table in the high bits, then its value, then a tag for its row.
+
+    Plain integers sort several times faster than rows can be sorted by a column.
+    """
+
+    value: int
+    tag: int
+
+    @property
+    def tag_mask(self) -> int:
+        return (1 << self.tag) - 1
+
+    @property
+    def value_mask(self) -> int:
+        return ((1 << self.value) - 1) << self.tag
+
+    def values(self, keys: Ints) -> Ints:
+        return (keys & self.value_mask) >> self.tag
+
+
+def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> ContingencyTables:
+    """For columns of many values: once they are sorted, what is to be added up lies together."""
+    # Whole rows of one class are all alike; any other row must be found again after the sort.
+    are_alike = level.has_whole_rows and level.labels.dtype.kind != "f"
+    tags = level.labels if are_alike else np.arange(len(level.labels))
+    bits = KeyBits(int(columns.missing_codes.max()).bit_length(), int(tags.max()).bit_length())
+    keys = last_keys = _sorted_keys(columns, level, tags, bits)
+    labels: Array
+    weights: Array
+    if are_alike:
+        alike = _pure_stretches(keys, bits) if skip_pure else Runs.of_equal(keys)
+        keys, last_keys = keys.take(alike.starts), keys.take(alike.lasts)
+        labels, weights = keys & bits.tag_mask, alike.lengths.astype(np.int32)
+    else:
+        entries = (keys & bits.tag_mask).astype(np.intp, copy=False)
+        labels, weights = level.labels.take(entries), level.entries.weights.take(entries)
+
+    values = Runs.of_equal(keys >> bits.tag)
+    statistics = level.training.target.statistics(labels, weights, values.numbers, len(values))
+    if len(values) < len(keys):
+        keys, last_keys = keys.take(values.starts), last_keys.take(values.starts)
+
+    runs = Runs.of_equal(keys >> sum(bits))
+    table_columns, nodes = np.divmod(np.arange(len(runs)), len(level))
+    places = nodes, table_columns, level.weights[nodes]
+    tables = ContingencyTables(level.training, runs, *places, bits.values(keys), statistics)
+    tables.highest = bits.values(last_keys) if skip_pure and are_alike else None
+    return tables
+
+
+def _sorted_keys(columns: Columns, level: Level, tags: Ints, bits: KeyBits) -> Ints:
+    rows, nodes, _ = level.entries
+    table_shift = sum(bits)
+    kind = np.int32 if (len(columns) * len(level)) << table_shift < 1 << 31 else np.int64
+    keys: Array = columns.codes.take(rows, axis=1).astype(kind, copy=False)
+    keys <<= bits.tag
+    keys += ((nodes << table_shift) + tags).astype(kind, copy=False)
+    if len(columns) > 1:
+        keys += (np.arange(len(columns))[:, None] * len(level) << table_shift).astype(kind)
+    keys.sort(axis=1)
+    return keys.reshape(-1)
+
+
+def _pure_stretches(keys: Ints, bits: KeyBits) -> Runs:
+    """Runs of one class in one table. A value that has several classes is a run for each."""
+    change = keys[1:] ^ keys[:-1]
+    is_edge = (change & ~bits.value_mask) != 0
+    if (is_edge & (change <= bits.tag_mask)).any():
+        changes = (change != 0).nonzero()[0]
+        within_value = change.take(changes) <= bits.tag_mask
+        is_edge[changes[:-1].compress(within_value[1:])] = True
+        is_edge[changes[1:].compress(within_value[:-1])] = True
+    return Runs.of_edges(is_edge)

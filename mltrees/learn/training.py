@@ -1,0 +1,261 @@
+"""The rules of growing: when to stop, which splits are allowed, who wins, and where rows go.
+
+Each is written once, on arrays, and serves one node (`node.py`) as well as many (`engine/`).
+"""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from mltrees._util.arrays import Array, Bools, Floats, Ints, ranges
+from mltrees._util.messages import InputError
+from mltrees._util.runs import Runs
+from mltrees.data.dataset import Dataset
+from mltrees.learn.criteria import CRITERIA
+from mltrees.learn.missing import RULES, Sharing
+from mltrees.learn.options import Options
+from mltrees.tree.routing import Entries
+from mltrees.tree.splits import EVERY_BRANCH, Splits
+from mltrees.tree.targets import target_of
+from mltrees.tree.tree import MAX_CLASS_COUNTS
+
+MAX_BRANCHES = 1_000
+MAX_NODES = 2_000_000
+
+NO_SPLIT = -np.inf
+"""The gain of an attribute that cannot divide a node, and the score of one that may not."""
+
+GUARD_SLACK = 0.001
+"""How far below the average gain C4.5's guard still lets an attribute compete."""
+
+MANY_VALUES_SHARE = 0.3
+"""C4.5 leaves an attribute with this many values for each row out of the average gain."""
+
+# C4.5 wants a tenth of the average class on each side of a threshold, but never more than 25 rows.
+C45_SIDE_SHARE = 0.1
+C45_LARGEST_SIDE = 25
+
+RELIABLE_DIGITS = 15
+
+Stop: TypeAlias = Literal["empty", "pure", "min-split", "max-depth", "no-split"]
+"""Why growing ends at a node."""
+
+Barrier: TypeAlias = Literal[
+    "one-value", "no-reuse", "min-leaf", "cut-penalty", "gain-guard", "min-gain"
+]
+"""Why an attribute cannot be chosen."""
+
+
+class Training:
+    """A table, and the options that a tree is grown on it by.
+
+    Attributes:
+        data: The rows that weigh anything, with their weights in units of one row.
+        unit: The weight that the user gave to one row.
+        row_numbers: Each row's position in the table that was given.
+        min_branch: The known weight that two of a split's branches must reach.
+    """
+
+    def __init__(self, data: Dataset, options: Options) -> None:
+        _check_table(data, options)
+        self.schema, self.options, self.tolerance = data.schema, options, options.tolerance
+        self.data, self.unit = in_rows(data)
+        self.row_numbers = np.flatnonzero(data.row_weights > 0)
+        self.target = target_of(data.schema, options.tolerance)
+        self.criterion, self.missing = CRITERIA[options.criterion], RULES[options.missing]
+        self.min_branch = max(options.min_leaf - self.tolerance, self.tolerance)
+        self._numbers: dict[int, Floats] = {}
+
+    def all_rows(self) -> Entries:
+        """Every row, at node 0."""
+        return Entries.at_root(self.data.row_weights)
+
+    # Stopping
+
+    def stops(self, statistics: Floats, depth: int) -> dict[Stop, Bools | bool]:
+        """Each reason to make a leaf without looking at any attribute, and where it holds."""
+        options, weight = self.options, self.target.weight(statistics)
+        # Less than one row outside the majority class is none; C4.5 counts fractions too.
+        negligible = self.tolerance if options.c45_rules else 1 - self.tolerance
+        return {
+            "empty": weight == 0,
+            "pure": self.target.errors(statistics) < negligible,
+            "min-split": weight < options.min_split - self.tolerance,
+            "max-depth": options.max_depth is not None and depth >= options.max_depth,
+            "no-split": not self.schema.attributes,
+        }
+
+    def may_split(self, statistics: Floats, depth: int) -> Bools:
+        goes_on = np.ones(statistics.shape[1:], bool)
+        for stops in self.stops(statistics, depth).values():
+            goes_on[stops] = False
+        return goes_on
+
+    def check_size(self, node_count: int) -> None:
+        most = min(MAX_NODES, MAX_CLASS_COUNTS // max(len(self.schema.classes), 1))
+        if node_count > most:
+            raise InputError(
+                f"the tree would have more than {most:,} nodes; "
+                "make it smaller with --empty-branches drop, --max-depth or --min-leaf"
+            )
+
+    # Thresholds
+
+    @cached_property
+    def allows_any_threshold(self) -> bool:
+        """Whether every threshold between whole rows is allowed, and at no charge."""
+        options = self.options
+        limited = options.min_leaf > 1 or options.c45_rules or options.cut_penalty
+        return options.numeric == "threshold" and not limited
+
+    def min_side(self, known_weight: Floats) -> Floats:
+        """The weight that each side of a threshold must reach, among so many known rows."""
+        if not self.options.c45_rules:
+            return np.asarray(self.min_branch)
+        share = np.minimum(
+            C45_SIDE_SHARE * known_weight / len(self.schema.classes), C45_LARGEST_SIDE
+        )
+        side: Floats = np.maximum(self.min_branch, share - self.tolerance)
+        return side
+
+    def threshold_penalty(self, allowed: Ints | int, node_weight: Floats | float) -> Floats:
+        """The bits that it takes to name one of so many thresholds, a row (Quinlan 1996)."""
+        penalty: Floats = np.log2(np.maximum(allowed, 1)) / node_weight
+        return penalty
+
+    def thresholds(self, attributes: Ints, lows: Floats, highs: Floats) -> Floats:
+        """The thresholds between these numbers. C4.5 moves each down to a number in its column."""
+        middles: Floats = lows / 2 + highs / 2
+        is_whole = (lows == np.rint(lows)) & (highs == np.rint(highs))
+        if (noisy := ~is_whole | (abs(middles) >= 10**RELIABLE_DIGITS)).any():
+            middles[noisy] = list(map(midpoint, lows[noisy].tolist(), highs[noisy].tolist()))
+        if self.options.c45_rules and self.options.numeric == "threshold":
+            for attribute in set(attributes.tolist()):
+                numbers, own = self.numbers(attribute), attributes == attribute
+                middles[own] = numbers[numbers.searchsorted(middles[own], "right") - 1]
+        return middles
+
+    def numbers(self, attribute: int) -> Floats:
+        """A column's different numbers in order, and then NaN if any is missing."""
+        if attribute not in self._numbers:
+            self._numbers[attribute] = np.unique(self.data.cells[attribute])
+        return self._numbers[attribute]
+
+    # Choosing. Gains and scores go by [node, attribute], or by attribute alone.
+
+    def barriers(self, gains: Floats) -> dict[Barrier, Bools]:
+        """Each rule that keeps attributes from competing, and which it keeps out."""
+        barriers: dict[Barrier, Bools] = {}
+        if self.options.min_gain is not None:
+            barriers["min-gain"] = gains <= self.options.min_gain + self.tolerance
+        if self.options.gain_guard:
+            barriers["gain-guard"] = gains < self.average_gain(gains)[..., None] - GUARD_SLACK
+        return barriers
+
+    def scores(self, gains: Floats, split_informations: Floats) -> Floats:
+        """What the attributes compete on; NO_SPLIT for those that may not."""
+        scores = self.criterion.score(gains, split_informations, self.tolerance)
+        for barred in self.barriers(gains).values():
+            scores[barred] = NO_SPLIT
+        return scores
+
+    def winners(self, scores: Floats) -> Bools:
+        """The attributes that tie for the highest score. The learner takes the first."""
+        top = scores.max(axis=-1, keepdims=True)
+        winners: Bools = (scores >= top - self.tolerance) & (top > NO_SPLIT)
+        return winners
+
+    def average_gain(self, gains: Floats) -> Floats:
+        """The mean gain of the attributes that can divide a node; infinite if there are none."""
+        counted = (gains > NO_SPLIT) & self.in_average
+        total, count = gains.sum(axis=-1, where=counted), counted.sum(axis=-1)
+        return np.where(count, total / np.maximum(count, 1), np.inf)
+
+    @cached_property
+    def in_average(self) -> Bools:
+        """Which attributes count in the average gain."""
+        sizes = np.array([len(attribute.values or ()) for attribute in self.schema.attributes])
+        is_many = (sizes > 0) & (sizes >= MANY_VALUES_SHARE * len(self.data) - self.tolerance)
+        counted: Bools = ~is_many | is_many.all() | (not self.options.c45_rules)
+        return counted
+
+    # Dividing the rows. Shares come from the other rows at a node, so those must all be given.
+
+    def divide(self, splits: Splits, first_child: Ints, entries: Entries) -> Entries:
+        """Move entries from inner nodes to their children."""
+        branches = self.branches(splits, entries)
+        known, sharing = self.move(entries, branches, first_child, splits.branch_count)
+        return Entries.joined([known, sharing.copies()]) if sharing else known
+
+    def branches(self, splits: Splits, entries: Entries) -> Ints:
+        """The branch that each entry takes, or EVERY_BRANCH."""
+        values = splits.values(self.data.cells, entries.rows, entries.nodes)
+        return splits.branches(self.missing.filled(values, entries, self.tolerance), entries.nodes)
+
+    def move(
+        self, entries: Entries, branches: Ints, first_child: Ints, branch_count: Ints
+    ) -> tuple[Entries, Sharing | None]:
+        """Move the entries that take one branch, and work out how any others are to be shared."""
+        moved = entries._replace(nodes=first_child.take(entries.nodes) + branches)
+        is_shared = branches == EVERY_BRANCH
+        if not is_shared.any():
+            return moved, None
+        known, shared = moved.take((~is_shared).nonzero()[0]), entries.take(is_shared.nonzero()[0])
+        has_shared = np.bincount(shared.nodes) > 0
+        families = Runs.of_lengths(branch_count[has_shared.nonzero()[0]])
+        children = ranges(first_child[has_shared.nonzero()[0]], families.lengths)
+
+        room = int(max(children.max(), known.nodes.max(initial=0))) + 1
+        table: Array = np.bincount(known.nodes, known.weights, room)[None]
+        lines = np.zeros_like(shared.rows)
+        if self.missing.is_by_class:
+            labels, lines = self.data.labels[known.rows], self.data.labels[shared.rows] + lines
+            table = self.target.statistics(labels, known.weights, known.nodes, room)
+        table = table[:, children]
+        shares = self.missing.shares(table, table.sum(axis=0), families)
+        shared = shared._replace(nodes=(has_shared.cumsum() - 1)[shared.nodes])
+        return known, Sharing(shared, lines, families, children, shares)
+
+
+def in_rows(data: Dataset) -> tuple[Dataset, float]:
+    """The table with its weights in units of one row, and the weight of that unit.
+
+    Limits count rows. One row weighs 1, or the smallest positive weight if that is less, so that
+    scaling all the weights down does not stop the tree. Rows that weigh nothing are left out.
+    """
+    if data.weights is None:
+        return replace(data, cells=np.ascontiguousarray(data.cells)), 1
+    data = data.take(data.weights > 0)
+    # The floor keeps the squares of the weights finite.
+    unit = max(
+        float(data.row_weights.min(initial=1)), float(data.row_weights.max(initial=0)) / 1e100
+    )
+    return replace(data, weights=data.row_weights / unit), unit
+
+
+def midpoint(low: float, high: float) -> float:
+    """The number halfway, without float noise, and always such that `low <= threshold < high`.
+
+    >>> midpoint(0.1, 0.2), midpoint(-1.1, 1.2), midpoint(1e308, 1.7e308)
+    (0.15, 0.05, 1.35e+308)
+    """
+    middle = low / 2 + high / 2
+    if not low < middle < high:
+        return low
+    tidy = round(middle, RELIABLE_DIGITS - 1 - math.floor(math.log10(max(-low, high))))
+    return tidy if low < tidy < high else middle
+
+
+def _check_table(data: Dataset, options: Options) -> None:
+    if not np.any(data.row_weights):
+        raise InputError("there are no rows to grow a tree on, or all their weights are zero")
+    for attribute in data.schema.attributes if options.splits == "multiway" else ():
+        if len(attribute.values or ()) > MAX_BRANCHES:
+            raise InputError(
+                f"column {attribute.name!r} has {len(attribute.values or ()):,} different values, "
+                f"and a multiway split takes at most {MAX_BRANCHES:,}; "
+                "leave it out with --ignore, or use --splits binary"
+            )

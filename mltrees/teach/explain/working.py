@@ -1,0 +1,205 @@
+"""The working at one node: what the learner makes of its rows, written down as facts."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from mltrees._util.arrays import Floats, first_largest
+from mltrees.data.schema import Attribute
+from mltrees.learn.node import NodeRows, Split, SplitList, words_for
+from mltrees.learn.training import NO_SPLIT, Barrier, Training
+from mltrees.teach.explain.facts import (
+    Branch,
+    Candidate,
+    ClassMix,
+    Counts,
+    Row,
+    SplitFacts,
+    Trial,
+    Trials,
+    Working,
+)
+from mltrees.tree.conditions import AtMost, Condition, OneOf
+
+MAX_ROWS_SHOWN = 24
+MAX_LISTED, BEST_FEW = 20, 5
+
+MAX_ROWS_EXACT = 100_000
+"""Up to here, a float holds an impurity closely enough to tell which fraction it is."""
+
+
+def working_at(
+    rows: NodeRows, most_attributes: int | None = None, show_rows: bool = True
+) -> Working:
+    """The working for every attribute, or for so many of the best.
+
+    >>> import mltrees
+    >>> from mltrees.learn.options import Options
+    >>> root = working_at(NodeRows.root(Training(mltrees.load("tennis"), Options())))
+    >>> [round(candidate.score, 4) for candidate in root.candidates]
+    [0.2467, 0.0292, 0.1518, 0.0481]
+    """
+    training = rows.training
+    (mix,) = _mixes(training, rows.statistics[:, None])
+    shown = _rows(rows) if show_rows and len(rows.rows) <= MAX_ROWS_SHOWN else ()
+    if rows.stop:
+        return Working(mix, len(rows.rows), shown, stop=rows.stop)
+
+    order = np.lexsort((-rows.gains, -rows.scores)).tolist()
+    ranked = list(dict.fromkeys([*rows.winners, *order]))
+    attributes = ranked[: most_attributes if rows.winners else None]  # Else all must say why not.
+    average = float(training.average_gain(rows.gains))
+    return Working(
+        mix,
+        len(rows.rows),
+        shown,
+        candidates=tuple(_candidate(rows, attribute) for attribute in sorted(attributes)),
+        average_gain=average if training.options.gain_guard and average < math.inf else None,
+        best=tuple(training.schema.attributes[attribute].name for attribute in rows.winners),
+        stop=None if rows.winners else "no-split",
+    )
+
+
+def _rows(rows: NodeRows) -> tuple[Row, ...]:
+    training, data = rows.training, rows.training.data
+
+    def cell(attribute: Attribute, number: float) -> str | float | None:
+        if math.isnan(number):
+            return None
+        return number if attribute.values is None else attribute.values[int(number)]
+
+    return tuple(
+        Row(
+            number=int(training.row_numbers[row]) + 1,
+            cells=tuple(map(cell, data.schema.attributes, data.cells[:, row].tolist())),
+            label=data.schema.classes[data.labels[row]],
+            weight=weight * training.unit,
+        )
+        for row, weight in sorted(zip(rows.rows.tolist(), rows.weights.tolist(), strict=True))
+    )
+
+
+def _candidate(rows: NodeRows, attribute: int) -> Candidate:
+    training, options = rows.training, rows.training.options
+    column = training.schema.attributes[attribute]
+    if options.no_reuse and attribute in rows.used:
+        return Candidate(column.name, barred="no-reuse")
+    if len(rows.table(attribute).values) < 2:
+        return Candidate(column.name, barred="one-value")
+
+    split, trials = rows.best_split(attribute), None
+    if options.numeric == "threshold" if column.is_numeric else options.splits == "binary":
+        splits = rows.splits(attribute)
+        if column.is_numeric and not split and splits.allowed.any():  # The penalty undid it.
+            gains = np.where(splits.allowed, splits.gains, NO_SPLIT)
+            split = splits[int(first_largest(gains, rows.tolerance))]
+        trials = _trials(splits, split)
+    if not split:
+        return Candidate(column.name, barred="min-leaf", trials=trials)
+
+    barriers: list[Barrier] = [] if rows.gains[attribute] > NO_SPLIT else ["cut-penalty"]
+    in_average = bool(training.in_average[attribute]) and not barriers
+    barriers += [rule for rule, bars in training.barriers(rows.gains).items() if bars[attribute]]
+    score = None if barriers else float(rows.scores[attribute])
+    barred = barriers[0] if barriers else None
+    return Candidate(column.name, score, barred, _split_facts(split), trials, in_average)
+
+
+def _trials(splits: SplitList, chosen: Split | None) -> Trials:
+    """Every threshold or subset in its own order, if they are few; else the best, chosen first."""
+    training, gains = splits.node.training, splits.gains
+    best = NO_SPLIT if chosen is None else float(chosen.alone.gains[0])
+    tied = np.flatnonzero(splits.allowed & (abs(gains - best) <= splits.node.tolerance)).tolist()
+    place = next((at for at in tied if chosen and splits[at].pairing(chosen)), None)
+    shown = np.arange(len(splits))
+    if len(splits) > MAX_LISTED or splits.ordered_by is not None:
+        merit = np.where(shown == place, np.inf, gains.round(9))[splits.allowed]
+        shown = shown[splits.allowed][np.argsort(-merit, kind="stable")[:BEST_FEW]]
+
+    listed = [(splits, at, splits[at]) for at in shown.tolist() if at != place]
+    if chosen:
+        listed.insert(
+            0 if place is None else shown.tolist().index(place), (chosen.alone, 0, chosen)
+        )
+    trials = []
+    for among, at, split in listed:
+        table, weights = among.scored[..., at], among.weights[:, at]
+        after = training.criterion.weighted_impurity(table, weights).sum() / weights.sum()
+        sides = _counts(training, table[:, 0]), _counts(training, table[:, 1])
+        figures = float(after), float(among.gains[at]), bool(among.allowed[at])
+        trials.append(Trial(_conditions(split)[0], *sides, *figures, split is chosen))
+    order = None if splits.ordered_by is None else training.schema.classes[splits.ordered_by]
+    others = len(tied) - (place is not None)
+    return Trials(tuple(trials), len(splits), int(splits.allowed.sum()), others, order)
+
+
+def _split_facts(split: Split) -> SplitFacts:
+    rows, training, table = split.node, split.node.training, split.table
+    known, scored = split.by_branch(table.known), split.alone.scored[..., 0]
+    weights, received = split.alone.weights[:, 0], scored - known
+    is_discounted = table.scored is table.known and bool(table.missing.any())
+    if is_discounted:
+        received = np.outer(table.missing, weights / weights.sum())
+    *mixes, before = _mixes(training, np.column_stack([scored, scored.sum(axis=1)]))
+    branches = tuple(
+        Branch(
+            condition,
+            _counts(training, known[:, at]),
+            _counts(training, received[:, at]),
+            mixes[at],
+        )
+        for at, condition in enumerate(_conditions(split))
+    )
+    filled = [mix for mix in mixes if mix.weight]
+    exact_after = exact_gain = None
+    if before.exact is not None and all(mix.exact is not None for mix in filled):
+        parts = (round(mix.weight / training.unit) * (mix.exact or 0) for mix in filled)
+        count, node_count = round(before.weight / training.unit), round(rows.weight, 9)
+        if not node_count % 1:
+            exact_after = Fraction(sum(parts), count)
+            exact_gain = (before.exact - exact_after) * Fraction(count, int(node_count))
+    is_charged = training.options.cut_penalty and isinstance(branches[0].condition, AtMost)
+    by_ratio = training.criterion.is_ratio
+    return SplitFacts(
+        branches=branches,
+        gaps=_counts(training, table.missing),
+        before=before,
+        known_share=float(weights.sum()) / rows.weight if is_discounted else 1.0,
+        after=sum(mix.weight * mix.impurity for mix in filled) / before.weight,
+        penalty=split.alone.penalty if is_charged else None,
+        gain=split.gain,
+        split_information=split.split_information if by_ratio else None,
+        gain_ratio=split.score if by_ratio else None,
+        exact_after=exact_after,
+        exact_gain=exact_gain,
+    )
+
+
+def _conditions(split: Split) -> list[Condition]:
+    """A subset lists only the values that the node's rows have."""
+    if not isinstance(split.conditions[0], OneOf):
+        return split.conditions
+    attribute = split.node.training.schema.attributes[split.attribute]
+    sides = (split.table.values[split.branches == branch].tolist() for branch in (0, 1))
+    return [OneOf(attribute.name, tuple(words_for(attribute, side))) for side in sides]
+
+
+def _mixes(training: Training, statistics: Floats) -> list[ClassMix]:
+    """A ClassMix for each column of statistics."""
+    weights, mixes = training.target.weight(statistics), []
+    impurities = training.criterion.impurity(statistics, weights).tolist()
+    for own, weight, impurity in zip(
+        statistics.T.tolist(), weights.tolist(), impurities, strict=True
+    ):
+        exact = None
+        if training.criterion.is_rational and 0 < weight <= MAX_ROWS_EXACT:
+            parts = round(weight) ** 2 * all(count.is_integer() for count in own)
+            exact = Fraction(round(impurity * parts), parts) if parts else None
+        counts = tuple(count * training.unit for count in own)
+        mixes.append(ClassMix(counts, weight * training.unit, impurity, exact))
+    return mixes
+
+
+def _counts(training: Training, statistics: Floats) -> Counts:
+    return tuple((statistics * training.unit).tolist())

@@ -39,7 +39,11 @@ def tables(draw, missing=True, weights=False, most_rows=40):
     classes = tuple("ABCDE"[: random.choice([1, 2, 2, 2, 2, 3, 3, 4, 5])])
     labels = random.integers(0, len(classes), row_count)
     weighted = weights and random.random() < 0.3
-    row_weights = random.choice([0.5, 1, 1, 2, 3.5], row_count) if weighted else None
+    row_weights = (
+        random.choice([0.5, 1, 1, 2, 3.5], row_count) / random.choice([1, 1, 8])
+        if weighted
+        else None
+    )
     schema = Schema(tuple(attributes), "class", classes)
     return Dataset(schema, np.array(cells), labels, row_weights)
 

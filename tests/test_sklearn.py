@@ -165,3 +165,16 @@ def test_without_scikit_learn_only_this_module_fails_and_says_why():
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "8\n"
     assert "pip install --upgrade scikit-learn" in result.stderr.splitlines()[-1]
+
+
+def test_boosting_keeps_the_limits_and_improves_on_a_stump():
+    from sklearn.datasets import load_breast_cancer
+    from sklearn.ensemble import AdaBoostClassifier
+
+    X, y = load_breast_cancer(return_X_y=True)
+    boosted = AdaBoostClassifier(TreeClassifier(max_depth=2, min_leaf=40), n_estimators=15).fit(
+        X, y
+    )
+    for estimator in boosted.estimators_:
+        assert min(leaf.weight for leaf in estimator.tree_.root.leaves) * len(y) >= 40 - 1e-6
+    assert boosted.score(X, y) > boosted.estimators_[0].score(X, y) + 0.03

@@ -91,8 +91,10 @@ growing_options = option_group(
     _choice("numeric", "A numeric attribute is split where it scores best, or at its median."),
     _choice("missing", "What happens to a row with a missing value."),
     click.option("--no-reuse", is_flag=True, default=None, help="Test an attribute once a path."),
-    _number("min_split", float, "A node with fewer rows is a leaf."),
-    _number("min_leaf", float, "A split needs two branches with this many known rows."),
+    _number("min_split", float, "Do not split a node with fewer rows; under 1, a share of all."),
+    _number(
+        "min_leaf", float, "A split needs two branches with this many known rows; under 1, a share."
+    ),
     _number("max_depth", int, "Stop at this depth; the root is at 0."),
     _number("min_gain", float, "A split must gain more than this.", "X"),
     _choice("empty_branches", "A value with no rows gets a leaf of its parent's class, or none."),

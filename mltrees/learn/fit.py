@@ -50,6 +50,7 @@ def fit(data: Dataset, options: Options, valid: Dataset | None = None) -> Fit:
     if valid is None and options.prune in NEED_VALIDATION:
         data, valid = _hold_out(data, options.seed)
     training = Training(data, options)
+    _note_small_scales(training)
     grown = grow(training)
     return Fit(options, data, valid, grown, prune(grown, training, valid))
 
@@ -66,6 +67,17 @@ def training_rows(data: Dataset, options: Options) -> Dataset:
     if has_missing.any():
         note(f"left out {plural(int(has_missing.sum()), 'row')} with missing values")
     return data.take(~has_missing)
+
+
+def _note_small_scales(training: Training) -> None:
+    for attribute in np.flatnonzero(training.has_close_numbers).tolist():
+        numbers = training.numbers(attribute)
+        numbers = numbers[~np.isnan(numbers)]
+        if training.are_too_close(numbers[:-1], numbers[1:]).all():
+            note(
+                f"C4.5 takes numbers within 0.00001 as equal, so it cannot split on "
+                f"{training.schema.names[attribute]!r}; scale it up, or add --no-c45-rules"
+            )
 
 
 def _hold_out(data: Dataset, seed: int) -> tuple[Dataset, Dataset]:

@@ -433,6 +433,8 @@ def _thresholds(node: NodeRows, table: ValueTable) -> SplitList:
         lambda at: (positions > at) + is_missing * 1,
     )
     splits.allowed = splits.has_two_branches(training.min_side(table.sizes[:count].sum()))
+    numbers = table.values[:count]
+    splits.allowed[: len(numbers[1:])] &= ~training.are_too_close(numbers[:-1], numbers[1:])
     if training.options.cut_penalty:
         splits.penalty = float(training.threshold_penalty(int(splits.allowed.sum()), node.weight))
     if training.options.numeric == "median" and count:

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mltrees._util.arrays import Array, Bools, Floats, Ints, ranges
+from mltrees._util.arrays import TOLERANCE, Array, Bools, Floats, Ints, ranges
 from mltrees._util.messages import InputError
 from mltrees._util.runs import Runs
 from mltrees.data.dataset import Dataset
@@ -38,13 +38,16 @@ MANY_VALUES_SHARE = 0.3
 C45_SIDE_SHARE = 0.1
 C45_LARGEST_SIDE = 25
 
+C45_CLOSEST = 1e-5
+"""C4.5 puts no threshold between numbers that are this close."""
+
 RELIABLE_DIGITS = 15
 
 Stop: TypeAlias = Literal["empty", "pure", "min-split", "max-depth", "no-split"]
 """Why growing ends at a node."""
 
 Barrier: TypeAlias = Literal[
-    "one-value", "no-reuse", "min-leaf", "cut-penalty", "gain-guard", "min-gain"
+    "one-value", "one-class", "no-reuse", "min-leaf", "cut-penalty", "gain-guard", "min-gain"
 ]
 """Why an attribute cannot be chosen."""
 
@@ -66,8 +69,15 @@ class Training:
         self.row_numbers = np.flatnonzero(data.row_weights > 0)
         self.target = target_of(data.schema, options.tolerance)
         self.criterion, self.missing = CRITERIA[options.criterion], RULES[options.missing]
-        self.min_branch = max(options.min_leaf - self.tolerance, self.tolerance)
+        self.min_branch = max(self.in_whole_rows(options.min_leaf) - self.tolerance, self.tolerance)
+        self.min_node = self.in_whole_rows(options.min_split) - self.tolerance
         self._numbers: dict[int, Floats] = {}
+
+    def in_whole_rows(self, limit: float) -> float:
+        """A limit under 1 is a share of the rows, as in scikit-learn."""
+        if not 0 < limit < 1:
+            return limit
+        return math.ceil(limit * float(self.data.row_weights.sum()) - TOLERANCE)
 
     def all_rows(self) -> Entries:
         """Every row, at node 0."""
@@ -83,7 +93,7 @@ class Training:
         return {
             "empty": weight == 0,
             "pure": self.target.errors(statistics) < negligible,
-            "min-split": weight < options.min_split - self.tolerance,
+            "min-split": weight < self.min_node,
             "max-depth": options.max_depth is not None and depth >= options.max_depth,
             "no-split": not self.schema.attributes,
         }
@@ -108,7 +118,7 @@ class Training:
     def allows_any_threshold(self) -> bool:
         """Whether every threshold between whole rows is allowed, and at no charge."""
         options = self.options
-        limited = options.min_leaf > 1 or options.c45_rules or options.cut_penalty
+        limited = self.min_branch > 1 or options.c45_rules or options.cut_penalty
         return options.numeric == "threshold" and not limited
 
     def min_side(self, known_weight: Floats) -> Floats:
@@ -120,6 +130,20 @@ class Training:
         )
         side: Floats = np.maximum(self.min_branch, share - self.tolerance)
         return side
+
+    def are_too_close(self, lows: Floats, highs: Floats) -> Bools:
+        """Whether no threshold may come between these neighbours."""
+        too_close: Bools = (lows + C45_CLOSEST >= highs) & self.options.c45_rules
+        return too_close
+
+    @cached_property
+    def has_close_numbers(self) -> Bools:
+        """Which attributes have any such neighbours."""
+        found = np.zeros(len(self.schema.attributes), bool)
+        for at, attribute in enumerate(self.schema.attributes if self.options.c45_rules else ()):
+            if attribute.is_numeric:
+                found[at] = self.are_too_close(self.numbers(at)[:-1], self.numbers(at)[1:]).any()
+        return found
 
     def threshold_penalty(self, allowed: Ints | int, node_weight: Floats | float) -> Floats:
         """The bits that it takes to name one of so many thresholds, a row (Quinlan 1996)."""
@@ -135,7 +159,9 @@ class Training:
         if self.options.c45_rules and self.options.numeric == "threshold":
             for attribute in set(attributes.tolist()):
                 numbers, own = self.numbers(attribute), attributes == attribute
-                middles[own] = numbers[numbers.searchsorted(middles[own], "right") - 1]
+                middles[own] = numbers[
+                    numbers.searchsorted(middles[own] + self.tolerance, "right") - 1
+                ]
         return middles
 
     def numbers(self, attribute: int) -> Floats:
@@ -145,6 +171,18 @@ class Training:
         return self._numbers[attribute]
 
     # Choosing. Gains and scores go by [node, attribute], or by attribute alone.
+
+    def is_uninformative(self, known: Floats, missing_weight: Floats) -> Bools:
+        """Whether an attribute is no candidate, because its known rows are all of one class.
+
+        Its splits would only share the other rows out again and again. With `min_gain` it cannot
+        win anyway, and stays in the average gain, as in C4.5.
+        """
+        applies = self.missing.shares_rows and self.options.min_gain is None
+        is_pure: Bools = (
+            (self.target.errors(known) < self.tolerance) & (missing_weight > 0) & applies
+        )
+        return is_pure
 
     def barriers(self, gains: Floats) -> dict[Barrier, Bools]:
         """Each rule that keeps attributes from competing, and which it keeps out."""
@@ -223,17 +261,19 @@ class Training:
 def in_rows(data: Dataset) -> tuple[Dataset, float]:
     """The table with its weights in units of one row, and the weight of that unit.
 
-    Limits count rows. One row weighs 1, or the smallest positive weight if that is less, so that
-    scaling all the weights down does not stop the tree. Rows that weigh nothing are left out.
+    Weights count as given, and limits count rows. But where the weights average under 1 and most
+    are under 1, as boosting's are, a row weighs their mean, or else no limit could be reached.
+    Rows that weigh nothing are left out.
     """
     if data.weights is None:
         return replace(data, cells=np.ascontiguousarray(data.cells)), 1
     data = data.take(data.weights > 0)
+    weights = data.row_weights
+    mean = float(np.clip((weights / len(weights)).sum(), weights.min(), weights.max()))
+    are_light = 0 < mean < 1 - TOLERANCE and 2 * (weights < 1).sum() > len(weights)
     # The floor keeps the squares of the weights finite.
-    unit = max(
-        float(data.row_weights.min(initial=1)), float(data.row_weights.max(initial=0)) / 1e100
-    )
-    return replace(data, weights=data.row_weights / unit), unit
+    unit = max(mean if are_light else 1, float(weights.max(initial=0)) / 1e100)
+    return replace(data, weights=weights / unit), unit
 
 
 def midpoint(low: float, high: float) -> float:

@@ -36,7 +36,7 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
     """
     nodes = _heaviest(fit, share * MAX_SEARCHES)
     tree_facts = TreeFacts(fit, show_rows=False)  # The page has its own table of rows.
-    terms = Terms(fit.data.schema, fit.options, tree_facts.training.unit)
+    terms = Terms(tree_facts.training)
     facts = [
         node
         for node in tree_facts.nodes((nodes + 1).tolist())

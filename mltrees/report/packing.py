@@ -13,7 +13,7 @@ import numpy as np
 from mltrees._util.arrays import Floats
 from mltrees.learn.fit import Fit
 from mltrees.learn.pruning.replay import Replay
-from mltrees.learn.training import Training, in_rows
+from mltrees.learn.training import Training
 from mltrees.teach.document.as_html import fragment
 from mltrees.teach.explain.pruning_wording import step_blocks
 from mltrees.teach.explain.terms import Terms
@@ -63,8 +63,8 @@ def tree_data(tree: Tree) -> dict[str, Any]:
 def pruning_data(fit: Fit) -> dict[str, Any]:
     """When each node of the grown tree changes, as in `Replay`, and why each step was taken."""
     replay = Replay(fit.grown, fit.pruning.steps)
-    _, unit = in_rows(fit.data)
-    history, terms = PruningHistory(fit, unit), Terms(fit.data.schema, fit.options, unit)
+    terms = Terms(Training(fit.data, fit.options))
+    history = PruningHistory(fit, terms.unit)
     leaf_from, gone_from = np.full(len(fit.grown), replay.never), np.zeros(len(fit.grown), int)
     np.minimum.at(leaf_from, replay.origin, replay.leaf_from)
     np.maximum.at(gone_from, replay.origin, replay.gone_from)

@@ -140,3 +140,29 @@ def test_votes_agree_with_plain_recursion(data, options):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(routing, "MAX_ENTRIES", 4)
         np.testing.assert_allclose(routing.predict_proba(tree, data.cells), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("missing", ["fractional", "by-class"])
+def test_an_attribute_whose_known_rows_are_all_of_one_class_is_no_candidate(missing):
+    rows = pd.DataFrame(
+        {"x": [*np.arange(2000) / 2, *[np.nan] * 2000], "y": [*"b" * 2000, *"a" * 2000]}
+    )
+    tree = mltrees.build(rows, missing=missing)
+    assert len(tree) == 1
+    assert "known rows all alike" in str(tree.explain())
+
+
+def test_a_limit_under_one_is_a_share_of_the_rows():
+    tree = mltrees.build("iris", preset="cart", min_leaf=0.2, max_depth=2)
+    assert str(tree) == str(mltrees.build("iris", preset="cart", min_leaf=30, max_depth=2))
+    assert (
+        min(leaf.weight for leaf in mltrees.build("iris", preset="cart", min_leaf=0.2).root.leaves)
+        >= 30
+    )
+
+
+def test_c45_says_when_a_column_is_too_finely_scaled_for_it(caplog):
+    rows = pd.DataFrame({"x": np.arange(8) * 1e-7, "y": list("aaaabbbb")})
+    assert len(mltrees.build(rows, preset="c45")) == 1
+    assert "cannot split on 'x'" in caplog.text
+    assert len(mltrees.build(rows, preset="c45", c45_rules=False)) == 3

@@ -83,6 +83,26 @@ def test_c45_gives_j48s_trees_on_wekas_examples(name):
 
 
 @needs_weka
+def test_c45_follows_j48s_tolerance_on_values():
+    tree = mltrees.build(EXAMPLES / "glass.arff", preset="c45")
+    assert (len(tree), branches_of(tree)) == (59, j48(EXAMPLES / "glass.arff"))
+
+
+@needs_weka
+@pytest.mark.parametrize(("weighting", "size"), [("one light row", 123), ("balanced", 153)])
+def test_c45_counts_weights_as_j48_does(weighting, size, tmp_path):
+    head, _, body = (EXAMPLES / "credit-g.arff").read_text().rpartition("@data\n")
+    lines = body.split("\n")[:1000]
+    weights = [0.01] + [1] * 999
+    if weighting == "balanced":
+        weights = [500 / (700 if line.endswith("good") else 300) for line in lines]
+    path = tmp_path / "weighted.arff"
+    path.write_text(f"{head}@data\n" + "".join(map("{},{{{}}}\n".format, lines, weights)))
+    tree = mltrees.build(path, preset="c45")
+    assert (len(tree), branches_of(tree)) == (size, j48(path))
+
+
+@needs_weka
 @pytest.mark.parametrize("name", ["labor", "soybean"])
 def test_c45_gives_j48s_trees_without_raising_and_at_another_confidence(name):
     path = EXAMPLES / f"{name}.arff"

@@ -146,3 +146,18 @@ def test_whole_trees(name, options, nodes, root, right):
     if right:
         frame = to_frame(mltrees.load(name))
         assert (tree.predict(frame) == frame.iloc[:, -1]).sum() == right
+
+
+def test_the_error_criterion_works_in_every_command(run, tmp_path):
+    """Outlook and Humidity each get 4 of the 14 days wrong, where a lone leaf gets 5."""
+    assert (
+        "Error = 1 - max(9/14, 5/14) = 5/14"
+        in run("explain", "tennis", "--criterion", "error").stdout
+    )
+    for root in (
+        "{'Outlook': {'Sunny': 'No', 'Overcast': 'Yes', 'Rain': 'Yes'}}",
+        "{'Humidity': {'High': 'No', 'Normal': 'Yes'}}",
+    ):
+        assert mltrees.check("tennis", root, criterion="error", max_depth=1)
+    assert "misclassification rate" in run("exercise", "--criterion", "error").stdout
+    assert run("report", "tennis", "--criterion", "error", "-o", "page.html").exit_code == 0

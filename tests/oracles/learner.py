@@ -46,6 +46,11 @@ def weigh(rows):
     return sum(row.weight for row in rows)
 
 
+def unit_of(rows):
+    mean, light = weigh(rows) / len(rows), sum(row.weight < 1 for row in rows)
+    return mean if mean < 1 - 1e-9 and light > len(rows) / 2 else 1
+
+
 def class_weights(rows):
     weights = Counter()
     for row in rows:
@@ -86,7 +91,7 @@ class PlainLearner:
         self.schema, self.options, self.pick = data.schema, options, pick or first
         self.tolerance = options.tolerance
         self.rows = rows_of(data)
-        self.unit = min(1, *(row.weight for row in self.rows))
+        self.unit = unit_of(self.rows)
         for row in self.rows:
             row.weight /= self.unit
         self.impurity = {"gini": gini, "error": error}.get(options.criterion, entropy)
@@ -158,6 +163,9 @@ class PlainLearner:
             mode = self.best(order, lambda v: weigh(r for c, r in cells if c == v), pick=first)
             cells = [(mode if cell is None else cell, row) for cell, row in cells]
 
+        if self.knows_one_class(cells):
+            return None
+
         least = options.min_leaf
         if attribute.is_numeric:
             tests = self.thresholds(name, order, cells)
@@ -184,6 +192,12 @@ class PlainLearner:
             if split.gain < self.tolerance:
                 return None
         return split
+
+    def knows_one_class(self, cells):
+        known = [row for cell, row in cells if cell is not None]
+        is_shared = self.options.missing in ("fractional", "by-class") and len(known) < len(cells)
+        errors = weigh(known) - max(class_weights(known).values(), default=0)
+        return is_shared and self.options.min_gain is None and errors < self.tolerance
 
     def thresholds(self, name, numbers, cells):
         options = self.options

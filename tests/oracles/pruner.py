@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from mltrees.tree.splits import conditions_of
-from tests.oracles.learner import Row, class_weights, meets, rows_of, weigh
+from tests.oracles.learner import Row, class_weights, meets, rows_of, unit_of, weigh
 
 
 @dataclass
@@ -60,7 +60,7 @@ def estimate(n, e, confidence):
 
 def in_rows(data):
     rows = [row for row in rows_of(data) if row.weight]
-    unit = min(1, *(row.weight for row in rows))
+    unit = unit_of(rows)
     return [Row(row.values, row.label, row.weight / unit) for row in rows], unit
 
 

@@ -89,7 +89,7 @@ def test_no_command_is_given_for_a_tree_grown_on_what_a_hold_out_left(run, tmp_p
 @pytest.mark.parametrize("missing", ["fractional", "by-class", "mode", "value", "drop"])
 def test_the_rows_at_each_leaf_add_up_to_its_counts(missing):
     fit = mltrees.build("house-votes", missing=missing, prune="pessimistic", raise_=True).fit
-    (found,) = unpack(rows.packed_rows(fit, [fit.tree])[1])["atLeaves"]
+    (found,) = unpack(packing.packed_rows(fit, [fit.tree])[1])["atLeaves"]
     counts = np.zeros_like(fit.tree.counts)
     np.add.at(counts, (found["nodes"], fit.data.labels[found["rows"]]), found["weights"])
     assert counts == pytest.approx(fit.tree.counts * fit.tree.is_leaf[:, None], rel=1e-3)

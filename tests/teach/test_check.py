@@ -277,12 +277,12 @@ def test_a_pruning_fault_admits_to_hidden_ties_only_where_there_are_some():
     assert fault.reason == "It is a leaf, but pruning keeps a split here, on outlook."
 
 
-def test_under_c45_close_numbers_may_be_threshold_apart_or_kept_together_as_j48_keeps_them():
-    data = table("x y / 1 a / 1 a / 1 a / 1.000001 b / 1.000001 b / 1.000001 b / ? b")
-    assert check(data, "x<=1: a\nx>1: b", preset="c45")
-    assert check(data, "class=b", preset="c45")
-    assert faults(data, "class=a", preset="c45") == [(1, "wrong pruning")]
-    assert faults(data, "class=b") == [(1, "stops early")]
+def test_under_c45_close_numbers_are_kept_together_as_j48_keeps_them():
+    rows = pd.DataFrame({"x": [1.0] * 3 + [1.000001] * 3, "y": list("aaabbb")})
+    apart = "x <= 1: a\nx > 1: b"
+    assert check(rows, "class=a", preset="c45")
+    assert not check(rows, apart, preset="c45")
+    assert check(rows, apart, preset="c45", c45_rules=False)
 
 
 def test_a_dictionarys_keys_may_be_the_sides_of_a_threshold():

@@ -87,12 +87,17 @@ class Search:
 
     def _search(self, columns: Columns, level: Level) -> BestSplits:
         training = self.training
+        found: BestSplits
+        skip_pure = training.allows_any_threshold and training.criterion.is_strictly_concave
+        tables = count_values(columns, level, skip_pure and columns.is_numeric)
         if columns.is_numeric:
-            skip_pure = training.allows_any_threshold and training.criterion.is_strictly_concave
-            return search_thresholds(count_values(columns, level, skip_pure), columns)
-        search = search_subsets if training.options.splits == "binary" else search_multiway
-        tables = count_values(columns, level, skip_pure=False)
-        return search(tables, self.outcome_counts[columns.attributes])
+            found = search_thresholds(tables, columns)
+        else:
+            search = search_subsets if training.options.splits == "binary" else search_multiway
+            found = search(tables, self.outcome_counts[columns.attributes])
+        if tables.uninformative is not None:
+            found.gain[tables.uninformative] = NO_SPLIT
+        return found
 
 
 def _blocks(columns: Columns, level: Level) -> list[Columns]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mltrees._util.arrays import Array, Floats, Ints
+from mltrees._util.arrays import Array, Bools, Floats, Ints
 from mltrees._util.runs import Runs
 from mltrees.learn.engine.columns import Columns
 from mltrees.learn.engine.level import Level
@@ -32,6 +32,7 @@ class ContingencyTables:
     statistics: Array  # [statistic, value]
     missing: Floats | None = None  # [statistic, table]: the rows that are under no value
     known: Floats | None = None  # [value]: its weight before missing values were shared into it
+    uninformative: Bools | None = None  # [table]
     highest: Ints | None = None  # [value]: the last code, where one stands for a range of them
 
     @cached_property
@@ -101,6 +102,7 @@ def _apply_missing_rule(tables: ContingencyTables, missing_codes: Ints) -> Conti
     known = tables.rearranged(kept, runs)
     known.statistics[:, runs.starts[is_blank]] = 0
 
+    known.uninformative = training.is_uninformative(known.totals, training.target.weight(missing))
     rule, weights = training.missing, known.weights
     completed = rule.completed(known.statistics, weights, missing, runs, training.tolerance)
     if completed is None:

@@ -39,6 +39,11 @@ def search_thresholds(tables: ContingencyTables, block: Columns) -> Thresholds:
     training, runs, sides = tables.training, tables.runs, prefixes(tables)
     third = None if tables.missing_branch is None else training.target.weight(tables.missing_branch)
     forbidden = _forbidden(tables, sides, third)
+    if training.has_close_numbers[block.attributes].any():
+        numbers = block.numbers(runs.spread(tables.columns), tables.values)
+        too_close = np.append(training.are_too_close(numbers[:-1], numbers[1:]), False)
+        too_close[runs.lasts] = False
+        forbidden |= too_close
     merit = -sides.cost
     np.putmask(merit, forbidden, NO_SPLIT)
 

@@ -178,11 +178,14 @@ def _why_it_lost(split: Split) -> tuple[Kind, str]:
     if is_median and wins and not split.is_allowed:
         return kind, "The attribute is right, but the threshold belongs at the rows' median."
     if not (split.is_allowed or is_median):
-        least = spell_number(options.min_leaf)
+        least = spell_number(rows.training.in_whole_rows(options.min_leaf))
         reason = (
             f"A split needs two branches that each hold {least} or more known rows (--min-leaf)"
         )
-        more = ", and C4.5 wants a tenth of the average class on each side of a threshold, up to 25"
+        more = (
+            ", and C4.5 wants a tenth of the average class on each side of a threshold, up to "
+            "25, and neighbours over 0.00001 apart"
+        )
         return Kind.SMALL_BRANCHES, f"{reason}{more if is_numeric and options.c45_rules else ''}."
     if wins and not is_best_of_attribute(split):
         way = "threshold" if is_numeric else "division of its values"

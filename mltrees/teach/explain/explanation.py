@@ -62,7 +62,7 @@ class Explanation(Typeset):
             numbers = _checked(node, len(fit.tree))
 
         tree_facts = TreeFacts(fit)
-        self._terms = Terms(fit.data.schema, fit.options, tree_facts.training.unit)
+        self._terms = Terms(tree_facts.training)
         self.nodes = tree_facts.nodes(numbers, MAX_COMPARED if self._is_brief else None)
         steps = range(len(fit.pruning.steps) if self._is_overview else 0)
         self.steps = [

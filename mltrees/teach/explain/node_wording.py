@@ -156,6 +156,7 @@ MAX_COMPARED = 60
 REMARKS = {
     None: "",
     "one-value": "one value here",
+    "one-class": "known rows all alike",
     "no-reuse": "used above",
     "min-leaf": "too few rows",
     "cut-penalty": "gain not above 0",
@@ -207,10 +208,14 @@ def _rules(terms: Terms, working: Working) -> Iterator[Block]:
     """The rules that kept attributes out."""
     options, bars = terms.options, {candidate.barred for candidate in working.candidates}
     if "min-leaf" in bars:
-        text = f"A split needs two branches with at least {terms.limit(options.min_leaf)} each"
+        text = (
+            "A split needs two branches with at least "
+            f"{terms.limit(terms.training.in_whole_rows(options.min_leaf))} each"
+        )
         text += " (--min-leaf)."
         if options.c45_rules and any(a.is_numeric for a in terms.schema.attributes):
-            text += " C4.5 may ask more of a threshold: a tenth of the rows per class, up to 25."
+            text += " C4.5 also asks of a threshold a tenth of the rows per class, up to 25,"
+            text += " and neighbours over 0.00001 apart."
         yield Paragraph(text)
     if "min-gain" in bars:
         least = spell_number(options.min_gain or 0)
@@ -263,7 +268,10 @@ def why_stopped(terms: Terms, working: Working) -> str:
     elif working.stop == "pure":
         reason = f"Less than {terms.limit(1)} lies outside the majority class"
     elif working.stop == "min-split":
-        reason = f"A node needs {terms.limit(options.min_split)} to be split (--min-split)"
+        reason = (
+            f"A node needs {terms.limit(terms.training.in_whole_rows(options.min_split))} to be "
+            "split (--min-split)"
+        )
     elif working.stop == "max-depth":
         reason = f"The depth is {options.max_depth}, which is the limit (--max-depth)"
     elif bars <= {"one-value"}:

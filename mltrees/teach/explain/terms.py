@@ -1,15 +1,11 @@
 """The criterion's terms, and how counts, fractions and lists are written in an explanation."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from mltrees._util.formulas import Atom, Ratio, amount, figure
 from mltrees._util.text import spell_word
-from mltrees.data.schema import Schema
-from mltrees.learn.criteria import CRITERIA, Criterion
-from mltrees.learn.missing import RULES, Fractional
-from mltrees.learn.options import Options
+from mltrees.learn.training import Training
 from mltrees.teach.document.blocks import Equation
 from mltrees.teach.explain.facts import ClassMix, Counts
 from mltrees.tree.conditions import Merged
@@ -35,21 +31,16 @@ def fraction(score: float, exact: Fraction | None) -> Atom:
 MAX_NAMES = 12
 
 
-@dataclass(frozen=True)
 class Terms:
-    """The words for one table under one set of options. `unit` is the weight of one row."""
+    """The words for one table under one set of options."""
 
-    schema: Schema
-    options: Options
-    unit: float = 1
-
-    @property
-    def criterion(self) -> Criterion:
-        return CRITERIA[self.options.criterion]
-
-    @property
-    def missing(self) -> Fractional:
-        return RULES[self.options.missing]
+    def __init__(self, training: Training) -> None:
+        self.training, self.schema, self.options = training, training.schema, training.options
+        self.criterion, self.missing, self.unit = (
+            training.criterion,
+            training.missing,
+            training.unit,
+        )
 
     @property
     def impurity(self) -> str:

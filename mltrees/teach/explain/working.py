@@ -85,8 +85,11 @@ def _candidate(rows: NodeRows, attribute: int) -> Candidate:
     column = training.schema.attributes[attribute]
     if options.no_reuse and attribute in rows.used:
         return Candidate(column.name, barred="no-reuse")
-    if len(rows.table(attribute).values) < 2:
+    table = rows.table(attribute)
+    if len(table.values) < 2:
         return Candidate(column.name, barred="one-value")
+    if training.is_uninformative(table.known.sum(axis=1), training.target.weight(table.missing)):
+        return Candidate(column.name, barred="one-class")
 
     split, trials = rows.best_split(attribute), None
     if options.numeric == "threshold" if column.is_numeric else options.splits == "binary":
@@ -127,8 +130,8 @@ def _trials(splits: SplitList, chosen: Split | None) -> Trials:
         table, weights = among.scored[..., at], among.weights[:, at]
         after = training.criterion.weighted_impurity(table, weights).sum() / weights.sum()
         sides = _counts(training, table[:, 0]), _counts(training, table[:, 1])
-        figures = float(after), float(among.gains[at]), bool(among.allowed[at])
-        trials.append(Trial(_conditions(split)[0], *sides, *figures, split is chosen))
+        figures = float(after), float(among.gains[at]), bool(among.allowed[at]), split is chosen
+        trials.append(Trial(_conditions(split)[0], *sides, *figures))
     order = None if splits.ordered_by is None else training.schema.classes[splits.ordered_by]
     others = len(tied) - (place is not None)
     return Trials(tuple(trials), len(splits), int(splits.allowed.sum()), others, order)

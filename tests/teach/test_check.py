@@ -135,7 +135,7 @@ def test_one_occupied_branch_is_right_only_where_nothing_divides_and_not_on_a_us
     assert faults(data, below_empty) == [(5, "needless split")]
 
 
-def test_a_number_may_be_threshold_again_unless_reuse_is_forbidden():
+def test_a_number_may_be_tested_again_unless_reuse_is_forbidden():
     data = table("x y / 1 a / 2 b / 3 a")
     tree = mltrees.build(data)
     assert faults(data, tree, no_reuse=True) == [(3, "reused attribute")]

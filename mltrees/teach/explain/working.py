@@ -129,9 +129,9 @@ def _trials(splits: SplitList, chosen: Split | None) -> Trials:
     for among, at, split in listed:
         table, weights = among.scored[..., at], among.weights[:, at]
         after = training.criterion.weighted_impurity(table, weights).sum() / weights.sum()
-        sides = _counts(training, table[:, 0]), _counts(training, table[:, 1])
+        inside, outside = _counts(training, table[:, 0]), _counts(training, table[:, 1])
         figures = float(after), float(among.gains[at]), bool(among.allowed[at]), split is chosen
-        trials.append(Trial(_conditions(split)[0], *sides, *figures))
+        trials.append(Trial(_conditions(split)[0], inside, outside, *figures))
     order = None if splits.ordered_by is None else training.schema.classes[splits.ordered_by]
     others = len(tied) - (place is not None)
     return Trials(tuple(trials), len(splits), int(splits.allowed.sum()), others, order)

@@ -1,6 +1,7 @@
 """The tree as its users hold it: a thin front over the rest of the package."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -11,9 +12,9 @@ from mltrees._util.arrays import Floats
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, check_keywords, listing, plural
 from mltrees.data.dataset import UNSEEN, Dataset
+from mltrees.data.keywords import Reading
 from mltrees.data.loading import Source, load_rows
-from mltrees.data.options import Reading
-from mltrees.data.text import read_text
+from mltrees.data.readers.text import read_text
 from mltrees.draw.style import Drawing, Style
 from mltrees.formats import registry
 from mltrees.formats.registry import read_tree, write_tree
@@ -74,14 +75,14 @@ class DecisionTree:
         """The picture that Jupyter shows."""
         return self.picture().decode()
 
-    @property
+    @cached_property
     def root(self) -> "Node":
-        """The root, as an anytree node."""
-        return self.flat.root
+        """The root, as an anytree node. The nodes are a copy: changing them changes no tree."""
+        return replace(self.flat).root
 
     @property
     def classes(self) -> tuple[object, ...]:
-        """The classes: text, or numbers or booleans if a DataFrame had them so."""
+        """The classes: text, or whatever values a DataFrame had."""
         return tuple(self.flat.schema.class_values)
 
     @property
@@ -124,7 +125,7 @@ class DecisionTree:
         """
         labels = routing.predict(self.flat, self._cells(rows, reading))
         is_text = self.flat.schema.class_type == "text"
-        return np.array(self.classes, object if is_text else None)[labels]
+        return (np.fromiter(self.classes, object) if is_text else np.array(self.classes))[labels]
 
     def predict_proba(self, rows: Source, **reading: Unpack[Reading]) -> "pd.DataFrame":
         """Each row's share of votes for each class; a column a class."""

@@ -101,7 +101,9 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table, classes = _labelled(rows, y, target)
         valid = None if y_val is None else _labelled(self._frame(X_val), y_val, target)[0]
         try:
-            tree = build(table, target=-1, valid=valid, sample_weight=sample_weight, **keywords)
+            tree = build(
+                table, target=-1, keep="all", valid=valid, sample_weight=sample_weight, **keywords
+            )
         except InputError as error:
             if isinstance(error.__cause__, TypeError):  # scikit-learn's error for such a cell
                 raise TypeError(f"the X argument must be of strings or numbers: {error}") from None

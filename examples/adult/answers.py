@@ -11,7 +11,7 @@ from preprocessing import preprocess
 import mltrees
 from mltrees._util.files import check_outputs, write_file
 from mltrees.cli.script import Script
-from mltrees.data.adult import PREPARATION
+from mltrees.data.bundled.adult import PREPARATION
 from mltrees.draw.plots import class_bars, figure_bytes
 from mltrees.measure.tables import spell_ratio
 

@@ -6,7 +6,7 @@ import click
 
 from mltrees._util.messages import InputError
 from mltrees.cli.script import Script
-from mltrees.data.text import read_text
+from mltrees.data.readers.text import read_text
 from mltrees.measure.confusion import Confusion
 
 POSITIVE, NEGATIVE = CLASSES = ">50K", "<=50K"

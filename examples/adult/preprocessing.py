@@ -1,4 +1,4 @@
-"""Prepare a UCI Adult file for the tree. The rules are in mltrees/data/adult.py."""
+"""Prepare a UCI Adult file for the tree. The rules are in mltrees/data/bundled/adult.py."""
 
 import re
 from pathlib import Path
@@ -8,9 +8,9 @@ import click
 from mltrees._util.files import write_file
 from mltrees._util.messages import InputError, plural
 from mltrees.cli.script import Script
-from mltrees.data.adapters import to_csv
-from mltrees.data.adult import prepare, read_adult
-from mltrees.data.text import read_text
+from mltrees.data.bundled.adult import prepare, read_adult
+from mltrees.data.bundled.sets import to_csv
+from mltrees.data.readers.text import read_text
 
 ENDS_IN_INCOME = re.compile(r"(?i)[,;\t]\W*50K\W*$")
 

@@ -13,7 +13,7 @@ from mltrees._util.messages import note, plural
 from mltrees.cli.script import Script
 from mltrees.data.dataset import NO_CLASS
 from mltrees.data.loading import load_rows
-from mltrees.data.text import read_text
+from mltrees.data.readers.text import read_text
 from mltrees.data.words import find_values
 from mltrees.learn.options import CHOICES
 from mltrees.measure.curves import Curves

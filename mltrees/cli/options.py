@@ -123,10 +123,10 @@ reading_options = option_group(
     click.option(
         "--target",
         metavar="COLUMN",
-        help="The class: a name, or a position from 1.  [default: last]",
+        help="The column to predict: a name, or a position from 1.  [default: last]",
     ),
     _columns("--ignore", "Leave these columns out: names or positions, with commas between."),
-    _columns("--keep", "Keep these columns, though they look like row labels."),
+    _columns("--keep", "Keep these columns, though they look like identifiers; or 'all'."),
     _columns("--categorical", "Read these columns' numbers as categories; or 'all'."),
     click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
     click.option(
@@ -139,6 +139,14 @@ reading_options = option_group(
         "--delimiter", metavar="CHAR", help="The character between cells; also 'tab' or 'space'."
     ),
     click.option("--decimal", metavar="CHAR", help="The decimal mark: '.' or ','."),
+    click.option(
+        "--date-order",
+        type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
+        help="The order of day, month and year in a date such as 01/02/03.",
+    ),
+    click.option(
+        "--skip", metavar="LINES", multiple=True, help="Leave these lines of DATA out: 1-3,17."
+    ),
     click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1252."),
     click.option("--sheet", metavar="SHEET", help="A workbook's sheet, by name or position."),
     click.option(

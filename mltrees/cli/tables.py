@@ -8,7 +8,7 @@ from mltrees._util.files import PLOT_SUFFIXES, check_outputs, write_files
 from mltrees.cli.options import files_option, json_option, reading_options
 from mltrees.cli.shell import announce, echo, echo_json
 from mltrees.data.bundled import SETS
-from mltrees.data.options import Reading
+from mltrees.data.keywords import Reading
 
 LINE = "{:<16}{:>6}{:>12}{:>9}  {:<25}{}"
 
@@ -41,7 +41,7 @@ def export(name: str, folder: str, force: bool) -> None:
     Example:
       mltrees export adult-split data
     """
-    from mltrees.data.export import export as export_set
+    from mltrees.data.bundled.sets import export as export_set
 
     for path in export_set(name, folder, force):
         click.echo(path)

@@ -117,7 +117,7 @@ def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[st
 def predict(
     model: str, data: str, proba: bool, why: bool, file: Path | None, reading: dict[str, Any]
 ) -> None:
-    """Give the class of each row, in order.
+    """Give the class of each row, in order: one line for each.
 
     \b
     Examples:

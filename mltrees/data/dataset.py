@@ -9,7 +9,7 @@ import numpy as np
 
 from mltrees._util.arrays import Bools, Floats, Ints
 from mltrees._util.messages import plural
-from mltrees.data.options import Reading
+from mltrees.data.keywords import Reading
 from mltrees.data.schema import Schema
 
 UNSEEN = -1
@@ -44,8 +44,8 @@ class Dataset:
     """Rows and their classes, as numbers.
 
     `cells[a, r]` is attribute `a` of row `r`: the number itself, or the value's position among
-    the attribute's values, or NaN for a gap. `labels[r]` is the position of the row's class.
-    Without `weights`, every row counts once.
+    the attribute's values, or NaN for a missing value. A date is a number of seconds.
+    `labels[r]` is the position of the row's class. Without `weights`, every row counts once.
     """
 
     schema: Schema

@@ -1,18 +1,25 @@
 """Loading a table: to grow a tree on, or as rows for a tree that exists."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, Unpack
 
 from numpy.typing import NDArray
 
 from mltrees._util.files import PathLike
-from mltrees._util.messages import note
-from mltrees.data.coding import numbers_as_categories, to_dataset
+from mltrees._util.messages import InputError, note
+from mltrees.data.bundled import SETS
+from mltrees.data.bundled.sets import read_bundled
+from mltrees.data.coding import apply_plan, numbers_as_categories
 from mltrees.data.dataset import Dataset
-from mltrees.data.matching import to_rows
-from mltrees.data.options import Reading, checked
+from mltrees.data.grid import Grid, Sheet
+from mltrees.data.infer.heading import find_heading
+from mltrees.data.infer.matching import plan_rows
+from mltrees.data.infer.rows import rows_to_skip
+from mltrees.data.infer.training import plan_training
+from mltrees.data.keywords import Reading, checked, for_other_files
+from mltrees.data.readers.sources import check_options, read_source
 from mltrees.data.schema import Schema
-from mltrees.data.sources import read_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +33,7 @@ Source: TypeAlias = (
 def load(source: Source, **reading: Unpack[Reading]) -> Dataset:
     """Read a table to grow a tree on: a bundled set, a file or a DataFrame.
 
-    The class is the last column unless `target` names another. Rows with no class are left out.
+    The target is the last column unless `target` names another. Rows with no class are left out.
     Every such decision is told in a note, and kept in the result's `origin.notes`.
 
     >>> load("golf")
@@ -37,7 +44,8 @@ def load(source: Source, **reading: Unpack[Reading]) -> Dataset:
     given = checked(reading)
     if isinstance(source, Dataset) and not given:
         return source
-    return _announced(to_dataset(read_table(source, given), given))
+    grid = _read_grid(source, given)
+    return _announced(apply_plan(grid, plan_training(grid, given), given))
 
 
 def load_rows(
@@ -45,8 +53,9 @@ def load_rows(
 ) -> Dataset:
     """Read rows for a tree with this schema, matching columns by name, else by position.
 
-    A value that the schema lacks is UNSEEN, and a class that it lacks joins the result's classes.
-    A row with no class gets NO_CLASS or, if the rows must be `labelled`, is left out.
+    Cells are read by the rules of the training table. Unless the rows must be `labelled`, each
+    row of the source gives one. A value that the schema lacks is UNSEEN, and a class that it
+    lacks joins the result's classes. A row with no class gets NO_CLASS or, if `labelled`, goes.
 
     >>> row = {"windy": True, "humidity": "high", "temperature": None, "outlook": "Rainy"}
     >>> load_rows([row], load("golf").schema).cells[:, 0].tolist()
@@ -56,7 +65,9 @@ def load_rows(
     is_coded = isinstance(source, Dataset) and source.schema == schema and not given
     if isinstance(source, Dataset) and is_coded and not (labelled and (source.labels < 0).any()):
         return source
-    return _announced(to_rows(read_table(source, given, schema), schema, labelled, given))
+    grid = _read_grid(source, given, schema, every_row=not labelled)
+    plan = plan_rows(grid, schema, labelled, given)
+    return _announced(apply_plan(grid, plan, given, may_share=not labelled))
 
 
 def load_part(data: Dataset, part: Literal["test", "valid"]) -> Dataset | None:
@@ -67,7 +78,8 @@ def load_part(data: Dataset, part: Literal["test", "valid"]) -> Dataset | None:
     """
     if part not in data.origin.parts:
         return None
-    return load_rows(data.origin.parts[part], data.schema, labelled=True, **data.origin.reading)
+    reading = for_other_files(data.origin.reading)
+    return load_rows(data.origin.parts[part], data.schema, labelled=True, **reading)
 
 
 def as_categorical(data: Dataset) -> Dataset:
@@ -79,6 +91,23 @@ def as_categorical(data: Dataset) -> Dataset:
     ('64', '65', '68')
     """
     return numbers_as_categories(data)
+
+
+def _read_grid(
+    source: Source, reading: Reading, schema: Schema | None = None, every_row: bool = False
+) -> Grid:
+    """A source's rows of data, as columns."""
+    is_bundled = isinstance(source, str) and source.partition(":")[0] in SETS
+    grid = read_bundled(str(source)) if is_bundled else read_source(source, reading, schema)
+    if schema is None:  # Rows for a tree get the training table's options, which may not all apply.
+        check_options(grid, reading)
+    if isinstance(grid, Sheet):
+        grid = grid.grid(find_heading(grid, reading, schema, every_row))
+        notes = list(grid.notes)
+        grid = replace(grid.without_rows(rows_to_skip(grid, every_row, notes)), notes=tuple(notes))
+    if not len(grid) and (schema is None or grid.from_text):
+        raise InputError(f"{grid.name} has no rows of data")
+    return grid
 
 
 def _announced(data: Dataset) -> Dataset:

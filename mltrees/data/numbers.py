@@ -1,28 +1,38 @@
-"""Numbers as people write them: 2.5, 2,5, 1,500.25, 1.500,25 and 1 500."""
+"""Numbers as people write them: 2.5, 2,5, 1,500.25, 1 500, $12, 85% and (3.5)."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
 
 from mltrees._util.arrays import Floats
+from mltrees.data.schema import Notation
 
-NO_NUMBER = frozenset({"na", "n/a", "#n/a", "nan", "null"})
-"""Gaps among numbers, in any letter case. Among words they are words."""
+NOT_AVAILABLE = frozenset({"na", "n/a", "#n/a", "nan", "null"})
+"""What programs write for a missing value, in any letter case."""
+
+NO_NUMBER = NOT_AVAILABLE | {
+    *("", "?", ".", "unknown", "missing", "n.a.", "<na>", "nat", "\\n"),
+    *("#div/0!", "#value!", "#num!", "#ref!", "#null!"),
+}
+"""Missing values among numbers or dates. Among words they are words."""
 
 PLAIN = re.compile(r"[0-9eE+.-]*")
-AMOUNT = re.compile(
-    r"(?P<before>-?+)(?P<currency>[$€£¥₹]?+)\s?+(?P<number>-?\d[\d.,]*+)(?P<after>-?+)"
-    r"\s?+(?P<unit>[%$€£¥₹]|°?[^\W\d_]{0,3})"
-)
 GROUP_MARKS = " '\xa0\u2019\u202f"
+AMOUNT = re.compile(
+    r"(?P<before>[-+\u2212]?+)(?P<currency>(?:[A-Z]{0,2}[$€£¥₹]|(?:USD|EUR|GBP|CHF|Rs\.?))?+)\s?+"
+    rf"(?P<digits>-?\.?\d(?:[\d.,]|[{GROUP_MARKS}](?=\d))*+)(?P<after>-$)?+"
+    r"(?P<unit>\s?+[%$€£¥₹]|\s?+°?[^\W\d_]{0,3}(?:/[^\W\d_]{1,3})?|\s[^\W\d_]{4,12})"
+)
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}{GROUP_MARKS}]\d{{3}})+"
-    digits = rf"(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if thousands == "," else ""
+    digits = rf"(?:{grouped}{lakhs}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
     return re.compile(rf"[+\u2212-]?(?:{digits})(?:[eE][+-]?\d+)?")
 
 
@@ -32,6 +42,19 @@ TO_PLAIN = {
     ".": str.maketrans("\u2212", "-", "," + GROUP_MARKS),
     ",": str.maketrans("\u2212,", "-.", "." + GROUP_MARKS),
 }
+
+
+class StoredNumber(str):
+    """A cell that a workbook holds as a number. Its point is a decimal point in any country."""
+
+    __slots__ = ()
+
+
+class Amount(NamedTuple):
+    """A number's sign and digits, apart from its unit."""
+
+    digits: str
+    unit: str
 
 
 def number_in(word: str, decimal: str = ".,") -> float | None:
@@ -47,17 +70,50 @@ def number_in(word: str, decimal: str = ".,") -> float | None:
     return None
 
 
-def numbers_in(words: Sequence[str], decimal: str) -> Floats:
-    """Each word's number, or NaN."""
-    if decimal == "." and PLAIN.fullmatch("".join(words)):
+def means_missing(word: str) -> bool:
+    """Whether a word would be a missing value in a column of numbers."""
+    return word.strip().lower() in NO_NUMBER
+
+
+def is_number_or_missing(word: str) -> bool:
+    return number_in(word) is not None or means_missing(word)
+
+
+def amount_in(word: str) -> Amount | None:
+    """The number in a word that may have a unit, or an accountant's minus.
+
+    >>> amount_in("($1,200)"), amount_in("101-X")
+    (Amount(digits='-1,200', unit='$'), None)
+    """
+    word = word.strip()
+    if number_in(word) is not None:
+        return Amount(word, "")
+    is_bracketed = word.startswith("(") and word.endswith(")")
+    parts = AMOUNT.fullmatch(word[1:-1] if is_bracketed else word)
+    if not parts or number_in(parts["digits"]) is None:
+        return None
+    is_negative = is_bracketed or parts["before"].strip("+") or parts["after"]
+    unit = parts["currency"] + parts["unit"].strip()
+    return Amount("-" * bool(is_negative) + parts["digits"], unit)
+
+
+def plain_numbers(words: Sequence[str]) -> Floats | None:
+    """The words' numbers, quickly, if all are written as a program would write them."""
+    if PLAIN.fullmatch("".join(words)):
         with suppress(ValueError):
             return np.array(words, float)
-    numbers = (number_in(word, decimal) for word in words)
-    return np.array([math.nan if number is None else number for number in numbers])
+    return None
 
 
-def is_number_or_gap(word: str) -> bool:
-    return number_in(word) is not None or word.lower() in NO_NUMBER
+def numbers_in(words: Sequence[str], notation: Notation) -> Floats:
+    """Each word's number, or NaN if it does not fit the notation. A bare number fits any unit.
+
+    >>> numbers_in(["1.250,5 kg", "7", "500 g"], Notation(decimal=",", unit="kg")).tolist()
+    [1250.5, 7.0, nan]
+    """
+    if notation.decimal != "," and (numbers := plain_numbers(words)) is not None:
+        return numbers
+    return np.array([_number_under(notation, word) for word in words], float)
 
 
 def decimal_mark(words: Iterable[str]) -> str | None:
@@ -73,22 +129,21 @@ def decimal_mark(words: Iterable[str]) -> str | None:
     return None
 
 
-def without_unit(words: Sequence[str]) -> tuple[list[str], str] | None:
-    """Numbers less the unit that they all carry and with a plain minus sign; and that unit.
+def _number_under(notation: Notation, word: str) -> float | None:
+    amount = amount_in(word)
+    if amount is None or _singular(amount.unit) not in ("", _singular(notation.unit)):
+        return None
+    mark = "." if isinstance(word, StoredNumber) else notation.decimal or "."
+    number = number_in(amount.digits, mark)
+    if number is not None and notation.is_fraction and amount.unit:
+        return float(Decimal(repr(number)).scaleb(-2))  # Dividing floats could miss 0.07.
+    return number
 
-    >>> without_unit(["$1,200", "($35)", "NA"]), without_unit(["2", "4", "5more"])
-    ((['1,200', '-35', 'NA'], '$'), None)
-    """
-    plain, units = [], set()
-    for word in words:
-        is_bracketed = word.startswith("(") and word.endswith(")")
-        parts = AMOUNT.fullmatch(word[1:-1] if is_bracketed else word)
-        if word.lower() in NO_NUMBER:
-            plain.append(word)
-        elif parts and number_in(parts["number"]) is not None:
-            is_negative = is_bracketed or parts["before"] or parts["after"]
-            plain.append("-" * bool(is_negative) + parts["number"])
-            units.add(parts["currency"] + parts["unit"])
-        else:
-            return None
-    return (plain, units.pop()) if len(units) == 1 else None
+
+def units_in(amounts: Iterable[Amount]) -> list[str]:
+    """The different units, of which "year" and "years" are one."""
+    return list({_singular(amount.unit): amount.unit for amount in amounts if amount.unit}.values())
+
+
+def _singular(unit: str) -> str:
+    return unit.removesuffix("s") if len(unit) > 2 else unit

@@ -7,9 +7,10 @@ import numpy as np
 
 from mltrees._util.arrays import Floats
 from mltrees._util.messages import listing, plural
-from mltrees._util.terminal import WIDTH, hanging, width
-from mltrees._util.text import spell_number, spell_word
+from mltrees._util.terminal import WIDTH, aligned, width, wrap
+from mltrees._util.text import spell_word
 from mltrees.data.dataset import Dataset
+from mltrees.data.dates import Scale, spell_on
 from mltrees.data.schema import Attribute
 
 MAX_LISTED = 30
@@ -17,7 +18,10 @@ MAX_LISTED = 30
 
 @dataclass(frozen=True)
 class AttributeSummary:
-    """A categorical attribute has each value's number of rows, and a numeric one its range."""
+    """A categorical attribute has each value's number of rows, and a numeric one its range.
+
+    `gaps` counts its missing values.
+    """
 
     name: str
     type: str
@@ -27,6 +31,7 @@ class AttributeSummary:
     low: float | None = None
     median: float | None = None
     high: float | None = None
+    scale: Scale = "number"
 
     @property
     def contents(self) -> str:
@@ -35,8 +40,9 @@ class AttributeSummary:
             return _counted(self.values)
         if self.low is None or self.median is None or self.high is None:
             return "no values"
-        low, high = spell_number(self.low), spell_number(self.high)
-        return f"{low} to {high}, median {self.median:.12g}, {self.distinct:,} different"
+        median = float(f"{self.median:.12g}")
+        low, middle, high = (spell_on(self.scale, n) for n in (self.low, median, self.high))
+        return f"{low} to {high}, median {middle}, {self.distinct:,} different"
 
 
 @dataclass(frozen=True)
@@ -66,29 +72,35 @@ class Summary:
             plural(self.rows, "row"),
             plural(len(self.attributes), "attribute"),
             plural(len(self.classes), "class", "classes"),
-            plural(self.gaps, "gap"),
+            plural(self.gaps, "missing value"),
         )
         facts = {
             **self.read_as,
-            "class": f"{spell_word(self.target)}: {_counted(self.classes)}",
+            "target": f"{spell_word(self.target)}: {_counted(self.classes)}",
             "left out": listing(map(spell_word, self.left_out)),
             **{f"{part} part": source for part, source in self.parts.items()},
         }
         attributes = [
-            (spell_word(a.name), a.type, f"{a.gaps:,}", a.contents) for a in self.attributes
+            (
+                spell_word(a.name),
+                a.type if a.scale == "number" else a.scale,
+                f"{a.gaps:,}",
+                a.contents,
+            )
+            for a in self.attributes
         ]
         return "\n".join(
             [
                 f"{self.name}: {listing(sizes)}",
-                *_aligned([(name, fact) for name, fact in facts.items() if fact]),
+                _wrapped([(name, fact) for name, fact in facts.items() if fact]),
                 "",
-                *_aligned([("attribute", "type", "gaps", "values (rows)"), *attributes]),
+                _wrapped([("attribute", "type", "missing", "values (rows)"), *attributes]),
             ]
         )
 
 
 def describe(data: Dataset) -> Summary:
-    """How a table was read: its types, values, gaps and classes. Print the result to see it.
+    """How a table was read: its types, values, missing values and classes. Print the result to see it.
 
     >>> from mltrees.data.loading import load
     >>> summary = describe(load("weather"))
@@ -113,15 +125,17 @@ def describe(data: Dataset) -> Summary:
 
 def _summarised(attribute: Attribute, cells: Floats) -> AttributeSummary:
     known = np.sort(cells[~np.isnan(cells)])
-    gaps, distinct = len(cells) - len(known), len(np.unique(known))
+    missing, distinct = len(cells) - len(known), len(np.unique(known))
     if attribute.values is not None:
         counts = _counts(known, attribute.values)
-        return AttributeSummary(attribute.name, "categorical", gaps, distinct, counts)
+        return AttributeSummary(attribute.name, "categorical", missing, distinct, counts)
     if not len(known):
-        return AttributeSummary(attribute.name, "numeric", gaps, distinct)
+        return AttributeSummary(attribute.name, "numeric", missing, distinct)
     median = known[(len(known) - 1) // 2] / 2 + known[len(known) // 2] / 2
     span = float(known[0]), float(median), float(known[-1])
-    return AttributeSummary(attribute.name, "numeric", gaps, distinct, None, *span)
+    return AttributeSummary(
+        attribute.name, "numeric", missing, distinct, None, *span, attribute.scale
+    )
 
 
 def _counts(codes: Floats, values: tuple[str, ...]) -> dict[str, int]:
@@ -133,12 +147,11 @@ def _counted(counts: dict[str, int]) -> str:
     return listing((f"{spell_word(value)} ({n:,})" for value, n in counts.items()), MAX_LISTED)
 
 
-def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
-    """Rows as lines, with the last column wrapped between its items."""
-    widths = [max(map(width, column)) + 2 for column in zip(*rows, strict=True)][:-1]
-    lines = []
-    for *cells, last in rows:
-        lead = "".join(c + " " * (room - width(c)) for c, room in zip(cells, widths, strict=True))
-        unbroken = last.replace(" (", "\0(")  # A value stays on the line of its count.
-        lines.append(hanging(unbroken, lead, WIDTH // 3).replace("\0", " "))
-    return lines
+def _wrapped(rows: list[tuple[str, ...]]) -> str:
+    """Rows as a table, with the last column wrapped between its items."""
+    *columns, _ = zip(*rows, strict=True)
+    room = max(WIDTH - sum(max(map(width, column)) + 2 for column in columns), WIDTH // 3)
+    # A value stays on the line of its count.
+    lasts = ("\n".join(wrap(row[-1].replace(" (", "\0("), room)).replace("\0", " ") for row in rows)
+    wrapped = [(*row[:-1], last) for row, last in zip(rows, lasts, strict=True)]
+    return aligned(wrapped, left=range(len(rows[0])))

@@ -12,6 +12,7 @@ from mltrees._util.arrays import Floats, Ints
 from mltrees._util.messages import InputError, listing, note
 from mltrees._util.text import MISSING, spell_number
 from mltrees.data.dataset import Dataset
+from mltrees.data.dates import DAY
 from mltrees.data.schema import Attribute
 from mltrees.draw import palette
 
@@ -71,7 +72,12 @@ def _tally(data: Dataset, position: int, groups: ClassGroups) -> ValueCounts:
     is_known = ~np.isnan(column)
     is_binned = attribute.is_numeric and len(np.unique(column[is_known])) > MAX_UNBINNED_NUMBERS
     known = column[is_known]
-    values, known_bars = _ranges(known) if is_binned else _values(attribute, known)
+    if not is_binned:
+        values, known_bars = _values(attribute, known)
+    else:
+        values, known_bars = (
+            _ranges(known) if attribute.scale == "number" else _periods(attribute, known)
+        )
     bars = np.full(len(column), len(values))
     bars[is_known] = known_bars
     if not is_known.all():
@@ -85,11 +91,20 @@ def _values(attribute: Attribute, cells: Floats) -> tuple[list[str], Ints]:
     """The names of the bars, and each cell's bar."""
     if attribute.values is None:
         numbers, bars = np.unique(cells, return_inverse=True)
-        return [spell_number(number) for number in numbers], bars
+        return [attribute.spell(number) for number in numbers], bars
     codes = cells.astype(np.intp)
     totals = np.bincount(codes, minlength=len(attribute.values))
     names, bar_of_value = _commonest(attribute.values, totals, MAX_VALUES)
     return names, bar_of_value[codes]
+
+
+def _periods(attribute: Attribute, cells: Floats) -> tuple[list[str], Ints]:
+    """Bars for equal stretches of time, each named for the first value that it can hold."""
+    step = DAY if attribute.scale == "date" else 1
+    edges = np.linspace(cells.min(), cells.max(), BINS, endpoint=False)
+    starts = np.unique(edges // step * step)
+    names = [f"from {attribute.spell(start)}" for start in starts]
+    return names, starts.searchsorted(cells, "right") - 1
 
 
 def _ranges(cells: Floats) -> tuple[list[str], Ints]:

@@ -149,7 +149,11 @@ def caption_of(
         scores = _scores(box, counts, tree, style.criterion)
         details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
     condition = first.condition
-    if isinstance(condition, AtMost | Above) and not style.all_nodes:
+    if (
+        isinstance(condition, AtMost | Above)
+        and condition.scale == "number"
+        and not style.all_nodes
+    ):
         condition = replace(
             condition, threshold=rounding.rounded(condition.attribute, condition.threshold)
         )

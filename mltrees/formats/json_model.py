@@ -1,7 +1,8 @@
 """The `json` format: the saved model, which holds all that a tree knows.
 
 Users keep these files, so every later release must open version 1. A key may be added without
-a new version only if a reader that ignores it still predicts the same.
+a new version only if a reader that ignores it still predicts the same. Version 2 is version 1
+with dates, or with rules for reading that cannot be ignored; other models are still version 1.
 """
 
 import json
@@ -9,11 +10,13 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, NoReturn
+from dataclasses import asdict
+from typing import Any, NamedTuple, NoReturn, get_args
 
 from mltrees._util.messages import InputError, listing, plural
 from mltrees._util.text import spell_json
-from mltrees.data.schema import CLASS_TYPES, Attribute, Schema
+from mltrees.data.dates import DATE_ORDERS, Scale
+from mltrees.data.schema import CLASS_TYPES, Attribute, Notation, Rules, Schema
 from mltrees.formats.lines import Line, UnlinkedNode, link, quotation
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
@@ -21,7 +24,7 @@ from mltrees.tree.splits import conditions_of
 from mltrees.tree.tree import Tree
 
 FORMAT = "mltrees-model"
-VERSION = 1
+VERSION = 2
 SIGNATURE = re.compile(rf'[{{,]\s*"format"\s*:\s*"{FORMAT}"')
 
 HEAVIEST = 1e300
@@ -49,17 +52,38 @@ def write(tree: Tree, options: dict[str, Any] | None = None) -> str:
     schema = tree.schema
     fields = {
         "format": spell_json(FORMAT),
-        "version": spell_json(VERSION),
+        "version": spell_json(_version(schema)),
         "target": spell_json(schema.target),
         "classes": spell_json(schema.classes),
         "class_type": spell_json(schema.class_type),
-        "attributes": _one_a_line({"name": a.name, "values": a.values} for a in schema.attributes),
+        "attributes": _one_a_line(_attribute_record(a, schema.rules) for a in schema.attributes),
         "layout": spell_json(schema.layout),
+        "reading": spell_json(schema.rules and _rules_record(schema.rules)),
         "options": spell_json(options),
         "unknown_goes_right": spell_json(tree.unknown_goes_right),
         "nodes": _one_a_line(_node_records(tree)),
     }
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in fields.items()) + "\n}\n"
+
+
+def _version(schema: Schema) -> int:
+    """The oldest version whose readers predict as this one does."""
+    rules = schema.rules or Rules()
+    is_plain = set(rules.notations.values()) <= {Notation(), Notation(decimal=".")}
+    has_dates = any(attribute.scale != "number" for attribute in schema.attributes)
+    return 1 if is_plain and not (has_dates or rules.missing_words or rules.keep_case) else VERSION
+
+
+def _attribute_record(attribute: Attribute, rules: Rules | None) -> dict[str, Any]:
+    record: dict[str, Any] = {"name": attribute.name, "values": attribute.values}
+    if attribute.scale != "number":
+        record["scale"] = attribute.scale
+    notation = rules.notations.get(attribute.name) if rules else None
+    return record | {key: part for key, part in asdict(notation or Notation()).items() if part}
+
+
+def _rules_record(rules: Rules) -> dict[str, Any]:
+    return {"missing_words": rules.missing_words, "keep_case": rules.keep_case}
 
 
 def _one_a_line(records: Iterable[dict[str, Any]]) -> str:
@@ -159,6 +183,12 @@ class Record:
             self.refuse(key, KINDS[kind])
         return self.fields[key]
 
+    def choice(self, key: str, choices: Sequence[Any]) -> Any:
+        """One of the choices; the first, if the key is left out."""
+        if self.fields.get(key, choices[0]) not in choices:
+            self.refuse(key, f"one of {listing(map(spell_json, choices))}")
+        return self.fields.get(key, choices[0])
+
     def items(self, key: str, kind: type) -> tuple[Any, ...]:
         if any(type(item) is not kind for item in self.get(key, list)):
             self.refuse(key, f"a list in which each item is {KINDS[kind]}")
@@ -175,14 +205,23 @@ class Record:
 
 
 def _read_schema(top: Record) -> Schema:
-    attributes = []
+    attributes, notations = [], {}
     for record in top.records("attributes"):
         values = None if record.fields.get("values") is None else record.items("values", str)
         record.distinct("values", values or ())
-        attributes.append(Attribute(record.get("name", str), values))
+        name = record.get("name", str)
+        attributes.append(Attribute(name, values, record.choice("scale", get_args(Scale))))
+        if values is None:
+            notations[name] = _read_notation(record)
+    rules = None
+    if top.fields.get("reading") is not None:
+        reading = Record(top.fields["reading"], '"reading"')
+        rules = Rules(
+            notations, reading.items("missing_words", str), reading.get("keep_case", bool)
+        )
     classes, layout = top.items("classes", str), top.items("layout", str)
     class_type = top.get("class_type", str)
-    schema = Schema(tuple(attributes), top.get("target", str), classes, layout, class_type)
+    schema = Schema(tuple(attributes), top.get("target", str), classes, layout, class_type, rules)
     try:
         list(map(CLASS_TYPES[class_type], classes))
     except (KeyError, ValueError):
@@ -192,6 +231,15 @@ def _read_schema(top: Record) -> Schema:
     if layout and (absent := set(schema.names).difference(layout)):
         top.refuse("layout", f"empty, or list every attribute, but lacks {quotation(min(absent))}")
     return schema
+
+
+def _read_notation(record: Record) -> Notation:
+    return Notation(
+        record.choice("decimal", (None, ".", ",")),
+        record.get("unit", str) if "unit" in record.fields else "",
+        record.choice("is_fraction", (False, True)),
+        record.choice("date_order", (None, *DATE_ORDERS)),
+    )
 
 
 def _read_node(record: Record) -> UnlinkedNode:

@@ -3,7 +3,7 @@
 import re
 
 from mltrees._util.messages import note
-from mltrees._util.text import MISSING, spell_number, spell_word
+from mltrees._util.text import MISSING, spell_word
 from mltrees.tree.conditions import Above, AtMost, Condition
 from mltrees.tree.tree import Tree
 
@@ -37,10 +37,7 @@ def write(tree: Tree) -> str:
 
 def _edge_label(condition: Condition) -> str:
     if isinstance(condition, AtMost | Above):
-        return (
-            f"{'≤' if isinstance(condition, AtMost) else _label('>')} "
-            f"{spell_number(condition.threshold)}"
-        )
+        return f"{'≤' if isinstance(condition, AtMost) else _label('>')} {condition.spelled}"
     return ", ".join(map(_label, condition.values)) or "none"
 
 

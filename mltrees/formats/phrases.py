@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mltrees._util.text import MISSING
+from mltrees.data.dates import read_spelled
 from mltrees.data.schema import Schema
 from mltrees.formats.lines import Line, quotation
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
@@ -147,14 +148,14 @@ def _the_rest(
 def _side_of_threshold(attribute: str, sign: str, operand: str, line: Line) -> AtMost | Above:
     if DECIMAL_COMMA.fullmatch(operand):
         operand = operand.replace(",", ".")
-    threshold = float(operand) if NUMBER.fullmatch(operand) else math.nan
+    threshold, scale = read_spelled(read_word(operand, line)) or (math.nan, "number")
+    if NUMBER.fullmatch(operand):
+        threshold = float(operand)
     if sign in ("<", ">="):
-        threshold = math.nextafter(
-            threshold, -math.inf
-        )  # Among floats, x < c is exactly x <= this.
+        threshold = math.nextafter(threshold, -math.inf)  # Among floats, x < c is x <= this.
     if not math.isfinite(threshold):
         raise line.error(
-            f"{quotation(operand)} after {sign} is not a number such as 30 or 2.5; "
+            f"{quotation(operand)} after {sign} is not a number such as 30 or 2.5, or a date; "
             'for a category, write = and the value, as in income=">50K"'
         )
-    return AtMost(attribute, threshold) if sign.startswith("<") else Above(attribute, threshold)
+    return (AtMost if sign.startswith("<") else Above)(attribute, threshold, scale)

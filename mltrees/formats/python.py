@@ -3,14 +3,17 @@
 The tree is written as tables and not as nested `if`s, which Python allows only 100 deep.
 """
 
+from datetime import timedelta
+
 from mltrees._util.arrays import TOLERANCE
+from mltrees.data.dates import EPOCH
 from mltrees.tree.conditions import AtMost, Equals, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
 MODULE = '''\
 """A decision tree exported by mltrees. Call predict(row)."""
-
+{imports}
 CLASSES = {classes!r}
 
 # node: (attribute, threshold, the child for each outcome, each child's share of any other row)
@@ -51,11 +54,28 @@ def outcome(value, threshold, children):
     text = "" if value is None else str(value)
     if threshold is None and value is not None and text in children:
         return text
-    if text in ("", "?", "nan", "<NA>"):
+    if text in ("", "?", "nan", "<NA>", "NaT"):
         return None
     if threshold is None:
         return text.removesuffix(".0")  # Tables often turn the category 2 into 2.0.
-    return "<=" if float(value) <= threshold else ">"
+    return "<=" if {at_most} else ">"
+{helpers}'''
+
+DATE_HELPERS = '''
+
+def like(threshold, value):
+    """A number, date or time as the threshold's type. Give dates as objects or as ISO text."""
+    if isinstance(threshold, float):
+        return float(value)
+    if isinstance(threshold, datetime.timedelta):
+        if isinstance(value, datetime.timedelta):
+            return value
+        clock = datetime.time.fromisoformat(str(value))
+        return datetime.datetime.combine(datetime.date.min, clock) - datetime.datetime.min
+    moment = datetime.datetime.fromisoformat(str(value))
+    if moment.tzinfo:
+        moment = moment.astimezone(datetime.timezone.utc).replace(tzinfo=None)
+    return moment if isinstance(threshold, datetime.datetime) else moment.date()
 '''
 
 
@@ -72,20 +92,36 @@ def write(tree: Tree) -> str:
         sharing = {number: shares[number - 1] for number in numbers if shares[number - 1]}
         test = *_test(node), {numbers[-1]: 1.0} if tree.unknown_goes_right else sharing
         tests.append(f"\n    {node.number}: {test!r},")
+    has_dates = any(attribute.scale != "number" for attribute in tree.schema.attributes)
     return MODULE.format(
-        classes=classes, tests="".join(tests), leaves="".join(leaves), tolerance=TOLERANCE
+        imports="\nimport datetime\n" if has_dates else "",
+        classes=classes,
+        tests="".join(tests),
+        leaves="".join(leaves),
+        tolerance=TOLERANCE,
+        at_most=f"{'like(threshold, value)' if has_dates else 'float(value)'} <= threshold",
+        helpers=DATE_HELPERS if has_dates else "",
     )
 
 
-def _test(node: Node) -> tuple[str | None, float | None, dict[str | None, int]]:
-    threshold: float | None = None
+def _threshold(side: AtMost) -> object:
+    if side.scale == "number":
+        return side.threshold
+    elapsed = timedelta(seconds=side.threshold)
+    if side.scale == "time":
+        return elapsed
+    return EPOCH + elapsed if side.scale == "datetime" else (EPOCH + elapsed).date()
+
+
+def _test(node: Node) -> tuple[str | None, object, dict[str | None, int]]:
+    threshold: object = None
     children: dict[str | None, int] = {}
     for child in node.children:
         match child.condition:
             case Equals() | OneOf():
                 children |= dict.fromkeys(child.condition.values, child.number)
             case AtMost():
-                threshold, children["<="] = child.condition.threshold, child.number
+                threshold, children["<="] = _threshold(child.condition), child.number
             case _:
                 children[">"] = child.number
     return node.attribute, threshold, children

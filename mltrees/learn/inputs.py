@@ -6,8 +6,8 @@ from typing import Any, Literal, Self
 
 from mltrees._util.messages import InputError
 from mltrees.data.dataset import Dataset
+from mltrees.data.keywords import Reading, for_other_files
 from mltrees.data.loading import Source, as_categorical, load, load_part, load_rows
-from mltrees.data.options import Reading
 from mltrees.learn.fit import NEED_VALIDATION
 from mltrees.learn.options import Growing, Options
 
@@ -37,7 +37,7 @@ class Inputs:
         """Labelled rows coded like the training table: those given, else a bundled set's own."""
         if source is None:
             return load_part(self.data, part)
-        return load_rows(source, self.data.schema, labelled=True, **self.reading)
+        return load_rows(source, self.data.schema, labelled=True, **for_other_files(self.reading))
 
     def pruning_rows(self, source: "Source | None") -> Dataset | None:
         """The validation rows, where they are wanted for nothing but pruning."""

@@ -138,6 +138,7 @@ def _packs(fit: Fit, commands: list[str | None], rows: bool) -> tuple[int, dict[
             {
                 "name": attribute.name,
                 "isNumeric": attribute.is_numeric,
+                "scale": attribute.scale,
                 "values": attribute.values if rows or at in tested else None,
             }
             for at, attribute in enumerate(schema.attributes)

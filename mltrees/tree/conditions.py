@@ -4,10 +4,11 @@ A value of None is a missing value that is treated as a category of its own.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from mltrees._util.text import MISSING, spell_number, spell_word
+from mltrees._util.text import MISSING, spell_word
+from mltrees.data.dates import Scale, spell_on
 
 
 @dataclass(frozen=True)
@@ -37,25 +38,30 @@ class OneOf:
 
 
 @dataclass(frozen=True)
-class AtMost:
+class Side:
+    """A side of a threshold. `scale` is its attribute's, so that a date is printed as one."""
+
+    attribute: str
+    threshold: float
+    scale: Scale = field(default="number", compare=False, repr=False)
+
+    @property
+    def spelled(self) -> str:
+        return spell_on(self.scale, self.threshold)
+
+
+class AtMost(Side):
     """The left side of a threshold: `age<=30.5`."""
 
-    attribute: str
-    threshold: float
-
     def __str__(self) -> str:
-        return f"{spell_word(self.attribute)}<={spell_number(self.threshold)}"
+        return f"{spell_word(self.attribute)}<={spell_word(self.spelled)}"
 
 
-@dataclass(frozen=True)
-class Above:
+class Above(Side):
     """The right side of a threshold: `age>30.5`."""
 
-    attribute: str
-    threshold: float
-
     def __str__(self) -> str:
-        return f"{spell_word(self.attribute)}>{spell_number(self.threshold)}"
+        return f"{spell_word(self.attribute)}>{spell_word(self.spelled)}"
 
 
 Condition: TypeAlias = Equals | OneOf | AtMost | Above
@@ -70,9 +76,7 @@ def branch_label(condition: Condition | None) -> str:
     if condition is None:
         return ""
     if isinstance(condition, AtMost | Above):
-        return (
-            f"{'≤' if isinstance(condition, AtMost) else '>'} {spell_number(condition.threshold)}"
-        )
+        return f"{'≤' if isinstance(condition, AtMost) else '>'} {condition.spelled}"
     return ", ".join(MISSING if value is None else value for value in condition.values)
 
 
@@ -83,9 +87,11 @@ class Between:
     attribute: str
     low: float
     high: float
+    scale: Scale = field(default="number", compare=False, repr=False)
 
     def __str__(self) -> str:
-        return f"{spell_number(self.low)}<{spell_word(self.attribute)}<={spell_number(self.high)}"
+        low, high = (spell_word(spell_on(self.scale, end)) for end in (self.low, self.high))
+        return f"{low}<{spell_word(self.attribute)}<={high}"
 
 
 Merged: TypeAlias = Condition | Between
@@ -119,6 +125,7 @@ def _both(first: Merged, second: Merged) -> Merged:
         return OneOf(name, tuple(value for value in second.values if value in allowed))
 
     lows, highs = [], []
+    scale: Scale = "number" if isinstance(first, Equals | OneOf) else first.scale
     for condition in first, second:
         match condition:
             case Above(_, low):
@@ -129,5 +136,5 @@ def _both(first: Merged, second: Merged) -> Merged:
                 lows.append(low)
                 highs.append(high)
     if lows and highs:
-        return Between(name, max(lows), min(highs))
-    return Above(name, max(lows)) if lows else AtMost(name, min(highs))
+        return Between(name, max(lows), min(highs), scale)
+    return Above(name, max(lows), scale) if lows else AtMost(name, min(highs), scale)

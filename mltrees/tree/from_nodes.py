@@ -7,6 +7,7 @@ import numpy as np
 
 from mltrees._util.arrays import Floats, Ints, first_largest
 from mltrees._util.messages import InputError
+from mltrees.data.dates import Scale
 from mltrees.data.schema import Attribute, Schema
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
@@ -68,15 +69,19 @@ def _add_up_uncounted(nodes: Sequence[Node], counts: Floats) -> None:
 def infer_schema(nodes: Sequence[Node]) -> Schema:
     """The attributes, values and classes that the nodes mention, in order of appearance."""
     values: dict[str, dict[str | None, None]] = {}
-    numeric = set()
+    scales: dict[str, Scale] = {}
     for condition in (node.condition for node in nodes if node.condition):
         seen = values.setdefault(condition.attribute, {})
         if isinstance(condition, AtMost | Above):
-            numeric.add(condition.attribute)
+            # Beside a threshold with a time of day, a bare date stands for its midnight.
+            if scales.get(condition.attribute) != "datetime":
+                scales[condition.attribute] = condition.scale
         else:
             seen.update(dict.fromkeys(condition.values))
     attributes = tuple(
-        Attribute(name, None if name in numeric else tuple(v for v in seen if v is not None))
+        Attribute(name, scale=scales[name])
+        if name in scales
+        else Attribute(name, tuple(v for v in seen if v is not None))
         for name, seen in values.items()
     )
     classes = dict.fromkeys(name for node in nodes for name in (*node.counts, node.label))

@@ -115,7 +115,9 @@ def conditions_of(
     missing_branch = int(splits.routes[origin + MISSING_OUTCOME])
     if attribute.values is None:
         threshold = float(splits.threshold[node])
-        sides: list[Condition] = [AtMost(name, threshold), Above(name, threshold)]
+        sides: list[Condition] = [
+            side(name, threshold, attribute.scale) for side in (AtMost, Above)
+        ]
         return sides if missing_branch == EVERY_BRANCH else [*sides, Equals(name, None)]
 
     routes = splits.routes[origin : origin + len(attribute.values)].tolist()

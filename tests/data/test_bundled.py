@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from mltrees._util.messages import InputError
-from mltrees.data.adapters import to_csv
-from mltrees.data.adult import prepare, read_adult
 from mltrees.data.bundled import SETS
+from mltrees.data.bundled.adult import prepare, read_adult
+from mltrees.data.bundled.sets import to_csv
 from mltrees.data.loading import as_categorical, load, load_part, load_rows
 from tests.data.samples import WEATHER, columns, notes
 

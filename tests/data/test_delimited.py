@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mltrees._util.messages import InputError
-from mltrees.data import bulk, delimited
 from mltrees.data.limits import LIMITS
 from mltrees.data.loading import as_categorical, load, load_rows
+from mltrees.data.readers import bulk, delimited
 from tests.data.samples import ROWS, WEATHER, columns, joined, notes, saved
 
 HEADER, BODY = WEATHER.split("\n", 1)

@@ -3,8 +3,8 @@
 import pytest
 
 from mltrees._util.messages import InputError
-from mltrees.data import arff, bulk
 from mltrees.data.loading import load
+from mltrees.data.readers import arff, bulk
 from tests.data.samples import columns, saved
 
 HEADER = "@relation r\n@attribute x real\n@attribute s string\n@attribute y {a,'b c'}\n@data\n"

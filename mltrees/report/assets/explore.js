@@ -108,7 +108,7 @@ function rowsSection(findRows, weight, when, open = weight <= FEW_ROWS) {
 function rowsTable(rows) {
   const weighted = rows.some(([, weight]) => amount(weight) !== "1");
   const spell = (cell, at) =>
-    cell === null ? "?" : `${report.attributes[at].values?.[cell] ?? cell}`;
+    cell === null ? "?" : `${report.attributes[at].values?.[cell] ?? spellCell(at, cell)}`;
   const lines = rows.map(([row, weight]) => {
     const cells = table.columns.map((column) => column[row]);
     const link = button(`${row + 1}`, () => predictRow(cells), "button.link");

@@ -2,12 +2,13 @@
 
 const MAIN_LEAVES = 5;
 const WORTH_UNFOLDING = 0.1;
+const INPUT_TYPES = { number: "number", date: "date", datetime: "datetime-local", time: "text" };
 
 const askedOf = new Set(finished.filter((node) => node.children.length).map((n) => n.attribute));
 const leavesReached = make("div", {});
-const fields = report.attributes.map(({ values }, at) => {
+const fields = report.attributes.map(({ values, scale }, at) => {
   if (!askedOf.has(at)) return null;
-  if (!values) return make("input", { type: "number", step: "any", placeholder: "unknown" });
+  if (!values) return make("input", { type: INPUT_TYPES[scale], step: "any", placeholder: "unknown" });
   const options = values.map((value, code) => new Option(value, code));
   return make("select", {}, new Option("(unknown)", ""), options);
 });
@@ -28,7 +29,8 @@ function askForValues() {
 }
 
 function enter(cells) {
-  fields.forEach((field, at) => field && (field.value = cells[at] ?? ""));
+  const spelled = (at) => ((cells[at] ?? null) === null ? "" : spellCell(at, cells[at]));
+  fields.forEach((field, at) => field && (field.value = spelled(at)));
   lightPath();
 }
 
@@ -39,7 +41,7 @@ function predictRow(cells) {
 }
 
 function lightPath() {
-  const row = fields.map((field) => (field?.value ? Number(field.value) : null));
+  const row = fields.map((field, at) => field && readCell(at, field.value));
   const { reached, votes, label } = predict(row);
   const leaves = [...reached.keys()].filter((node) => !node.children.length);
   leaves.sort((one, other) => reached.get(other) - reached.get(one));

@@ -27,9 +27,34 @@ function conditionOf({ parent, branch }) {
   return `${testOf(parent)}${report.attributes[parent.attribute].isNumeric ? "" : ":"} ${branch}`;
 }
 
+/** A number of an attribute's column as text. Dates and times are held as seconds. */
+function spellCell(at, cell) {
+  const { scale } = report.attributes[at];
+  if (scale === "number") return `${cell}`;
+  const [day, clock] = new Date(cell * 1000).toISOString().slice(0, 19).split("T");
+  if (scale !== "time") return scale === "date" ? day : `${day} ${clock}`;
+  const days = Math.floor(cell / 86400);
+  return days ? `${days} days ${clock}` : clock;
+}
+
+/** `spellCell` in reverse; null for what is empty or cannot be read. */
+function readCell(at, text) {
+  const { scale } = report.attributes[at];
+  let cell = text ? Number(text) : NaN;
+  if (scale === "time") {
+    const [, days = 0, hours, minutes, seconds = 0] =
+      text.match(/^(?:(-?\d+) days? )?(\d+):(\d\d)(?::([\d.]+))?$/) ?? [];
+    cell = days * 86400 + hours * 3600 + minutes * 60 + Number(seconds);
+  } else if (scale !== "number") {
+    cell = Date.parse(scale === "date" ? text : `${text}Z`) / 1000;
+  }
+  return Number.isNaN(cell) ? null : cell;
+}
+
 /** A branch as its edge shows it. A long threshold is rounded; the tooltip and panel have it in full. */
 function edgeLabelOf({ parent, branch }) {
-  if (!parent || !report.attributes[parent.attribute].isNumeric) return branch;
+  const { isNumeric, scale } = report.attributes[parent?.attribute] ?? {};
+  if (!isNumeric || scale !== "number") return branch;
   return branch.replace(/\S{11,}/, (threshold) => `~${Number(Number(threshold).toPrecision(4))}`);
 }
 

@@ -10,11 +10,10 @@ import numpy as np
 
 from mltrees._util import text as spelling
 from mltrees._util.messages import InputError, listing
-from mltrees._util.text import spell_number, spell_word
+from mltrees._util.text import spell_word
 from mltrees.data.dataset import Dataset
-from mltrees.data.naming import default_names
 from mltrees.data.numbers import number_in
-from mltrees.data.schema import Attribute
+from mltrees.data.schema import Attribute, default_names
 from mltrees.data.words import find_names, find_values
 from mltrees.formats.json_model import Model
 from mltrees.formats.lines import Line, quotation
@@ -121,7 +120,7 @@ class NameMatcher:
             if self.options.c45_rules
             else condition.threshold
         )
-        side = type(condition)(attribute.name, threshold)
+        side = type(condition)(attribute.name, threshold, attribute.scale)
         return side, [_span(side)]
 
     def _as_meant(self, position: int, key: Equals) -> Condition:
@@ -192,7 +191,7 @@ def word_for(attribute: Attribute, value: float) -> str | None:
     """A number or a category's code, as the data spells it; None for a missing value."""
     if value == MISSING:
         return None
-    return spell_number(value) if attribute.values is None else attribute.values[int(value)]
+    return attribute.spell(value) if attribute.values is None else attribute.values[int(value)]
 
 
 def _span(side: AtMost | Above) -> Span:

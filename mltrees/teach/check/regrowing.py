@@ -173,8 +173,8 @@ def _conditions(rules: Rules, split: StudentNode) -> list[Condition]:
         low, high = split.values[on_left - 1 : on_left + 1]
         threshold = written.threshold if isinstance(written, AtMost) else midpoint(low, high)
         return [
-            AtMost(name, threshold),
-            Above(name, threshold),
+            AtMost(name, threshold, attribute.scale),
+            Above(name, threshold, attribute.scale),
             *(Equals(name, None) for _ in missing),
         ]
     values = [*attribute.values, *missing]

@@ -10,8 +10,8 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError
 from mltrees._util.text import printable
+from mltrees.data.readers.text import STDIN, name_of, read_text
 from mltrees.data.schema import Schema
-from mltrees.data.text import STDIN, name_of, read_text
 from mltrees.formats.dictionary import DEEPEST
 from mltrees.formats.json_model import Model
 from mltrees.formats.reading import read_any

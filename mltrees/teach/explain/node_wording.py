@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from mltrees._util.text import spell_number, spell_word
+from mltrees._util.text import spell_word
+from mltrees.data.schema import Attribute
 from mltrees.teach.explain.choice_wording import compare, ranking, why_stopped
 from mltrees.teach.explain.document import Block, Paragraph, Section, Table
 from mltrees.teach.explain.facts import Candidate, Counts, NodeFacts, Working
@@ -76,7 +77,8 @@ def _rows_table(terms: Terms, working: Working) -> Table:
     weighted = any(row.weight != 1 for row in working.rows)
     header = ["Row", *map(spell_word, [*terms.schema.names, terms.schema.target])]
     lines = [
-        [str(row.number), *map(_cell, (*row.cells, row.label)), *[amount(row.weight)] * weighted]
+        [str(row.number), *map(_cell, terms.schema.attributes, row.cells), spell_word(row.label)]
+        + [amount(row.weight)] * weighted
         for row in working.rows
     ]
     kinds = [*(attribute.is_numeric for attribute in terms.schema.attributes), False]
@@ -84,8 +86,8 @@ def _rows_table(terms: Terms, working: Working) -> Table:
     return Table([*header, *["Weight"] * weighted], lines, words)
 
 
-def _cell(cell: str | float | None) -> str:
-    return spell_number(cell) if isinstance(cell, float) else spell_word(cell)
+def _cell(attribute: Attribute, cell: str | float | None) -> str:
+    return attribute.spell(cell) if isinstance(cell, float) else spell_word(cell)
 
 
 def _moved(node: NodeFacts) -> str:

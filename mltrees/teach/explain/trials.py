@@ -57,10 +57,9 @@ class TrialLister(NamedTuple):
         shown = _worth_showing(scored)
         codes = tally.values[shown], tally.values[np.minimum(shown + 1, len(tally.values) - 1)]
         thresholds = place_cuts(block, tally.columns.repeat(len(shown)), *codes, self.options)
-        name = self.schema.attributes[block.attributes[tally.columns[0]]].name
-        return self._trials(
-            tally, scored, shown, [AtMost(name, threshold) for threshold in thresholds.tolist()]
-        )
+        tested = self.schema.attributes[block.attributes[tally.columns[0]]]
+        sides = [AtMost(tested.name, threshold, tested.scale) for threshold in thresholds.tolist()]
+        return self._trials(tally, scored, shown, sides)
 
     def subsets(self, tally: Tally, attribute: int, left: Container[str | None] | None) -> Trials:
         """The ways to divide the values in two. `left` is the side that the search chose."""

@@ -19,6 +19,12 @@ GZIP_MARK = b"\x1f\x8b"
 BLOCK = 1 << 22
 LINE = re.compile(r".*\n|.+")
 
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"),
+    *("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "gb18030", "big5", "cp932", "cp949"),
+)
+"""Unicode, and what Windows uses for each script. A short file could pass for many rarer ones."""
+
 LARGE = 4_500_000
 """From this many characters, pandas' parser repays the time that it takes to import."""
 
@@ -73,10 +79,7 @@ def decode_table(content: bytes, source: str, encoding: str | None) -> tuple[str
 def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the encoding that it was in."""
     if encoding is None:
-        import chardet
-
-        guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=False)
-        encoding = guess["encoding"]
+        encoding = _detected(content)
     if encoding is None:
         raise InputError(f"{source} does not look like text; if it is, save it as UTF-8")
     try:
@@ -86,6 +89,18 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
     except UnicodeError as error:
         raise InputError(f"{source} is not {encoding} text; give its --encoding") from error
     return text.removeprefix("\ufeff"), encoding.lower()
+
+
+def _detected(content: bytes) -> str | None:
+    import chardet
+
+    if int(chardet.__version__.partition(".")[0]) < 7:  # Notebooks such as Colab import their own.
+        raise InputError(
+            f"chardet {chardet.__version__} is loaded, and mltrees needs 7.4 or later; "
+            "restart Python (in Colab: Runtime, Restart session), or give --encoding utf-8"
+        )
+    size = len(content) or 1
+    return chardet.detect(content, max_bytes=size, include_encodings=ENCODINGS)["encoding"]
 
 
 def _read_all(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytes:

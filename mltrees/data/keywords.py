@@ -1,5 +1,6 @@
 """The options that say how to read a table."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict, cast
 
@@ -24,10 +25,9 @@ class Reading(TypedDict, total=False):
     encoding: str | None
     sheet: str | int | None
     keep_case: bool | None
+    skip: str | int | Sequence[str | int] | None
+    date_order: str | None
 
-
-FORMAT_OPTIONS = ("header", "delimiter", "decimal", "encoding", "sheet", "keep_case")
-"""The options that only some kinds of source have a use for."""
 
 DELIMITER_NAMES = {"tab": "\t", "space": " ", "comma": ",", "semicolon": ";", "\\t": "\t"}
 
@@ -53,6 +53,8 @@ def checked(keywords: Mapping[str, Any]) -> Reading:
         given.pop("keep_case", None)
     if given.get("decimal", ".") not in (".", ","):
         raise InputError(f"--decimal is '.' or ',', not {given['decimal']!r}")
+    if given.get("date_order", "dmy") not in ("dmy", "mdy", "ymd"):
+        raise InputError(f"--date-order is dmy, mdy or ymd, not {given['date_order']!r}")
     if "delimiter" in given:
         delimiter = DELIMITER_NAMES.get(str(given["delimiter"]), str(given["delimiter"]))
         if len(delimiter) != 1 or delimiter in '"\r\n':
@@ -61,19 +63,49 @@ def checked(keywords: Mapping[str, Any]) -> Reading:
     return cast(Reading, given)
 
 
-def items_of(option: Any, whole: Sequence[str] = ()) -> list[Any]:
+def for_other_files(reading: Mapping[str, Any]) -> Reading:
+    """A training table's options, for its test rows. Line numbers belong to one file only."""
+    return cast(Reading, {name: value for name, value in reading.items() if name != "skip"})
+
+
+def items_of(option: Any, whole: Sequence[object] = ()) -> list[Any]:
     """An option's items. A string is split at its commas unless it is one of `whole`.
 
     >>> items_of("a, b"), items_of(["a,b", 3], whole=["a,b"]), items_of(None)
     (['a', 'b'], ['a,b', 3], [])
     """
+    if isinstance(option, str | tuple) and option in whole:
+        return [option]
     if isinstance(option, str):
-        return [option] if option in whole else [item.strip() for item in option.split(",")]
+        return [item.strip() for item in option.split(",")]
     if hasattr(option, "__iter__"):
         return [item for part in option for item in items_of(part, whole)]
     return [] if option is None else [option]
 
 
-def gap_words(reading: Reading) -> list[str]:
+def given_missing_words(reading: Reading) -> list[str]:
     """The words in --na."""
     return [str(word) for word in items_of(reading.get("na"))]
+
+
+def given_names(reading: Reading) -> list[str]:
+    """The names in --names. Those in a list are taken whole."""
+    names = reading.get("names")
+    if names is None or isinstance(names, str):
+        return items_of(names)
+    return [str(name) for name in names]
+
+
+def skipped_lines(reading: Reading) -> list[range]:
+    """The lines in --skip.
+
+    >>> skipped_lines({"skip": "1-3,9"})
+    [range(1, 4), range(9, 10)]
+    """
+    spans = []
+    for item in items_of(reading.get("skip")):
+        ends = re.fullmatch(r"([1-9][0-9]{0,8})(?:-([1-9][0-9]{0,8}))?", str(item))
+        if not ends or int(ends[2] or ends[1]) < int(ends[1]):
+            raise InputError(f"--skip takes line numbers from 1, such as 1-3,17, not {item!r}")
+        spans.append(range(int(ends[1]), int(ends[2] or ends[1]) + 1))
+    return spans

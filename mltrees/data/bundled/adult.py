@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from mltrees._util.messages import InputError, plural
+from mltrees.data.grid import Column, Grid, Row, grid_of
 from mltrees.data.numbers import number_in
-from mltrees.data.table import Column, Record, Table, table_of
-from mltrees.data.words import bare, tidied
+from mltrees.data.words import bare
 
 NAMES = (
     *("age", "workclass", "fnlwgt", "education", "education-num", "marital-status", "occupation"),
@@ -114,46 +114,42 @@ PREPARATION: tuple[tuple[str, str, Rule], ...] = (
 )
 
 
-def read_adult(text: str, source: str) -> Table:
+def read_adult(text: str, source: str) -> Grid:
     """The table in a UCI Adult file, training or test, or in any sample of one."""
-    table = table_of(source, _records(text, source), len(NAMES), text.count("\n"))
-    columns = zip(table.columns, NAMES, strict=True)
+    grid = grid_of(source, _rows(text, source), len(NAMES), text.count("\n"))
+    columns = zip(grid.columns, NAMES, strict=True)
     *attributes, income = (
-        replace(tidied(column), name=name, kind="numeric" if name in NUMERIC else "categorical")
+        replace(column.tidied(), name=name, kind="numeric" if name in NUMERIC else "categorical")
         for column, name in columns
     )
     labels = income.reworded([word.removesuffix(".") for word in income.words or ()])
-    table.columns = [*attributes, labels]
-    return table
+    return grid.with_columns([*attributes, labels])
 
 
-def prepare(table: Table) -> Table:
-    """Drop the rows with a gap and three of the columns, and group the values of the others."""
-    _drop_incomplete(table)
-    columns = {column.name: column for column in table.columns}
-    table.columns = [
-        replace(_regrouped(table, columns[old], rule), name=new, kind="categorical")
+def prepare(grid: Grid) -> Grid:
+    """Drop the incomplete rows and three of the columns, and group the values of the others."""
+    grid = _complete_rows(grid)
+    columns = {column.name: column for column in grid.columns}
+    return grid.with_columns(
+        replace(_regrouped(grid, columns[old], rule), name=new, kind="categorical")
         for new, old, rule in PREPARATION
-    ]
-    return table
+    )
 
 
-def split(table: Table, part: str) -> Table:
+def split(grid: Grid, part: str) -> Grid:
     """A part of the complete rows, under longer names and with the classes 0 and 1."""
-    _drop_incomplete(table)
-    table.keep_rows(np.arange(len(table))[SPLIT_ROWS[part]])
-    *attributes, income = table.columns
+    grid = _complete_rows(grid)
+    grid = grid.without_rows(np.delete(np.arange(len(grid)), SPLIT_ROWS[part]))
+    *attributes, income = grid.columns
     rich = income.reworded([str(int(word == ">50K")) for word in income.words or ()])
-    columns = zip([*attributes, rich], SPLIT_NAMES, strict=True)
-    table.columns = [replace(column, name=name) for column, name in columns]
-    return table
+    return grid.with_columns([*attributes, rich]).with_names(SPLIT_NAMES)
 
 
-def _records(text: str, source: str) -> Iterator[Record]:
+def _rows(text: str, source: str) -> Iterator[Row]:
     for number, line in enumerate(text.split("\n"), 1):
         cells = line.split(",")
         if len(cells) == len(NAMES) and not (number == 1 and bare(cells[0]) == "age"):
-            yield Record(number, cells)
+            yield Row(number, cells)
         elif len(cells) != len(NAMES) and line.strip(", \t") and not line.startswith("|"):
             raise InputError(
                 f"{source}, line {number} has {plural(len(cells), 'value')}, "
@@ -161,18 +157,19 @@ def _records(text: str, source: str) -> Iterator[Record]:
             )
 
 
-def _drop_incomplete(table: Table) -> None:
-    table.keep_rows(~np.any([column.gaps for column in table.columns], axis=0))
+def _complete_rows(grid: Grid) -> Grid:
+    is_incomplete = np.any([column.missing for column in grid.columns], axis=0)
+    return grid.without_rows(np.flatnonzero(is_incomplete))
 
 
-def _regrouped(table: Table, column: Column, rule: Rule) -> Column:
+def _regrouped(grid: Grid, column: Column, rule: Rule) -> Column:
     words = column.words or ()
     groups = [rule(word) for word in words]
     if None in groups:
         word = words[groups.index(None)]
-        raise table.error(
+        raise grid.error(
             column.first_row(word),
             f"{word[:60]!r} is in none of the groups for {column.name}; "
-            "mend it, or write ? to leave the row out",
+            "fix it, or write ? to leave the row out",
         )
     return column.reworded(groups)

@@ -1,0 +1,179 @@
+"""Which of the rows under a heading are not data. Each needs proof."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+import numpy as np
+
+from mltrees._util.arrays import Bools, Floats
+from mltrees._util.messages import InputError, listing, plural
+from mltrees.data.grid import Column, Grid
+from mltrees.data.infer.heading import COMMENT_MARKS, is_quantity
+from mltrees.data.numbers import (
+    amount_in,
+    is_number_or_missing,
+    means_missing,
+    number_in,
+    numbers_in,
+)
+from mltrees.data.schema import Notation
+
+TOTAL = re.compile(
+    r"(grand |sub)?(totals?|sums?|averages?|avg|means?|summe|gesamt|totale|合计|总计|итого):?",
+    re.IGNORECASE,
+)
+MAX_FOOTER = 60
+FEW_ROWS = 5
+"""With fewer rows above it, a row may be their sum by chance."""
+
+
+def rows_to_skip(grid: Grid, every_row: bool, notes: list[str]) -> list[int]:
+    """The rows that are not data; one with too few or too many cells is otherwise an error.
+
+    With `every_row`, as for rows to predict, all stay that are as wide as the table, but for
+    empty ones at the end.
+    """
+    is_empty = _empty_rows(grid)
+    reasons = {row: "is a comment" for row in grid.misfits if _is_comment(grid, row)}
+    reasons |= dict(_footer(grid, is_empty))
+    reasons |= dict.fromkeys(_repeated_headers(grid), "repeats the header")
+    for row, (line, cells) in grid.misfits.items():
+        if row not in reasons and not is_empty[row]:
+            raise InputError(
+                f"{grid.name}, {grid.unit} {line} has {plural(len(cells), 'value')}, but the other "
+                f"rows have {len(grid.columns)}; write ? for a missing value, put quotes around a "
+                f"value that holds the delimiter, or leave the {grid.unit} out with --skip {line}"
+            )
+
+    skipped = {row for row in reasons if row in grid.misfits or not every_row}
+    for reason in dict.fromkeys(reasons.values()):
+        rows = sorted(row for row in reasons if reasons[row] == reason)
+        for fate, some in (("skipped", skipped.intersection(rows)), ("kept", set(rows) - skipped)):
+            if some:
+                start = next(filter(None, _texts(grid, min(some))))[:40]
+                places = listing(map(grid.place, sorted(some)), 3)
+                advice = "; --skip leaves it out" if fate == "kept" else ""
+                notes.append(f"{fate} {places} ({start!r}), which {reason}{advice}")
+    if every_row:
+        is_empty[list(skipped)] = True
+        is_empty[: np.flatnonzero(~is_empty).max(initial=0) + (not is_empty.all())] = False
+    return sorted(skipped.union(np.flatnonzero(is_empty).tolist()))
+
+
+def _empty_rows(grid: Grid) -> Bools:
+    is_empty = np.ones(len(grid), bool)
+    for column in grid.columns:
+        if is_empty.any():
+            is_empty &= column.missing
+    return is_empty
+
+
+def _texts(grid: Grid, row: int) -> list[str]:
+    return [column.text_at(row) for column in grid.columns]
+
+
+def _is_comment(grid: Grid, row: int) -> bool:
+    """Whether a line opens with a comment's mark, as the table's own first cells do not."""
+    first = grid.columns[0]
+    marked = [word.startswith(COMMENT_MARKS) for word in first.words or ()]
+    return first.text_at(row).startswith(COMMENT_MARKS) and (
+        first.counts[marked].sum() <= len(grid.misfits)
+    )
+
+
+def _repeated_headers(grid: Grid) -> list[int]:
+    named = [column for column in grid.columns if column.name]
+    if len(named) < 2 or not all(column.name in (column.words or ()) for column in named):
+        return []
+    is_name = [c.cells == list(c.words or ()).index(c.name) for c in named]
+    rows: list[int] = np.flatnonzero(np.all(is_name, axis=0)).tolist()
+    return rows
+
+
+def _footer(grid: Grid, is_empty: Bools) -> Iterator[tuple[int, str]]:
+    """The remarks and the totals under the table, from the last one up."""
+    last_rows = np.flatnonzero(~is_empty)[1:][-MAX_FOOTER:].tolist()
+    while last_rows and _is_remark(grid, last_rows[-1]):
+        yield last_rows.pop(), "stands below the table"
+    labelled = []
+    while last_rows and any(map(TOTAL.fullmatch, _texts(grid, last_rows[-1]))):
+        labelled.append(last_rows.pop())
+    for row in labelled or last_rows[-1:]:
+        if _holds_totals(grid, row, min(labelled, default=row), bool(labelled)):
+            yield row, "holds totals"
+
+
+def _is_remark(grid: Grid, row: int) -> bool:
+    """Whether a row is one new phrase, or a short line that is worded as no row of data is."""
+    texts = _texts(grid, row)
+    if len(texts) < 2 or not texts[0] or _is_value(grid.columns[0], row) or is_quantity(texts[0]):
+        return False
+    if row not in grid.misfits:
+        return not any(texts[1:])
+    is_short = len(grid.misfits[row].cells) < len(texts)
+    is_set_apart = grid.lines[row] > grid.lines[row - 1] + 1 or row - 1 in grid.misfits
+    return is_short and (
+        not any(texts[1:]) or ":" in texts[0] or (is_set_apart and " " in texts[0])
+    )
+
+
+def _is_value(column: Column, row: int) -> bool:
+    """Whether a row's word is one that other rows have too."""
+    return column.words is not None and column.counts[column.cells[row]] > 1
+
+
+def _holds_totals(grid: Grid, row: int, end: int, is_labelled: bool) -> bool:
+    """Whether the row's numbers are the sums of those before `end` or, if it says so, the means."""
+    numeric = []
+    for column, text in zip(grid.columns, _texts(grid, row), strict=True):
+        if amount_in(text):
+            numeric.append(column)
+        elif text and (_is_value(column, row) or not is_labelled):
+            return False
+    if is_labelled:
+        return 2 * sum(_is_total(column, row, end, True) for column in numeric) >= max(
+            len(numeric), 1
+        )
+    is_telling = len(numeric) > 1 and end >= FEW_ROWS
+    return is_telling and all(_is_total(column, row, end, False) for column in numeric)
+
+
+def _is_total(column: Column, row: int, end: int, is_labelled: bool) -> bool:
+    digits, unit = amount_in(column.text_at(row)) or ("", "")
+    for mark in ".,":
+        total = number_in(digits, mark)
+        above = _numbers(column, Notation(mark, unit))[:end]
+        above = above[np.isfinite(above)]
+        if total is None or not np.isfinite(total) or not len(above):
+            continue
+        places = max(-int(Decimal(repr(total)).normalize().as_tuple().exponent), 0)
+        rounding = 0.5 * 10.0**-places + 1e-9 * abs(total)
+        is_sum = abs(above.sum() - total) <= rounding and (is_labelled or total > above.max())
+        if is_sum or (is_labelled and abs(above.mean() - total) <= rounding):
+            return True
+    return False
+
+
+def _numbers(column: Column, notation: Notation) -> Floats:
+    if column.words is None:
+        return column.cells
+    return column.look_up(numbers_in(column.words, notation), np.nan)
+
+
+def unlabelled_rows(grid: Grid, target: Column, notes: list[str]) -> list[int]:
+    """The rows that have no class, which can be neither learned from nor scored."""
+    words = target.words or ()
+    if grid.from_text and target.kind != "declared" and all(map(is_number_or_missing, words)):
+        has_numbers = not all(map(means_missing, words))
+        target = target.without([word for word in words if has_numbers and means_missing(word)])
+    rows: list[int] = np.flatnonzero(target.missing).tolist()
+    if len(rows) == len(grid):
+        raise InputError(
+            f"{grid.name}: no row has a class in {target.name!r}; "
+            "if another column is the target, name it with --target"
+        )
+    if rows:
+        places = listing(map(grid.place, rows[:3])) + (", ..." if len(rows) > 3 else "")
+        notes.append(f"left out {plural(len(rows), 'row')} with no class ({places})")
+    return rows

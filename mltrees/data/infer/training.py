@@ -1,0 +1,137 @@
+"""The plan for a table to grow a tree on: its target, its attributes, and their types."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mltrees._util.messages import InputError, listing, plural
+from mltrees.data.coding import Plan, numbers_of
+from mltrees.data.dates import scale_of_dates
+from mltrees.data.grid import Column, Grid
+from mltrees.data.infer.columns import (
+    MANY,
+    SEVERAL,
+    categories_of,
+    missing_words_in,
+    notations_of,
+    scale_of,
+)
+from mltrees.data.infer.roles import find_roles, find_target, names_of, positions_in, used_columns
+from mltrees.data.infer.rows import unlabelled_rows
+from mltrees.data.keywords import Reading, given_missing_words, given_names, items_of
+from mltrees.data.limits import MAX_CLASSES
+from mltrees.data.numbers import number_in
+from mltrees.data.schema import Attribute, Rules, Schema
+
+CLASS_TYPE_NAMES = {str: "text", int: "integer", float: "floating", bool: "boolean"}
+
+
+def plan_training(grid: Grid, reading: Reading) -> Plan:
+    """How to read a table that no tree has seen."""
+    notes: list[str] = []
+    used = used_columns(grid, notes)
+    grid = grid.with_columns(grid.columns[position] for position in used)
+    given = given_names(reading)
+    headings = given or [name if grid.has_header else None for name in grid.names]
+    missing_words = (*given_missing_words(reading), *missing_words_in(grid))
+    grid = grid.with_names(_names(grid, reading, notes)).with_missing(missing_words)
+
+    target = find_target(grid, reading, notes)
+    unlabelled = unlabelled_rows(grid, grid.columns[target], notes)
+    grid = grid.without_rows(unlabelled)
+    roles = find_roles(grid, headings, target, reading, notes)
+    positions = [position for position, role in enumerate(roles) if role == "attribute"]
+    categorical = set(positions_in(grid, reading, "categorical"))
+    if items_of(reading.get("categorical")) == ["all"]:
+        categorical.discard(target)
+
+    schema = _target_schema(grid, grid.columns[target], target in categorical, reading, notes)
+    columns = [grid.columns[position] for position in positions]
+    scales = [
+        None if p in categorical else scale_of(grid.columns[p], grid.from_text) for p in positions
+    ]
+    numeric = {c.name: (c, scale) for c, scale in zip(columns, scales, strict=True) if scale}
+    rules = Rules(notations_of(grid, numeric, reading, {}), missing_words, "keep_case" in reading)
+    attributes = []
+    for column, scale in zip(columns, scales, strict=True):
+        if scale is None:
+            values = categories_of(grid, column, rules.keep_case, notes)
+            attributes.append(Attribute(column.name, tuple(values)))
+            continue
+        notation = rules.notations[column.name]
+        if scale == "datetime" and column.words is not None:
+            scale = scale_of_dates(numbers_of(column.words, scale, notation))
+        if notation.unit and not notation.is_fraction:
+            notes.append(
+                f"read {column.name!r} as numbers of {notation.unit}; --categorical keeps the text"
+            )
+        attributes.append(Attribute(column.name, scale=scale))
+
+    schema = replace(schema, attributes=tuple(attributes), layout=tuple(grid.names), rules=rules)
+    return Plan(schema, rules, [used[p] for p in positions], used[target], unlabelled, notes)
+
+
+def _names(grid: Grid, reading: Reading, notes: list[str]) -> list[str]:
+    if len(grid.columns) < 2:
+        hint = "; if it has more, give --delimiter" if "delimiter" in grid.details else ""
+        raise InputError(
+            f"{grid.name} has {plural(len(grid.columns), 'column')}, "
+            f"but a tree needs an attribute and a target{hint}"
+        )
+    names = names_of(grid, given_names(reading))
+    if grid.details.get("header") == "none" and "names" not in reading:
+        shown = names if len(names) < 5 else ["a1", "a2", "...", "class"]
+        notes.append(
+            f"{grid.name} has no header, so its columns are {listing(shown)}; give --names"
+            + (
+                " to name them"
+                if "header" in reading
+                else ", or --header if the first row has names"
+            )
+        )
+    return names
+
+
+def _target_schema(
+    grid: Grid, target: Column, may_be_numbers: bool, reading: Reading, notes: list[str]
+) -> Schema:
+    """The part of a schema that concerns the target: its classes, sorted unless declared."""
+    classes = categories_of(grid, target, "keep_case" in reading, notes)
+    numbers = [number for name in classes if (number := number_in(name)) is not None]
+    are_numbers = len(numbers) == len(classes)
+    if target.kind != "declared":
+        if are_numbers and not may_be_numbers and _are_measurements(numbers, len(grid)):
+            raise InputError(
+                f"{grid.name}: the target {target.name!r} looks continuous "
+                f"({len(classes):,} different numbers in {len(grid):,} rows), and these trees "
+                "predict classes, not numbers; pick another with --target, group its values, "
+                "or name it in --categorical"
+            )
+        keys = numbers if are_numbers else [name.casefold() for name in classes]
+        classes = [name for _, name in sorted(zip(keys, classes, strict=True))]
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"{grid.name}: the target {target.name!r} has {len(classes):,} different "
+            f"values and the limit is {MAX_CLASSES:,}; pick another with --target"
+        )
+    if len(classes) == 1 < len(grid) and grid.from_text:
+        notes.append(f"every row has the class {classes[0]!r}")
+
+    objects = {} if grid.from_text else target.worded.objects
+    values = tuple(objects.get(name, name) for name in classes)
+    kinds = {CLASS_TYPE_NAMES.get(type(value)) for value in values}
+    if len(kinds) == 1 and (class_type := kinds.pop()):
+        return Schema((), target.name, tuple(classes), class_type=class_type)
+    return Schema((), target.name, tuple(classes), class_objects=values)
+
+
+def _are_measurements(classes: Sequence[float], rows: int) -> bool:
+    """Numbers that name classes are few, or they repeat and are numbered with few skips."""
+    numbers, count = np.array(classes), len(classes)
+    if count < SEVERAL:
+        return False
+    if (numbers != numbers.round()).any():
+        return count > MANY or count > rows / 2
+    is_scattered = count > max(3 * MANY, rows / 20) and numbers.max() > numbers.min() + 2 * count
+    return count > MAX_CLASSES or count > max(MANY, rows / 2) or bool(is_scattered)

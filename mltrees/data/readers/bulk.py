@@ -1,0 +1,134 @@
+"""A short cut through a large file whose lines are all alike: pandas' parser.
+
+It gives the grid that the ordinary way would, but plain numbers go straight to floats.
+"""
+
+import io
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from mltrees._util.text import MISSING, spell_number
+from mltrees.data.grid import Column, Grid, Row
+from mltrees.data.keywords import Reading
+from mltrees.data.numbers import decimal_mark, means_missing
+from mltrees.data.readers.text import lines_of
+
+SAMPLE_CELLS, SAMPLE_ROWS = 20_000, 300
+MEASUREMENTS = 20
+"""A column of measurements opens with more different numbers than this."""
+
+# Before 3.1, pandas may miss the nearest float unless it is asked not to.
+_VERSION = tuple(int(part) for part in pd.__version__.split(".")[:2])
+EXACT: dict[str, Any] = {"float_precision": "round_trip"} if _VERSION < (3, 1) else {}
+
+
+def read_bulk(
+    text: str,
+    source: str,
+    rows: Iterable[Row],
+    may_be_numbers: Sequence[bool],
+    delimiter: str,
+    quote: str,
+    reading: Reading,
+) -> Grid | None:
+    """The unnamed columns from the first of `rows` on; None unless each line is one full row."""
+    width = len(may_be_numbers)
+    top = list(islice(rows, min(SAMPLE_ROWS, SAMPLE_CELLS // width + 1)))
+    if not top or any(len(row.cells) != width for row in top) or "\0" in text:
+        return None
+    sample = [list(map(str.strip, cells)) for cells in zip(*(r.cells for r in top), strict=True)]
+    marks = {decimal_mark(words) for words in sample if _are_plain(words, ".,")} - {None}
+    decimal = reading.get("decimal") or (marks.pop() if len(marks) == 1 else None)
+    decimal = None if decimal == delimiter else decimal
+    numeric = [
+        may_be and "categorical" not in reading and _are_plain(words, decimal or "")
+        for may_be, words in zip(may_be_numbers, sample, strict=True)
+    ]
+    among_numbers = (
+        w for words, is_so in zip(sample, numeric, strict=True) if is_so for w in words
+    )
+    missing_words = sorted(filter(means_missing, {"", MISSING, *among_numbers}))
+
+    first = top[0].line
+    body = text[sum(map(len, islice(lines_of(text), first - 1))) :].rstrip("\n").encode()
+    settings = {"sep": delimiter, "quotechar": quote, "decimal": decimal or "."}
+    try:
+        columns = _parse(body, numeric, missing_words, decimal is not None, settings)
+    except (pd.errors.ParserError, pd.errors.ParserWarning):
+        return None
+    count = len(columns[0].cells)
+    if body.count(b"\n") + 1 != count or _has_short_rows(body, columns, delimiter):
+        return None
+    lines = range(first, first + count)
+    return Grid(source, columns, lines, decimal=decimal, missing_words=tuple(missing_words))
+
+
+def _are_plain(words: Sequence[str], marks: str) -> bool:
+    """Whether these are numbers whose spelling will not be missed, as a category's would be."""
+    known = [word for word in words if not means_missing(word)]
+    different = set(known)
+    fraction = rf"(?:[{marks}][0-9]+(?:[eE][+-]?[0-9]+)?)?" if marks else ""
+    if not known or not all(map(re.compile(rf"-?(?!0[0-9])[0-9]+{fraction}").fullmatch, different)):
+        return False
+    seldom_repeat = len(different) > max(MEASUREMENTS, 0.7 * len(known))
+    return seldom_repeat or all(spell_number(float(w.replace(",", "."))) == w for w in different)
+
+
+def _parse(
+    body: bytes,
+    numeric: list[bool],
+    missing_words: list[str],
+    knows_decimal: bool,
+    settings: dict[str, Any],
+) -> list[Column]:
+    missing: Any = {position: missing_words for position, is_so in enumerate(numeric) if is_so}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        warnings.simplefilter("error", pd.errors.ParserWarning)  # It tells of a row too long.
+        frame: pd.DataFrame = pd.read_csv(
+            io.BytesIO(body),
+            names=range(len(numeric)),
+            index_col=False,
+            skipinitialspace=True,
+            # As objects, since pandas would respell TRUE and 007 if it made categories of them.
+            dtype={position: object for position, is_so in enumerate(numeric) if not is_so},
+            na_values=missing,
+            keep_default_na=False,
+            **settings,
+            **EXACT,
+        )
+    arrays = [series.to_numpy() for _, series in frame.items()]
+    parsed = [
+        cells.dtype.kind in "iu"
+        or (cells.dtype.kind == "f" and (knows_decimal or not (cells % 1 > 0).any()))
+        for cells in arrays
+    ]
+    if parsed != numeric:  # A word turned up among the numbers, or a mark that may mean thousands.
+        return _parse(body, parsed, missing_words, knows_decimal, settings)
+    return [
+        Column("", cells) if is_numeric else _words(cells)
+        for cells, is_numeric in zip(arrays, numeric, strict=True)
+    ]
+
+
+def _words(cells: Any) -> Column:
+    codes, words = pd.factorize(cells)
+    return Column("", codes, words.tolist())
+
+
+def _has_short_rows(body: bytes, columns: Sequence[Column], delimiter: str) -> bool:
+    """pandas pads a short row, so that only the number of delimiters gives it away."""
+    last = columns[-1]
+    if not last.missing.any() and "" not in (last.words or ()):
+        return False
+    quoted = sum(
+        int(column.counts @ [word.count(delimiter) for word in column.words])
+        for column in columns
+        if column.words
+    )
+    return body.count(delimiter.encode()) - quoted != len(last.cells) * (len(columns) - 1)

@@ -63,7 +63,7 @@ def date_in(word: str, order: str | None = None) -> float | None:
     """The date that a word spells. Without an `order`, only if it can be read in just one way.
 
     >>> date_in("2 Jan 1970"), date_in("1/2/70", "dmy"), date_in("1/2/70"), date_in("1/1/70")
-    (86400.0, 86400.0, None, 0.0)
+    (86400.0, 2678400.0, None, 0.0)
     """
     for pattern in DATES:
         if match := pattern.fullmatch(word):

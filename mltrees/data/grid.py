@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import chain, count, islice, repeat
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
@@ -17,6 +17,7 @@ from mltrees._util.messages import InputError, listing
 from mltrees._util.progress import progress
 from mltrees._util.text import MISSING
 from mltrees.data.dates import Scale, spell_on
+from mltrees.data.limits import check_size
 from mltrees.data.numbers import number_in
 from mltrees.data.words import BLANKS, find_values, trimmed
 
@@ -255,7 +256,7 @@ class Sheet:
 
     name: str
     rows: Callable[[], Iterator[Row]]
-    line_count: int
+    line_count: Callable[[], int]
     unit: str = "line"
     in_bulk: Callable[[Heading], Grid | None] = lambda heading: None
     files: tuple[Path, ...] = ()
@@ -276,9 +277,12 @@ class Sheet:
         rows = (row for row in self.rows() if row.line >= heading.first_line)
         grid = self.in_bulk(heading)
         if grid is None:
-            grid = grid_of(self.name, map(fitted, count(), rows), width, self.line_count)
+            line_count = self.line_count()
+            check_size(self.name, width * line_count, "cells")  # Short rows are padded.
+            grid = grid_of(self.name, map(fitted, count(), rows), width, line_count)
         names = padded(heading.names or (), width)
-        kinds: list[Kind] = [*(heading.kinds or ()), *["open" for _ in names]]
+        unknown: Kind = "open"
+        kinds = chain(heading.kinds or (), repeat(unknown))
         columns = zip(grid.columns, names, kinds, strict=False)
         header = "names" if heading.names else "types" if heading.kinds else "none"
         return replace(

@@ -24,6 +24,12 @@ def check_size(source: str, count: int, unit: str) -> None:
         )
 
 
+def check_marks(source: str, text: str, mark: str, unit: str) -> None:
+    """Refuse a text with too many of the unit that each mark ends. A short one needs no count."""
+    if len(text) > LIMITS[unit]:
+        check_size(source, text.count(mark), unit)
+
+
 def check_line_lengths(source: str, content: bytes) -> None:
     """Refuse a line so long that splitting it would exhaust memory; it is found in strides."""
     stride = LIMITS["bytes in a line"] + 1

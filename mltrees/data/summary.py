@@ -152,6 +152,7 @@ def _wrapped(rows: list[tuple[str, ...]]) -> str:
     *columns, _ = zip(*rows, strict=True)
     room = max(WIDTH - sum(max(map(width, column)) + 2 for column in columns), WIDTH // 3)
     # A value stays on the line of its count.
-    lasts = ("\n".join(wrap(row[-1].replace(" (", "\0("), room)).replace("\0", " ") for row in rows)
+    unbroken = (row[-1].replace(" (", "\0(") for row in rows)
+    lasts = ("\n".join(wrap(text, room)).replace("\0", " ") for text in unbroken)
     wrapped = [(*row[:-1], last) for row, last in zip(rows, lasts, strict=True)]
     return aligned(wrapped, left=range(len(rows[0])))

@@ -117,7 +117,8 @@ def splits_from(schema: Schema, tests: Sequence[tuple[int, Sequence[Condition]]]
 
 def _place_among_siblings(node: Node) -> int:
     """Puts a threshold's sides first and in order; other branches stay as they were written."""
-    return {AtMost: 0, Above: 1}.get(type(node.condition), 2)
+    places: dict[type, int] = {AtMost: 0, Above: 1}
+    return places.get(type(node.condition), 2)
 
 
 def _condition_of(child: Node) -> Condition:

@@ -14,10 +14,15 @@ class Node(NodeMixin):  # type: ignore[misc]
     Attributes:
         number: Its number, breadth first from 1.
         condition: What a row must meet to come here from the parent; None at the root.
+        branch: That condition as text, for anytree's exporters.
         label: The class that it predicts.
         counts: The training weight of each class that is present. Empty where no row came,
             and in a tree read from a format that holds no counts.
     """
+
+    __slots__ = (
+        "_condition",
+    )  # Exporters take all that is in `__dict__`, and JSON has no such type.
 
     parent: "Node | None"
     children: "tuple[Node, ...]"
@@ -36,6 +41,14 @@ class Node(NodeMixin):  # type: ignore[misc]
         self.counts = counts or {}
         for child in children:
             child.parent = self
+
+    @property
+    def condition(self) -> Condition | None:
+        return self._condition
+
+    @condition.setter
+    def condition(self, condition: Condition | None) -> None:
+        self._condition, self.branch = condition, condition and str(condition)
 
     @property
     def attribute(self) -> str | None:

@@ -31,7 +31,7 @@ def saved(folder, content, name="table.csv"):
 
 
 def columns(data):
-    """Each column's values by name, with None for a gap."""
+    """Each column's values by name, with None for a missing value."""
     frame = to_frame(data).astype(object)
     return frame.where(frame.notna(), None).to_dict("list")
 

@@ -65,7 +65,7 @@ def test_arff(tmp_path):
         ("Acme, no", "no", "line 9 has 3 values"),
         ("5, '3 speed'", "5, '3 speed", "line 9: a quote"),
         ("string", "relational", "line 5: a tree cannot use 'maker'"),
-        ("string", "date yyyy", "'maker' holds dates"),
+        ("string", "date yyyy", "line 9: 'Acme' in 'maker' is not a date like yyyy"),
         ("2 Bolt", "4 Bolt", "line 12.*index from 0 to 3"),
         ("{2.5}", "{-1}", "line 13.*weight"),
         ("@data", "", "line 9: expected @attribute or @data"),
@@ -114,7 +114,7 @@ def test_prose_in_a_names_file_does_not_stop_its_data(pair):
     assert pair.with_suffix(".names") in data.origin.files
 
 
-def test_an_undeclared_value_is_refused_unless_it_is_a_gap(pair):
+def test_an_undeclared_value_is_refused_unless_it_is_missing(pair):
     pair.write_text(DATA.replace("fixed", "n/k"))
     with pytest.raises(InputError, match="line 1: 'n/k' is not a declared value of 'gears'"):
         load(pair)

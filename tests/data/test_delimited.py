@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from mltrees._util.messages import InputError
 from mltrees.data.limits import LIMITS
 from mltrees.data.loading import as_categorical, load, load_rows
-from mltrees.data.readers import bulk, delimited
+from mltrees.data.readers import bulk
 from tests.data.samples import ROWS, WEATHER, columns, joined, notes, saved
 
 HEADER, BODY = WEATHER.split("\n", 1)
@@ -28,7 +28,7 @@ CLEAN = {
 def read(request, tmp_path, monkeypatch):
     """Load text, once as a small file is read and once as a large one is."""
     if request.param == "large":
-        monkeypatch.setattr(delimited, "LARGE", 0)
+        monkeypatch.setattr("mltrees.data.readers.text.LARGE", 0)
         monkeypatch.setattr(bulk, "MEASUREMENTS", 8)
     return lambda content, **reading: load(saved(tmp_path, content), **reading)
 
@@ -80,7 +80,7 @@ TWINS = {
     "R row names": joined([f'"{i}"'] * (i > 0) + row for i, row in enumerate(ROWS)),
     "days": joined([f"D{i}" if i else "When", *row] for i, row in enumerate(ROWS)),
     "id last but one": joined(
-        [*r[:4], str(i % 3) if i else "ID", r[4]] for i, r in enumerate(ROWS)
+        [*r[:4], str(i * 7) if i else "ID", r[4]] for i, r in enumerate(ROWS)
     ),
     "case and stop": WEATHER.replace("sunny,69", "SUNNY,69").replace("9,FALSE,yes", "9,FALSE,Yes."),
     "nul": WEATHER.replace("rainy,70", "rainy\0,70"),
@@ -107,7 +107,7 @@ def test_an_ordinary_file_reads_like_its_clean_twin(read, twin):
         ("header again", "skipped line 7"),
         ("days", "left out 'When'"),
         ("case and stop", "'SUNNY' as 'sunny'"),
-        ("units in cells", "'85 °F' is 85"),
+        ("units in cells", "'temperature' as numbers of °F"),
         ("workbook with a cover", "--sheet picks another: cover"),
     ],
 )
@@ -154,7 +154,7 @@ def test_other_encodings(read, encoding, words):
         ("1.5 (2.5) 3 4.5- 5", [1.5, -2.5, 3, -4.5, 5]),
         ("1 2 2- 3 3-", ["1", "2", "2-", "3", "3-"]),
         ("1 2 3 4 5 6+", ["1", "2", "3", "4", "5", "6+"]),
-        ("1yr 2yr 3yr 5yr 9yr", ["1yr", "2yr", "3yr", "5yr", "9yr"]),
+        ("1yr 2yr 3yr 5yr 9yr", [1, 2, 3, 5, 9]),
         ("\uff10\uff0e\uff15 \uff0d\uff12 3", [0.5, -2, 3]),
         ("? ?", [None, None]),
     ],
@@ -172,10 +172,10 @@ def test_quotes_protect_delimiters_and_line_breaks(read):
 def test_blanks_inside_aligned_values(read):
     data = read("the sky     wind  go out\nvery sunny  weak  yes\nrain        none  not now\n")
     assert columns(data)["the sky"] == ["very sunny", "rain"]
-    assert data.schema.classes == ("yes", "not now")
+    assert data.schema.classes == ("not now", "yes")
 
 
-def test_an_empty_cell_between_tabs_is_a_gap(read):
+def test_an_empty_cell_between_tabs_is_missing(read):
     assert columns(read("a\tb\ty\n1\t\tp\n2\t5\tq\n\t6\tq\n"))["b"] == [None, 5, 6]
 
 
@@ -192,7 +192,7 @@ def test_an_empty_cell_between_tabs_is_a_gap(read):
         ("x,y\n1,a\n", ("x", "y")),
         ("0,1,2\n" + "0.5,2.5,0\n1.5,3.5,1\n" * 3, ("0", "1", "2")),
         ("2019,2020,label\n" + "1,2,up\n3,1,down\n" * 4, ("2019", "2020", "label")),
-        ("weight,name,children,class,Decision\n1,a,2,b,c\n", None),
+        ("weight,name,children,kind,Decision\n1,a,2,b,c\n", None),
     ],
 )
 def test_the_first_row_is_a_header_unless_it_looks_like_data(read, text, names):
@@ -213,7 +213,7 @@ def test_a_count_that_is_data_stays_with_a_note(read):
 
 
 def test_rows_with_no_class_are_left_out_and_so_are_their_values(read):
-    data = read("sky,y\nfog,?\nsun,p\nrain,q\nhail,\n")
+    data = read("sky,y\nfog,?\nsun,p\nrain,q\nhail,?\nsun,q\n")
     assert data.schema.attributes[0].values == ("sun", "rain")
     assert "2 rows with no class (line 2, line 5)" in notes(data)
 
@@ -234,7 +234,7 @@ def test_options(read):
 
 
 def test_a_few_values_with_a_unit_in_letters_are_categories(read):
-    terms = ["1 yr", "2 yr", "3 yr", "5 yr", "9 yr"]
+    terms = ["1 yr", "2 yr", "3 yr"]
     assert columns(read(joined([["term", "y"], *([t, "a"] for t in terms)])))["term"] == terms
 
 
@@ -243,7 +243,7 @@ def test_a_last_row_with_a_class_is_no_row_of_totals(read, word):
     assert columns(read(f"{WEATHER}{word},70,1,TRUE,no\n"))["outlook"][-1] == word
 
 
-def test_a_first_row_with_gaps_is_no_title(read):
+def test_a_first_row_with_missing_values_is_no_title(read):
     assert columns(read(f"foggy,,,,no\n{BODY}"))["a1"][0] == "foggy"
 
 
@@ -254,10 +254,12 @@ def test_a_row_to_predict_is_never_skipped_if_the_tree_knows_its_values(read, tm
         assert len(load_rows(path, schema)) == 3
 
 
-def test_a_doubtful_header_and_a_likelier_class_get_notes(read):
-    assert notes(read(WEATHER)) == ""
-    assert "--no-header" in notes(read("2019,2020,label\n" + "1,2,up\n3,1,down\n" * 4))
-    assert "for 'play', give --target 1" in notes(read(joined(row[::-1] for row in ROWS)))
+def test_the_target_is_named_unless_it_was_given(read):
+    assert notes(read(WEATHER)) == "predicting 'play', the last column; --target picks another"
+    assert notes(read(WEATHER, target="play")) == ""
+    assert "--target picks another, such as 'play'" in notes(
+        read(joined(row[::-1] for row in ROWS))
+    )
 
 
 def test_many_numbers_keep_their_spelling_whatever_the_size(read):
@@ -302,7 +304,7 @@ def test_numbers_as_categories_keep_their_spelling(tmp_path):
         (WEATHER, {"colour": "red"}, "no option 'colour'"),
         (b"x,y\n\xe9,a\n", {"encoding": "utf-8"}, "not utf-8"),
         ("x,x,y\n1,2,a\n", {}, "2 columns named 'x'"),
-        ("x,y\n" + "".join(f"1,c{n}\n" for n in range(1001)), {}, "limit is 1,000"),
+        ("x,y\n" + "".join(f"1,c{n}\n" for n in range(1001)), {"target": "y"}, "limit is 1,000"),
         ("x\n1\n2\n", {}, "1 column"),
         (HEADER, {}, "no rows"),
         ("\n", {}, "is empty"),

@@ -22,12 +22,14 @@ def outcome(path):
 @pytest.mark.parametrize(
     ("ending", "is_plain"),
     [
-        ("?,'?','b c'", True),
+        ("?,'?','b c'", False),
         ("1,?,?", True),
-        ("1,'5%',a", True),
+        ("1,'5%',a", False),
         ("1,w,z", True),
         ("one,w,a", True),
-        ("1,'u,v',a", False),
+        ("1,'u,v',a", True),
+        ("1,,w,a", False),
+        ("1 w,a", False),
         ("1,'u,v'", False),
         ("1,w", False),
         ("1 w a", False),
@@ -41,8 +43,8 @@ def outcome(path):
 def test_size_changes_nothing(tmp_path, monkeypatch, ending, is_plain):
     path = saved(tmp_path, f"{HEADER}{ROWS}{ending}\n", "table.arff")
     small = outcome(path)
-    monkeypatch.setattr(arff, "LARGE", 0)
-    monkeypatch.setattr(arff, "HEAD_ROWS", bulk.MEASUREMENTS + 5)
+    monkeypatch.setattr("mltrees.data.readers.text.LARGE", 0)
+    monkeypatch.setattr(bulk, "SAMPLE_ROWS", bulk.MEASUREMENTS + 5)
     if is_plain:
-        monkeypatch.delattr(arff, "table_of")  # The slow way must not be needed.
+        monkeypatch.delattr(arff, "grid_of")  # The slow way must not be needed.
     assert outcome(path) == small

@@ -37,7 +37,7 @@ def test_every_kind_of_column():
             "y": [2.0, 4.0, 2.0],
         }
     )
-    data = load(frame)
+    data = load(frame, keep="id")
     assert columns(data) == {
         "object": ["b", None, "a"],
         "string": ["?", " x", None],
@@ -52,7 +52,7 @@ def test_every_kind_of_column():
     }
     assert data.schema.attributes[2].values == ("high", "mid", "low")
     np.testing.assert_array_equal(load_rows(frame, data.schema).cells, data.cells)
-    assert load(to_frame(data)).schema == data.schema
+    assert load(to_frame(data), keep="id").schema == data.schema
 
 
 def test_a_file_and_a_frame_agree(tmp_path):
@@ -124,7 +124,7 @@ def test_rows_match_by_name_or_position(tmp_path, weather, text, has_classes):
             load_rows(path, weather.schema, labelled=True)
 
 
-def test_rows_with_many_gaps_keep_their_places(tmp_path, weather):
+def test_rows_with_many_missing_values_keep_their_places(tmp_path, weather):
     rows = load_rows(
         saved(tmp_path, "fog,,,\nsunny,70,1,TRUE\nrainy,1,2,TRUE\nhail,,,\n"), weather.schema
     )

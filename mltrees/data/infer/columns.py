@@ -62,7 +62,7 @@ def scale_of(column: Column, from_text: bool) -> Scale | None:
         return "number" if column.kind == "numeric" else None
     if plain_numbers(known) is not None or _are_amounts(known):
         return "number"
-    with_digits = [word for word in known if any(map(str.isdecimal, word[:12]))]
+    with_digits = [word for word in known if any(map(str.isdecimal, word[:24]))]
     tests = {"number": _is_number, "datetime": is_date, "time": _is_time}
     scale: Scale
     for scale in ("number", "datetime", "time"):

@@ -98,7 +98,6 @@ def _top(sheet: Sheet) -> tuple[list[Row], set[int]]:
             break
     if not top:
         raise InputError(f"{sheet.name} is empty")
-    check_size(sheet.name, _widths(top)[0] * sheet.line_count, "cells")
     return top, rules
 
 

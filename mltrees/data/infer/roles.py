@@ -104,8 +104,8 @@ def find_target(grid: Grid, reading: Reading, notes: list[str]) -> int:
 
     *others, last = [p for p in range(len(names)) if p not in ignored] or [0]
     column, heading = grid.columns[last], _heading(names[last])
-    if TARGET_HEADINGS.intersection([bare(heading), *heading.split()]):
-        others = [] if PLAIN_TARGET_HEADINGS.intersection(heading.split()) else others
+    if PLAIN_TARGET_HEADINGS.intersection(heading.split()):
+        others = []
     likely = [names[p] for p in others if bare(names[p]) in TARGET_HEADINGS]
     plain = [name for name in likely if bare(name) in PLAIN_TARGET_HEADINGS]
     doubt = None
@@ -128,7 +128,7 @@ def find_target(grid: Grid, reading: Reading, notes: list[str]) -> int:
 
 
 def find_roles(
-    grid: Grid, headings: Sequence[str | None], target: int, reading: Reading, notes: list[str]
+    grid: Grid, headings: Sequence[str] | None, target: int, reading: Reading, notes: list[str]
 ) -> list[Role]:
     """Each column's role. `headings` are the names as they were written, if any were."""
     ignored, kept = (set(positions_in(grid, reading, option)) for option in ("ignore", "keep"))
@@ -144,7 +144,8 @@ def find_roles(
         if position in ignored or (column.kind == "ignored" and position not in kept):
             return "ignored"
         is_open = position not in kept and not grid.is_declared
-        if is_open and is_identifier(column, headings[position], grid.from_text):
+        heading = headings[position] if headings else None
+        if is_open and is_identifier(column, heading, grid.from_text):
             return "identifier"
         return "attribute"
 
@@ -179,12 +180,17 @@ def is_identifier(column: Column, heading: str | None, from_text: bool) -> bool:
         if not is_mostly_new:
             return False
         if scale_of(column, from_text) is None:
-            if different == len(column.cells) > 1 and (may_count or _counts_rows(column)):
+            if different == len(column.cells) > 1 and (may_count or _is_serial(column)):
                 return True
             return different >= MANY or different == rows > FEW_ROWS
     return (
         _whole_numbers(column) is not None if is_headed_so else may_count and _counts_rows(column)
     )
+
+
+def _is_serial(column: Column) -> bool:
+    """Whether a column runs like D1, D2, D3, which needs no heading to tell what it is."""
+    return len(column.cells) > 2 and not column.text_at(0).isdecimal() and _counts_rows(column)
 
 
 def _heading(name: str) -> str:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 
 import numpy as np
 
-from mltrees._util.arrays import Bools, Floats
+from mltrees._util.arrays import Bools
 from mltrees._util.messages import InputError, listing, plural
 from mltrees.data.grid import Column, Grid
 from mltrees.data.infer.heading import COMMENT_MARKS, is_quantity
@@ -127,38 +126,31 @@ def _holds_totals(grid: Grid, row: int, end: int, is_labelled: bool) -> bool:
     """Whether the row's numbers are the sums of those before `end` or, if it says so, the means."""
     numeric = []
     for column, text in zip(grid.columns, _texts(grid, row), strict=True):
-        if amount_in(text):
-            numeric.append(column)
-        elif text and (_is_value(column, row) or not is_labelled):
+        if text and not amount_in(text) and (_is_value(column, row) or not is_labelled):
             return False
-    if is_labelled:
-        return 2 * sum(_is_total(column, row, end, True) for column in numeric) >= max(
-            len(numeric), 1
-        )
-    is_telling = len(numeric) > 1 and end >= FEW_ROWS
-    return is_telling and all(_is_total(column, row, end, False) for column in numeric)
+        if amount_in(text) and (
+            column.words is None or sum(map(bool, map(amount_in, column.words[:3]))) > 1
+        ):
+            numeric.append(column)
+    is_telling = len(numeric) > 0 if is_labelled else len(numeric) > 1 and end >= FEW_ROWS
+    return is_telling and all(_is_total(column, row, end, is_labelled) for column in numeric)
 
 
 def _is_total(column: Column, row: int, end: int, is_labelled: bool) -> bool:
+    """Whether a cell is the sum or the mean of its column, to the places that it shows."""
     digits, unit = amount_in(column.text_at(row)) or ("", "")
     for mark in ".,":
-        total = number_in(digits, mark)
-        above = _numbers(column, Notation(mark, unit))[:end]
-        above = above[np.isfinite(above)]
+        total, above = number_in(digits, mark), column.cells
+        if column.words is not None:
+            above = column.look_up(numbers_in(column.words, Notation(mark, unit)), np.nan)
+        above = above[:end][np.isfinite(above[:end])]
         if total is None or not np.isfinite(total) or not len(above):
             continue
-        places = max(-int(Decimal(repr(total)).normalize().as_tuple().exponent), 0)
-        rounding = 0.5 * 10.0**-places + 1e-9 * abs(total)
+        rounding = 0.5 * 10.0 ** -len(digits.partition(mark)[2]) + 1e-9 * abs(total)
         is_sum = abs(above.sum() - total) <= rounding and (is_labelled or total > above.max())
         if is_sum or (is_labelled and abs(above.mean() - total) <= rounding):
             return True
     return False
-
-
-def _numbers(column: Column, notation: Notation) -> Floats:
-    if column.words is None:
-        return column.cells
-    return column.look_up(numbers_in(column.words, notation), np.nan)
 
 
 def unlabelled_rows(grid: Grid, target: Column, notes: list[str]) -> list[int]:

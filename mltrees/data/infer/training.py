@@ -33,7 +33,7 @@ def plan_training(grid: Grid, reading: Reading) -> Plan:
     used = used_columns(grid, notes)
     grid = grid.with_columns(grid.columns[position] for position in used)
     given = given_names(reading)
-    headings = given or [name if grid.has_header else None for name in grid.names]
+    headings = given or (grid.names if grid.has_header else None)
     missing_words = (*given_missing_words(reading), *missing_words_in(grid))
     grid = grid.with_names(_names(grid, reading, notes)).with_missing(missing_words)
 

@@ -15,7 +15,7 @@ from mltrees.data.grid import Column, Declaration, Grid, Kind, Row, grid_of
 from mltrees.data.keywords import Reading, given_missing_words
 from mltrees.data.limits import check_size
 from mltrees.data.numbers import number_in
-from mltrees.data.readers.text import LARGE, lines_of
+from mltrees.data.readers.text import is_large, lines_of
 from mltrees.data.words import trimmed
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -58,7 +58,7 @@ def read_arff(text: str, source: str, reading: Reading) -> Grid:
     check_size(source, width, "columns")
     check_size(source, line_count * width, "cells")
 
-    grid = _in_bulk(text, source, declarations, reading) if len(text) > LARGE else None
+    grid = _in_bulk(text, source, declarations, reading) if is_large(text) else None
     if grid is None:
         weights = array("d")
         grid = grid_of(source, _rows(lines, declarations, weights, source), width, line_count)

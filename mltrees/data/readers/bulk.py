@@ -10,17 +10,20 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mltrees._util.text import MISSING, spell_number
 from mltrees.data.grid import Column, Grid, Row
 from mltrees.data.keywords import Reading
-from mltrees.data.numbers import decimal_mark, means_missing
+from mltrees.data.numbers import decimal_mark, is_number_or_missing, means_missing
 from mltrees.data.readers.text import lines_of
 
 SAMPLE_CELLS, SAMPLE_ROWS = 20_000, 300
 MEASUREMENTS = 20
 """A column of measurements opens with more different numbers than this."""
+
+NOT_WORDS = ("true", "false", "inf", "-inf", "infinity")
 
 # Before 3.1, pandas may miss the nearest float unless it is asked not to.
 _VERSION = tuple(int(part) for part in pd.__version__.split(".")[:2])
@@ -54,18 +57,29 @@ def read_bulk(
     )
     missing_words = sorted(filter(means_missing, {"", MISSING, *among_numbers}))
 
+    types = [
+        None if is_so else _text_type(words) for words, is_so in zip(sample, numeric, strict=True)
+    ]
+
     first = top[0].line
-    body = text[sum(map(len, islice(lines_of(text), first - 1))) :].rstrip("\n").encode()
+    body = text[sum(map(len, islice(lines_of(text), first - 1))) :].encode()
     settings = {"sep": delimiter, "quotechar": quote, "decimal": decimal or "."}
     try:
-        columns = _parse(body, numeric, missing_words, decimal is not None, settings)
+        columns = _parse(body, types, missing_words, decimal is not None, settings)
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         return None
-    count = len(columns[0].cells)
-    if body.count(b"\n") + 1 != count or _has_short_rows(body, columns, delimiter):
+    count, ending = len(columns[0].cells), body[-1000:]
+    line_count = _count(body, "\n") - (len(ending) - len(ending.rstrip(b"\n"))) + 1
+    if line_count != count or _has_short_rows(body, columns, delimiter):
         return None
     lines = range(first, first + count)
     return Grid(source, columns, lines, decimal=decimal, missing_words=tuple(missing_words))
+
+
+def _text_type(words: Sequence[str]) -> str:
+    """Categories are the quicker for words that repeat, but pandas would respell TRUE and 007."""
+    has_word = not all(is_number_or_missing(w) or w.lower() in NOT_WORDS for w in words)
+    return "category" if has_word and 2 * len(set(words)) < len(words) else "object"
 
 
 def _are_plain(words: Sequence[str], marks: str) -> bool:
@@ -81,44 +95,53 @@ def _are_plain(words: Sequence[str], marks: str) -> bool:
 
 def _parse(
     body: bytes,
-    numeric: list[bool],
+    types: list[str | None],
     missing_words: list[str],
     knows_decimal: bool,
     settings: dict[str, Any],
 ) -> list[Column]:
-    missing: Any = {position: missing_words for position, is_so in enumerate(numeric) if is_so}
+    """The columns, each as its type of text or, where that is None, as numbers."""
+    missing: Any = {position: missing_words for position, type_ in enumerate(types) if not type_}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         warnings.simplefilter("error", pd.errors.ParserWarning)  # It tells of a row too long.
         frame: pd.DataFrame = pd.read_csv(
             io.BytesIO(body),
-            names=range(len(numeric)),
+            names=range(len(types)),
             index_col=False,
             skipinitialspace=True,
-            # As objects, since pandas would respell TRUE and 007 if it made categories of them.
-            dtype={position: object for position, is_so in enumerate(numeric) if not is_so},
+            dtype={position: type_ for position, type_ in enumerate(types) if type_},
             na_values=missing,
             keep_default_na=False,
             **settings,
             **EXACT,
         )
-    arrays = [series.to_numpy() for _, series in frame.items()]
-    parsed = [
-        cells.dtype.kind in "iu"
-        or (cells.dtype.kind == "f" and (knows_decimal or not (cells % 1 > 0).any()))
-        for cells in arrays
+    columns = [series for _, series in frame.items()]
+    found = [
+        t or (None if _are_numbers(c, knows_decimal) else "object")
+        for t, c in zip(types, columns, strict=True)
     ]
-    if parsed != numeric:  # A word turned up among the numbers, or a mark that may mean thousands.
-        return _parse(body, parsed, missing_words, knows_decimal, settings)
+    if found != types:
+        return _parse(body, found, missing_words, knows_decimal, settings)
     return [
-        Column("", cells) if is_numeric else _words(cells)
-        for cells, is_numeric in zip(arrays, numeric, strict=True)
+        _words(c) if t else Column("", c.to_numpy()) for t, c in zip(types, columns, strict=True)
     ]
 
 
-def _words(cells: Any) -> Column:
-    codes, words = pd.factorize(cells)
+def _are_numbers(series: "pd.Series[Any]", knows_decimal: bool) -> bool:
+    """Whether no word turned up among them, nor a point that may part thousands."""
+    kind = series.dtype.kind
+    return kind in "iu" or (kind == "f" and (knows_decimal or not (series % 1 > 0).any()))
+
+
+def _words(series: "pd.Series[Any]") -> Column:
+    codes, words = pd.factorize(series)
     return Column("", codes, words.tolist())
+
+
+def _count(body: bytes, character: str) -> int:
+    """As `bytes.count`, in a fraction of its time."""
+    return int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord(character)))
 
 
 def _has_short_rows(body: bytes, columns: Sequence[Column], delimiter: str) -> bool:
@@ -131,4 +154,4 @@ def _has_short_rows(body: bytes, columns: Sequence[Column], delimiter: str) -> b
         for column in columns
         if column.words
     )
-    return body.count(delimiter.encode()) - quoted != len(last.cells) * (len(columns) - 1)
+    return _count(body, delimiter) - quoted != len(last.cells) * (len(columns) - 1)

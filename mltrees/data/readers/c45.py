@@ -8,7 +8,7 @@ from pathlib import Path
 from mltrees._util.messages import InputError, plural
 from mltrees.data.grid import Declaration, Grid, Kind, Row, grid_of
 from mltrees.data.keywords import Reading, given_missing_words
-from mltrees.data.limits import check_size
+from mltrees.data.limits import check_marks, check_size
 from mltrees.data.readers.text import decode_table, lines_of, read_bytes
 from mltrees.data.words import BLANKS, trimmed
 
@@ -49,7 +49,7 @@ def read_c45(path: Path, names_path: Path, reading: Reading) -> Grid:
     declarations, target = _read_names(_read(names_path, reading)[0], str(names_path))
     text, encoding = _read(data_path, reading)
     source, width = str(data_path), len(declarations)
-    check_size(source, text.count(","), "cells")
+    check_marks(source, text, ",", "cells")
     grid = grid_of(source, _rows(text, source, width), width, text.count("\n"))
     test_path = _beside(path, "test") if part != "test" else None
     return replace(

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from mltrees._util.messages import InputError
 from mltrees.data.grid import Grid, Heading, Row, Sheet, reach
 from mltrees.data.keywords import DELIMITER_NAMES, Reading, skipped_lines
-from mltrees.data.limits import check_size
-from mltrees.data.readers.text import LARGE, lines_of
+from mltrees.data.limits import check_marks
+from mltrees.data.readers.text import is_large, lines_of
 from mltrees.data.schema import Schema
 from mltrees.data.words import find_values
 
@@ -51,10 +51,10 @@ def read_delimited(text: str, source: str, reading: Reading, schema: Schema | No
             text = QUOTED_ROW.sub(lambda row: row[1].replace('""', '"'), text)
         dialect = _evenest_dialect(_sample(text), reading.get("delimiter"))
     text = _unaligned(text, dialect)
-    check_size(source, text.count(dialect.delimiter), "cells")
+    check_marks(source, text, dialect.delimiter, "cells")
 
     def in_bulk(heading: Heading) -> Grid | None:
-        if len(text) <= LARGE or not dialect.delimiter.isascii():
+        if not is_large(text) or not dialect.delimiter.isascii():
             return None
         from mltrees.data.readers.bulk import read_bulk
 
@@ -68,7 +68,7 @@ def read_delimited(text: str, source: str, reading: Reading, schema: Schema | No
     return Sheet(
         source,
         lambda: _rows(text, dialect, source),
-        line_count=text.count("\n"),
+        line_count=lambda: text.count("\n"),
         in_bulk=in_bulk,
         details={"format": "delimited text", "delimiter": shown},
     )

@@ -18,7 +18,7 @@ NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal")
 def read_memory(source: Any) -> Grid:
     """The columns of a table, with their values as they are. Numbers are not copied."""
     frame = source if isinstance(source, pd.DataFrame) else _frame_of(source)
-    labels = frame.columns.tolist()
+    labels: list[object] = list(frame.columns)
     has_header = labels != list(range(len(labels)))
     names = [str(label) if has_header else "" for label in labels]
     block = None

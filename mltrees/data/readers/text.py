@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError
-from mltrees.data.limits import LIMITS, check_line_lengths, check_size
+from mltrees.data.limits import LIMITS, check_line_lengths, check_marks, check_size
 
 STDIN = "-"
 GZIP_MARK = b"\x1f\x8b"
@@ -37,6 +37,11 @@ def name_of(path: PathLike) -> str:
 def read_text(path: PathLike, encoding: str | None = None) -> str:
     """The text of a file, or of standard input for "-". Its lines end in a line feed."""
     return decode(read_bytes(path), name_of(path), encoding)[0]
+
+
+def is_large(text: str) -> bool:
+    """Whether pandas' parser is the quicker, as it soon is where pandas is already loaded."""
+    return len(text) > (LARGE // 40 if "pandas" in sys.modules else LARGE)
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -72,7 +77,7 @@ def decode_table(content: bytes, source: str, encoding: str | None) -> tuple[str
     """The text of a table that is within the limits, and the encoding that it was in."""
     check_line_lengths(source, content)
     text, encoding = decode(content, source, encoding)
-    check_size(source, text.count("\n"), "lines")
+    check_marks(source, text, "\n", "lines")
     return text, encoding
 
 

@@ -54,7 +54,7 @@ def read_xlsx(content: bytes, source: str, reading: Reading) -> Sheet:
     note = f"read the sheet {name!r}; --sheet picks another: {listing(others)}"
     details = {"format": "xlsx", "sheet": name}
     return Sheet(
-        source, rows.__iter__, len(rows), "row", details=details, notes=(note,) * bool(others)
+        source, rows.__iter__, rows.__len__, "row", details=details, notes=(note,) * bool(others)
     )
 
 

@@ -58,8 +58,12 @@ class TrialLister(NamedTuple):
         codes = tally.values[shown], tally.values[np.minimum(shown + 1, len(tally.values) - 1)]
         thresholds = place_cuts(block, tally.columns.repeat(len(shown)), *codes, self.options)
         tested = self.schema.attributes[block.attributes[tally.columns[0]]]
-        sides = [AtMost(tested.name, threshold, tested.scale) for threshold in thresholds.tolist()]
-        return self._trials(tally, scored, shown, sides)
+        return self._trials(
+            tally,
+            scored,
+            shown,
+            [AtMost(tested.name, t, tested.scale) for t in thresholds.tolist()],
+        )
 
     def subsets(self, tally: Tally, attribute: int, left: Container[str | None] | None) -> Trials:
         """The ways to divide the values in two. `left` is the side that the search chose."""

@@ -53,7 +53,7 @@ def test_every_bundled_set_under_every_criterion(run, name, criterion):
 
 def test_heavy_libraries_load_only_when_needed():
     assert not {"numpy", "pandas"} & modules_loaded_by("--help")
-    unneeded = {"matplotlib", "clevercsv", "chardet", "graphviz", "pygraphviz", "sklearn"}
+    unneeded = {"matplotlib", "chardet", "graphviz", "pygraphviz", "sklearn"}
     assert not unneeded & modules_loaded_by("build", "golf")
 
 

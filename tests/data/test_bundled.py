@@ -31,9 +31,9 @@ def test_the_list_tells_the_truth(name):
     assert not notes(data)
 
 
-@pytest.mark.parametrize(("name", "gaps"), [("breast-cancer", 16), ("house-votes", 392)])
-def test_gaps(name, gaps):
-    assert np.isnan(load(name).cells).sum() == gaps
+@pytest.mark.parametrize(("name", "missing"), [("breast-cancer", 16), ("house-votes", 392)])
+def test_missing_values(name, missing):
+    assert np.isnan(load(name).cells).sum() == missing
 
 
 def test_a_bundled_sets_numbers_ascend():
@@ -62,7 +62,7 @@ def test_bad_names(run, source, message):
 def test_a_small_set_needs_no_heavy_library():
     code = "import sys, mltrees.data.loading as m; m.load('golf'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"pandas", "chardet", "clevercsv", "openpyxl"}.intersection(modules)
+    assert not {"pandas", "chardet", "openpyxl"}.intersection(modules)
 
 
 def test_datasets(run):
@@ -108,8 +108,8 @@ def test_export_spares_a_changed_file(run):
 
 def test_preprocessing_takes_any_sample():
     other = ADULT_ROW.replace("39,", "66,").replace("United-States", "Peru").replace("<=", ">")
-    gappy = ADULT_ROW.replace("State-gov", "?")
-    text = f"|1x3 Cross validator\n{ADULT_ROW}.\n{gappy}.\n\n{other}.\n"
+    incomplete = ADULT_ROW.replace("State-gov", "?")
+    text = f"|1x3 Cross validator\n{ADULT_ROW}.\n{incomplete}.\n\n{other}.\n"
     assert to_csv(prepare(read_adult(text, "sample"))).splitlines() == [
         "age,type_employer,education,marital,occupation,race,sex,capital_gain,capital_loss,"
         "hr_per_week,country,income",
@@ -117,7 +117,7 @@ def test_preprocessing_takes_any_sample():
         "old,gov,UGrD,Never-married,Other,White,Male,yes,no,full-time,other,>50K",
     ]
     for old, new in (("39", "91"), ("Bachelors", "Diploma"), ("<=50K", "rich")):
-        text = f"{gappy}\n{ADULT_ROW}\n{ADULT_ROW.replace(old, new)}\n"
+        text = f"{incomplete}\n{ADULT_ROW}\n{ADULT_ROW.replace(old, new)}\n"
         with pytest.raises(InputError, match=f"line 3: '{new}'"):
             prepare(read_adult(text, "sample"))
 

@@ -59,6 +59,9 @@ def reopened(tree, folder, name="model.json"):
         ("damage,age,payout Minor,3,low Major,5,mid Minor,2,low Major,7,mid Total,9,full", 5),
         ("#~of~rooms,area,sold 1,30,no 2,50,yes 3,70,yes #~exported", 3),
         ("2019,2020,2021,churn 2010,1990,2200,yes 1800,2500,2100,no 2300,1700,1950,yes", 3),
+        ("fog,,,rare sun,1,u,a rain,2,v,b sun,3,u,a", 4),
+        ("Saved,today, By,hand, ,, a,b,y 1,2,p 3,4,q", 2),
+        ('n,text,y 1,"one,~two three,~four,~five six,,",p 1,"x  y",q', 2),
         ("a,b,y 0,0,0 0,1,0 1,0,0 1,1,0", 4),
         ("a,b,y" + " 1,2,0 3,4,1" * 3 + " 12,18,3", 6),
         ("a,b,y" + " u,2,0 v,4,1" * 3 + " Total,18,3 Mean,3,0.5  Source:~a~survey,~2020", 6),
@@ -78,6 +81,7 @@ def test_a_row_is_skipped_only_on_proof(lines, rows):
         ("Label,sky,wind y,a,u n,b,v y,a,u", "'Label'.*--target", {"target": 1}),
         ("sky,won,game_id a,y,17 b,n,5 a,y,9", "identifies.*--target", {"target": "won"}),
         ("a,b,y 1,2,p 3,q 5,6,q", "--skip 3", {"skip": 3}),
+        ('a,b,y 1,"u,p 2,"v",q 3,w,p 4,w,q', "line 2: a quote", {"skip": 2}),
         ("Go,Stay A,B,C Go,t,f,t Stay,f,t,t Go,t,t,f", "--names", {"names": "g,a,b,c"}),
     ],
 )

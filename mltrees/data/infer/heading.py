@@ -50,11 +50,7 @@ def find_heading(sheet: Sheet, reading: Reading, schema: Schema | None, every_ro
         is_types = _kinds_in(first.cells) is not None
         has_header = is_types or _is_header(first.cells, _cells(rest), schema, place)
 
-    start = first.line
-    if every_row and not has_header:  # What seemed a title is a row, if it has all its cells.
-        above = list(takewhile(lambda row: row.line < first.line, sheet.rows()))
-        while above and len(above[-1].cells) == len(first.cells):
-            start = above.pop().line
+    start = first.line if has_header else _first_data_line(sheet, first, every_row)
     notes = [_skipped(sheet, row, "stands above the table") for row in top if row.line < start]
     if not has_header:
         return Heading(start, *_widths([first, *rest]), notes=tuple(notes))
@@ -101,6 +97,15 @@ def _top(sheet: Sheet) -> tuple[list[Row], set[int]]:
     return top, rules
 
 
+def _first_data_line(sheet: Sheet, first: Row, every_row: bool) -> int:
+    """Where there is no header, what seemed a title is a row with missing values if it is as wide."""
+    start, size = first.line, len if every_row else reach
+    above = list(takewhile(lambda row: row.line < first.line, sheet.rows()))
+    while above and size(above[-1].cells) == size(first.cells):
+        start = above.pop().line
+    return start
+
+
 def _cells(rows: Iterable[Row]) -> list[Cells]:
     return [row.cells for row in rows]
 
@@ -130,8 +135,16 @@ def _count_titles(rows: Sequence[Cells], schema: Schema | None) -> int:
     for index, cells in enumerate(candidates):
         if schema is not None and _has_all_names(cells, schema):
             return index
+    widest = next((i for i, cells in enumerate(candidates) if reach(cells) >= full), 0)
+    if (
+        widest
+        and all(rows[widest])
+        and _is_words_over_numbers(rows[widest], rows[widest + 1 :], least=1)
+    ):
+        return widest
     for index, cells in enumerate(candidates):
         is_comment = cells[0].startswith(COMMENT_MARKS) and len(cells) != width
+        is_comment |= cells[0].endswith(":") and reach(cells) < full
         filled = sum(map(bool, cells))
         is_sparse = 2 * filled <= full and (full > 2 or reach(cells) < full)
         if not is_comment and not is_sparse:
@@ -160,7 +173,7 @@ def _is_upper_heading(rows: Sequence[Cells], schema: Schema | None) -> bool:
         return False
     is_merged_down = any(cell and cell == under for cell, under in zip(upper, lower, strict=False))
     is_names = max(_evidence(lower, below), default=1) <= 0
-    return is_names and (is_merged_down or _is_units(lower, below))
+    return is_names and (is_merged_down or _is_words_over_numbers(lower, below))
 
 
 def _names(cells: Cells, upper: Cells) -> list[str]:
@@ -185,7 +198,11 @@ def _subheadings(
     kinds = _kinds_in(rows[0])
     if len(rows) > 1 and "class" in rows[1] and set(rows[1]) <= ORANGE_ROLES:
         return kinds, list(rows[1]), 2
-    return kinds, [], kinds is not None or (not every_row and _is_units(rows[0], rows[1:]))
+    return (
+        kinds,
+        [],
+        kinds is not None or (not every_row and _is_words_over_numbers(rows[0], rows[1:])),
+    )
 
 
 def _kinds_in(cells: Cells) -> list[Kind] | None:
@@ -198,11 +215,14 @@ def _kinds_in(cells: Cells) -> list[Kind] | None:
     return kinds if len(kinds) - kinds.count("open") >= max(len(kinds) - 1, 2) else None
 
 
-def _is_units(cells: Cells, below: Sequence[Cells]) -> bool:
-    """Whether the row is proved to be no data: it is all new words, some above only numbers."""
+def _is_words_over_numbers(cells: Cells, below: Sequence[Cells], least: int = 3) -> bool:
+    """Whether the row is proved to be no data: it is all new words, some above only numbers.
+
+    With under `least` rows or columns, it could be a row of data with a slip in it.
+    """
     evidence = _evidence(cells, below)
     is_all_words = not any(map(is_quantity, cells)) and max(evidence, default=1) <= 0
-    return is_all_words and WORD_OVER_NUMBERS in evidence and len(below) > 2 and len(cells) > 2
+    return is_all_words and WORD_OVER_NUMBERS in evidence and min(len(below), len(cells)) >= least
 
 
 def _is_header(cells: Cells, below: Sequence[Cells], schema: Schema | None, place: str) -> bool:

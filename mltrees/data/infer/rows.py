@@ -22,6 +22,7 @@ TOTAL = re.compile(
     r"(grand |sub)?(totals?|sums?|averages?|avg|means?|summe|gesamt|totale|合计|总计|итого):?",
     re.IGNORECASE,
 )
+UNPROVED = "is headed like totals, but does not add up"
 MAX_FOOTER = 60
 FEW_ROWS = 5
 """With fewer rows above it, a row may be their sum by chance."""
@@ -38,14 +39,15 @@ def rows_to_skip(grid: Grid, every_row: bool, notes: list[str]) -> list[int]:
     reasons |= dict(_footer(grid, is_empty))
     reasons |= dict.fromkeys(_repeated_headers(grid), "repeats the header")
     for row, (line, cells) in grid.misfits.items():
-        if row not in reasons and not is_empty[row]:
+        if reasons.get(row, UNPROVED) == UNPROVED and not is_empty[row]:
             raise InputError(
                 f"{grid.name}, {grid.unit} {line} has {plural(len(cells), 'value')}, but the other "
                 f"rows have {len(grid.columns)}; write ? for a missing value, put quotes around a "
                 f"value that holds the delimiter, or leave the {grid.unit} out with --skip {line}"
             )
 
-    skipped = {row for row in reasons if row in grid.misfits or not every_row}
+    proved = {row for row, reason in reasons.items() if reason != UNPROVED}
+    skipped = proved.intersection(grid.misfits) if every_row else proved
     for reason in dict.fromkeys(reasons.values()):
         rows = sorted(row for row in reasons if reasons[row] == reason)
         for fate, some in (("skipped", skipped.intersection(rows)), ("kept", set(rows) - skipped)):
@@ -101,6 +103,8 @@ def _footer(grid: Grid, is_empty: Bools) -> Iterator[tuple[int, str]]:
     for row in labelled or last_rows[-1:]:
         if _holds_totals(grid, row, min(labelled, default=row), bool(labelled)):
             yield row, "holds totals"
+        elif labelled and not _is_value(grid.columns[0], row):
+            yield row, UNPROVED
 
 
 def _is_remark(grid: Grid, row: int) -> bool:

@@ -4,8 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mltrees._util.messages import InputError
 from mltrees.data.grid import Grid, Heading, Row, Sheet, reach
@@ -24,6 +25,7 @@ ALIGNMENTS = (r" *+\t[ \t]*+", r"[ \t]{2,}+|\t", r"[ \t]++")
 NO_DELIMITER = "\x1f"
 SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 200_000
 QUOTED_ROW = re.compile(r'^"(?=.*[,;\t])((?:[^"\n]|"")*+)"$', re.MULTILINE)
+QUOTED_CELL = re.compile(r'"[^"]*+"')
 SINGLE_QUOTED = re.compile(
     r"(?:^|(?<=[,;|\t]) *+|(?<=') ++)'([^'\n]*+'(?![^\s,;|]))?", re.MULTILINE
 )
@@ -75,31 +77,31 @@ def read_delimited(text: str, source: str, reading: Reading, schema: Schema | No
 
 
 def _rows(text: str, dialect: Dialect, source: str) -> Iterator[Row]:
-    delimiter, quote, _ = dialect
-    lines = (line if line.strip(" \n\0\x1a") else "\n" for line in lines_of(text))
-    reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    settings: dict[str, Any] = {"delimiter": dialect.delimiter, "quotechar": dialect.quote}
+    settings["skipinitialspace"] = True
+    taken: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in lines_of(text):
+            taken.append(line if line.strip(" \n\0\x1a") else "\n")
+            yield taken[-1]
+
     start = 1
     try:
-        for cells in reader:
-            if reader.line_num > start and _has_swallowed_rows(cells, delimiter):
-                raise InputError(f"{source}, line {start}: a quote is opened and not closed")
+        for cells in csv.reader(lines(), **settings):
+            if (
+                len(taken) > 1
+            ):  # A lost quote would swallow rows, so here sloppy quoting is refused.
+                next(csv.reader(taken, strict=True, **settings))
             if cells:
                 yield Row(start, cells)
-            start = reader.line_num + 1
+            start += len(taken)
+            taken.clear()
     except csv.Error as error:
         raise InputError(
-            f"{source}, line {start}: a cell is longer than {csv.field_size_limit():,} "
-            "characters; close its quote, or check --delimiter"
+            f"{source}, line {start}: a quote is opened and not closed, or a cell is longer than "
+            f"{csv.field_size_limit():,} characters; fix it, or check --delimiter"
         ) from error
-
-
-def _has_swallowed_rows(cells: list[str], delimiter: str) -> bool:
-    """A quoted cell may hold line breaks; one that holds whole rows has lost its last quote."""
-    for cell in cells:
-        counts = [line.count(delimiter) for line in cell.rstrip("\n").split("\n")[1:]]
-        if counts and min(counts[:-1] or counts) >= max(len(cells) - 1, 1):
-            return True
-    return False
 
 
 def _sample(text: str) -> str:
@@ -126,11 +128,10 @@ def _evenest_dialect(sample: str, given: str | None) -> Dialect:
     quote = "'" if quoted and all(quoted) and '"' not in sample else '"'
 
     def evenness(dialect: Dialect) -> int:
-        try:
-            rows = [row.cells for row in _rows(_unaligned(sample, dialect), dialect, "")]
-        except InputError:
-            return 0
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1 and reach(cells))
+        widths = Counter[int]()
+        with suppress(InputError):  # The sample may end inside a quoted cell.
+            for _, cells in _rows(_unaligned(sample, dialect), dialect, ""):
+                widths[len(cells)] += len(cells) > 1 and reach(cells) > 0
         return max(widths.values(), default=0)
 
     dialects = [Dialect(mark, quote) for mark in given or DELIMITERS if mark in sample]
@@ -139,7 +140,7 @@ def _evenest_dialect(sample: str, given: str | None) -> Dialect:
     if given:
         may_be_aligned = given in "\t "
     else:
-        is_rare = 2 * scores[best] <= sample.count("\n") + 1
+        is_rare = 2 * scores[best] <= QUOTED_CELL.sub("", sample).count("\n") + 1
         marks_decimals = best.delimiter == "," and not re.search(r"\D,|,\D", sample)
         may_be_aligned = best.delimiter == "\t" or is_rare or marks_decimals
     if may_be_aligned:

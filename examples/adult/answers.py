@@ -12,7 +12,7 @@ import mltrees
 from mltrees._util.files import check_outputs, write_file
 from mltrees._util.text import spell_ratio
 from mltrees.cli.script import Script
-from mltrees.data.adult import PREPARATION
+from mltrees.data.bundled.adult import PREPARATION
 from mltrees.draw.plots import class_bars, figure_bytes
 
 ATTRIBUTES = [name for name, _, _ in PREPARATION[:-1]]

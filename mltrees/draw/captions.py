@@ -126,7 +126,7 @@ def caption_of(
 ) -> Caption:
     """The box's text."""
     first = box.nodes[0]
-    counts = tree.counts[[node.number - 1 for node in box.nodes]].sum(axis=0)
+    counts = tree.statistics[[node.number - 1 for node in box.nodes]].sum(axis=0)
     weight = box.weight
     label = int(first_largest(counts) if box.hidden and weight else tree.labels[first.number - 1])
     name = tree.schema.classes[label]
@@ -149,7 +149,11 @@ def caption_of(
         scores = _scores(box, counts, tree, CRITERIA[style.criterion])
         details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
     condition = first.condition
-    if isinstance(condition, AtMost | Above) and not style.all_nodes:
+    if (
+        isinstance(condition, AtMost | Above)
+        and condition.scale == "number"
+        and not style.all_nodes
+    ):
         condition = replace(
             condition, threshold=rounding.rounded(condition.attribute, condition.threshold)
         )
@@ -192,7 +196,7 @@ def _scores(box: Box, counts: Floats, tree: Tree, criterion: Criterion) -> list[
     children = [child.number - 1 for child in box.nodes[0].children if child.weight]
     if not box.hidden and not box.is_leaf and len(children) > 1:
         weights = tree.weights[children]
-        scores["gain"] = criterion.gain(tree.counts[children].T, weights, float(weight))
+        scores["gain"] = criterion.gain(tree.statistics[children].T, weights, float(weight))
         if criterion.is_ratio:
             scores["ratio"] = scores["gain"] / ENTROPY.impurity(weights, weight)
     return [f"{name} {score:z.3f}" for name, score in scores.items()]

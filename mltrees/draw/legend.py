@@ -57,7 +57,7 @@ def _key_rows(tree: Tree, figure: Figure, width: float) -> list[list[Key]]:
     """A key for each class. Where they are too many, those that boxes name come first."""
     classes = tree.schema.classes
     named = np.isin(np.arange(len(classes)), [caption.label for caption in figure.captions])
-    by_need = np.lexsort((-tree.counts[0], ~named)).tolist()
+    by_need = np.lexsort((-tree.statistics[0], ~named)).tolist()
     count = min(len(classes), len(COLOURS))
     while True:
         keys = [Key(shorten(tree.schema.target, NAME_ROOM) + ":")]

@@ -87,7 +87,7 @@ TIGHT_SEPARATOR = re.compile(r".*(:|(?<!-)-+>)")
 
 def write(tree: Tree) -> str:
     """The look of anytree's `RenderTree`, which recurses and so cannot draw deep trees."""
-    counted = bool(tree.counts.any())
+    counted = bool(tree.statistics.any())
     lines = []
     waiting = [(tree.root, "", "")]
     while waiting:

@@ -10,7 +10,7 @@ from mltrees.tree.tree import Tree
 
 
 def write(tree: Tree) -> str:
-    counted = bool(tree.counts.any())
+    counted = bool(tree.statistics.any())
     rules = []
     paths: list[list[Merged]] = [[]]  # The merged conditions at each depth down to this node.
     for node, depth in tree.root.depth_first():

@@ -30,7 +30,7 @@ def grow(training: Training, choose: Chooser | None = None) -> Tree:
     tree.labels[empty] = tree.labels[tree.parents[empty]]
     if training.options.collapse:
         tree = _collapsed(tree)
-    return tree if training.unit == 1 else replace(tree, counts=tree.counts * training.unit)
+    return tree if training.unit == 1 else replace(tree, statistics=tree.statistics * training.unit)
 
 
 def _grow_by_choices(training: Training, choose: Chooser) -> Tree:
@@ -54,6 +54,6 @@ def _grow_by_choices(training: Training, choose: Chooser) -> Tree:
 
 def _collapsed(tree: Tree) -> Tree:
     """C4.5's collapse: a subtree that gets no more training rows right becomes a leaf."""
-    errors = tree.target.errors(tree.counts.T)
+    errors = tree.target.errors(tree.statistics.T)
     errors_below = tree.subtree_sums(errors * tree.is_leaf)
     return tree.pruned(errors_below >= errors - MIN_ERRORS_SAVED)[0]

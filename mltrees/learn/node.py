@@ -338,8 +338,8 @@ class Split:
             between = np.array([self.attribute]), low, high if len(high) else low
             threshold = float(training.thresholds(*between)[0])
             return [
-                AtMost(name, threshold),
-                Above(name, threshold),
+                AtMost(name, threshold, attribute.scale),
+                Above(name, threshold, attribute.scale),
                 *(Equals(name, None) for _ in missing),
             ]
         if training.options.splits == "multiway":

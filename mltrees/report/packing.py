@@ -46,7 +46,7 @@ def tree_data(tree: Tree) -> dict[str, Any]:
     tests = zip(splits.attribute.tolist(), splits.origin.tolist(), tree.is_leaf, strict=True)
     return {
         "branches": [branch_label(node.condition) for node in tree.root.breadth_first()],
-        "counts": tree.counts.tolist(),
+        "counts": tree.statistics.tolist(),
         "labels": tree.labels.tolist(),
         "attributes": splits.attribute.tolist(),
         "branchCounts": splits.branch_count.tolist(),
@@ -69,7 +69,7 @@ def pruning_data(fit: Fit) -> dict[str, Any]:
     np.minimum.at(leaf_from, replay.origin, replay.leaf_from)
     np.maximum.at(gone_from, replay.origin, replay.gone_from)
     recounts = defaultdict(list)  # For each node that raises give new rows: when, and what it got
-    versions = replay.origin, replay.born, replay.joined("counts"), replay.joined("labels")
+    versions = replay.origin, replay.born, replay.joined("statistics"), replay.joined("labels")
     for node, *version in zip(*(each[len(fit.grown) :].tolist() for each in versions), strict=True):
         recounts[node].append(version)
     return {

@@ -21,14 +21,14 @@ MAX_CLASS_COUNTS = 50_000_000
 class Tree:
     """Nodes in breadth-first order: node number `n` is at index `n - 1` of every array.
 
-    `counts[node, class]` is training weight, all zero in a tree read from a format without counts.
+    `statistics[node]` are its `target`'s; all zero in a tree read from a format without counts.
     With `unknown_goes_right`, the rule of the Adult model file, a row that has no branch of its
     own takes the last one and is not shared.
     """
 
     schema: Schema
     splits: Splits
-    counts: Floats
+    statistics: Floats
     labels: Ints
     unknown_goes_right: bool = False
 
@@ -77,7 +77,7 @@ class Tree:
     @cached_property
     def weights(self) -> Floats:
         """The training weight at each node."""
-        return self.target.weight(self.counts.T)
+        return self.target.weight(self.statistics.T)
 
     @cached_property
     def shares(self) -> Floats:
@@ -87,7 +87,7 @@ class Tree:
     @cached_property
     def votes(self) -> Floats:
         """Each node's class shares. An empty node has its parent's, else just its own label."""
-        votes = np.where(self.weights[:, None] > 0, self.counts, self.counts[self.parents])
+        votes = np.where(self.weights[:, None] > 0, self.statistics, self.statistics[self.parents])
         uncounted = np.flatnonzero(~votes.any(axis=1))
         votes[uncounted, self.labels[uncounted]] = 1
         votes /= votes.sum(axis=1, keepdims=True)
@@ -115,7 +115,10 @@ class Tree:
         splits = self.splits.without(nodes)
         kept = breadth_first(self.first_child, splits.branch_count)
         smaller = replace(
-            self, splits=splits.take(kept), counts=self.counts[kept], labels=self.labels[kept]
+            self,
+            splits=splits.take(kept),
+            statistics=self.statistics[kept],
+            labels=self.labels[kept],
         )
         return smaller, kept
 
@@ -148,9 +151,9 @@ def _to_nodes(tree: Tree) -> Node:
             zip(_branch_conditions(tree), tree.labels.tolist(), strict=True)
         )
     ]
-    present = tree.counts.nonzero()
+    present = tree.statistics.nonzero()
     for index, label, weight in zip(
-        present[0].tolist(), present[1].tolist(), tree.counts[present].tolist(), strict=True
+        present[0].tolist(), present[1].tolist(), tree.statistics[present].tolist(), strict=True
     ):
         nodes[index].counts[classes[label]] = weight
 

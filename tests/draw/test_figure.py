@@ -157,7 +157,7 @@ def test_a_very_deep_chain(caplog):
 
 
 def test_a_tree_without_counts_claims_no_rows(car):
-    tree = replace(car, counts=car.counts * 0)
+    tree = replace(car, statistics=car.statistics * 0)
     figure = plan(tree, Style(scores=True))
     assert figure.fits
     assert figure.captions[0].details == ["#1"]

@@ -146,7 +146,7 @@ def test_a_null_leaf_becomes_no_branch():
 
 def test_counts_given_only_at_the_leaves_are_added_up():
     tree, _ = read_tree("x=p\n  y=p: a [a 2]\n  y=q: b [b 3]\nx=q: a [a 4]", "f")
-    assert tree.counts.tolist() == [[6, 3], [2, 3], [4, 0], [2, 0], [0, 3]]
+    assert tree.statistics.tolist() == [[6, 3], [2, 3], [4, 0], [2, 0], [0, 3]]
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_json_restores_everything(data, options):
     tree = grow(Training(data, options))
     again, keywords = read_tree(write_tree(tree, "json", options.keywords()), "saved")
     assert (again.schema, keywords) == (tree.schema, options.keywords())
-    assert np.array_equal(again.counts, tree.counts)
+    assert np.array_equal(again.statistics, tree.statistics)
     assert np.array_equal(again.labels, tree.labels)
     cells = random_rows(tree.schema)
     assert np.array_equal(predict_proba(again, cells), predict_proba(tree, cells))
@@ -93,7 +93,7 @@ def test_other_formats_predict_every_row_that_has_its_own_branches(data, options
     cells = np.hstack([data.cells, random_rows(tree.schema)])
     rows = as_words(tree.schema, cells)
     # A row has its own branches if it reaches one leaf even when no branch is known to be empty.
-    uncounted = type(tree)(tree.schema, tree.splits, tree.counts * 0, tree.labels)
+    uncounted = type(tree)(tree.schema, tree.splits, tree.statistics * 0, tree.labels)
     rows = [rows[r] for at in arrivals(uncounted, cells) for r in at.rows[at.weights == 1]]
     conditions = [each.condition for each in tree.root.descendants]
     formats = ["text", "tree"]

@@ -29,7 +29,7 @@ def assert_same(tree, expected):
         ]
 
     assert outline(tree) == outline(expected)
-    np.testing.assert_allclose(tree.counts, expected.counts, atol=1e-9)
+    np.testing.assert_allclose(tree.statistics, expected.statistics, atol=1e-9)
 
 
 @settings(max_examples=1000)

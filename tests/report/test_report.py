@@ -90,9 +90,9 @@ def test_no_command_is_given_for_a_tree_grown_on_what_a_hold_out_left(run, tmp_p
 def test_the_rows_at_each_leaf_add_up_to_its_counts(missing):
     fit = mltrees.build("house-votes", missing=missing, prune="pessimistic", raise_=True).fit
     (found,) = unpack(packing.packed_rows(fit, [fit.tree])[1])["atLeaves"]
-    counts = np.zeros_like(fit.tree.counts)
+    counts = np.zeros_like(fit.tree.statistics)
     np.add.at(counts, (found["nodes"], fit.data.labels[found["rows"]]), found["weights"])
-    assert counts == pytest.approx(fit.tree.counts * fit.tree.is_leaf[:, None], rel=1e-3)
+    assert counts == pytest.approx(fit.tree.statistics * fit.tree.is_leaf[:, None], rel=1e-3)
 
 
 def test_rows_and_arithmetic_give_way_to_the_budget(run, tmp_path, monkeypatch):
@@ -125,7 +125,7 @@ def test_the_first_best_choice_at_every_position_gives_the_learners_tree(name, k
     reached = [positions[0]]
     for index, position in enumerate(reached):
         best = next((choice for choice in position["choices"] if choice["best"]), None)
-        assert position["counts"] == tree.counts[index].tolist()
+        assert position["counts"] == tree.statistics[index].tolist()
         assert (best["attribute"] if best else -1) == tree.splits.attribute[index]
         reached += [positions[place] for place in best["children"]] if best else []
     assert len(reached) == len(tree)

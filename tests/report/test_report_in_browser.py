@@ -215,7 +215,7 @@ def test_the_replay_shows_each_tree_that_pruning_and_raising_went_through(open_r
         numbers, labels, branches, counts = map(list, zip(*nodes, strict=True))
         assert (numbers, labels) == ((origins + 1).tolist(), tree.labels.tolist())
         assert branches == [branch_label(node.condition) for node in tree.root.breadth_first()]
-        assert np.array(counts) == pytest.approx(tree.counts)
+        assert np.array(counts) == pytest.approx(tree.statistics)
     expect(page.locator("#notice")).to_be_hidden()
 
 

@@ -62,7 +62,7 @@ def check_trials(trials, split):
 
 def check_node(node, fitted):
     working, grown = node.working, fitted.grown
-    assert working.mix.counts == close(grown.counts[node.grown_number - 1])
+    assert working.mix.counts == close(grown.statistics[node.grown_number - 1])
     assert node.moved or node.counts == close(working.mix.counts)
     for candidate in working.candidates:
         assert (candidate.score is None) == (candidate.barred is not None)

@@ -46,7 +46,7 @@ def weakest_links(tree: Tree, options: Options) -> list[Step]:
     then. Links below it that would outlast it never get a step: they go with it. So each node,
     children first, absorbs the strongest links below it until those left are all weaker.
     """
-    impurities = CRITERIA[options.criterion].impurity(tree.counts.T, tree.weights)
+    impurities = CRITERIA[options.criterion].impurity(tree.statistics.T, tree.weights)
     as_leaf = impurities * tree.weights / tree.weights[0]
     as_stump = tree.sums_over_children(as_leaf).tolist()
     costs, parents = as_leaf.tolist(), tree.parents.tolist()

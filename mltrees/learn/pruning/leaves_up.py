@@ -71,7 +71,7 @@ class EditableTree:
         self.grown, self.training, self.valid = grown, training, valid
         self.origin, self.first_child = np.arange(len(grown)), grown.first_child.copy()
         self.branch_count = grown.splits.branch_count.copy()
-        self.statistics, self.labels = grown.counts / training.unit, grown.labels.copy()
+        self.statistics, self.labels = grown.statistics / training.unit, grown.labels.copy()
 
     def children(self, nodes: Ints) -> Ints:
         return ranges(self.first_child[nodes], self.branch_count[nodes])
@@ -84,7 +84,7 @@ class EditableTree:
         kept = breadth_first(self.first_child, self.branch_count, root)
         splits = self.grown.splits.take(self.origin[kept]).without(self.branch_count[kept] == 0)
         counts, labels = self.statistics[kept] * self.training.unit, self.labels[kept]
-        tree = replace(self.grown, splits=splits, counts=counts, labels=labels)
+        tree = replace(self.grown, splits=splits, statistics=counts, labels=labels)
         return Subtree(tree, self.origin[kept])
 
     def at_root(self) -> Visit:

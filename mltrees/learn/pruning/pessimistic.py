@@ -22,7 +22,7 @@ def prune_pessimistic(tree: Tree, training: Training) -> Pruning:
     confidence = training.options.confidence
     if not training.options.raise_:
         return prune_to_leaves(
-            tree, estimated_errors(tree.counts / training.unit, confidence), SLACK
+            tree, estimated_errors(tree.statistics / training.unit, confidence), SLACK
         )
     return Raising(
         EditableTree(tree, training, valid=training.data.take(np.arange(0))),

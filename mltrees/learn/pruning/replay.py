@@ -77,8 +77,8 @@ class Replay:
                 level[gone] = self.successor[level[gone]]
             levels.append(ranges(self.first_child[level], splits.branch_count[level]))
         kept = np.concatenate(levels)
-        counts, labels = self.joined("counts")[kept], self.joined("labels")[kept]
-        tree = replace(self.grown, splits=splits.take(kept), counts=counts, labels=labels)
+        counts, labels = self.joined("statistics")[kept], self.joined("labels")[kept]
+        tree = replace(self.grown, splits=splits.take(kept), statistics=counts, labels=labels)
         return Subtree(tree, self.origin[kept])
 
     def visits(self, cells: Floats) -> Iterator[Entries]:

@@ -90,10 +90,10 @@ class Regrowth:
         pairs = list(_pairs(root, tree))
         if self.random and self.fit.valid is not None:
             nearest = {twin: node for node, twin, _ in pairs}
-            least = tree.counts.max(axis=1) - self.training.tolerance * self.training.unit
+            least = tree.statistics.max(axis=1) - self.training.tolerance * self.training.unit
             for index, parent in enumerate(tree.parents.tolist()):
                 node = nearest.setdefault(index, nearest[parent])
-                tied = np.flatnonzero(tree.counts[index] >= least[index]).tolist()
+                tied = np.flatnonzero(tree.statistics[index] >= least[index]).tolist()
                 if len(tied) > 1 and tree.weights[index]:
                     tree.labels[index] = self.random.choice(tied)
                     self.ties.add(node)
@@ -114,7 +114,7 @@ def _as_a_test(split: Split, node: StudentNode, own: Split | None) -> Split:
         conditions = replace(split, branches=firsts.argsort().argsort()[numbers]).conditions
         written = node.children[node.branches[0]].condition
         if isinstance(written, AtMost) and isinstance(conditions[0], AtMost):
-            conditions[:2] = written, Above(written.attribute, written.threshold)
+            conditions[:2] = written, Above(written.attribute, written.threshold, written.scale)
         return rows.split_by(conditions)
     return rows.split_by(split.conditions)
 

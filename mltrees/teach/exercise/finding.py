@@ -117,6 +117,6 @@ def has_clear_tree(codes: Ints, theme: Theme, request: Request) -> bool:
         Schema(attributes, theme.target, theme.classes), codes.T[:-1] * 1.0, codes[:, -1]
     )
     tree = grow(Training(data, replace(request.options, max_depth=request.depth)), clear_winner)
-    is_finished = not tree.target.errors(tree.counts[tree.is_leaf].T).any()
+    is_finished = not tree.target.errors(tree.statistics[tree.is_leaf].T).any()
     side_splits = (~tree.is_leaf).sum() - request.depth
     return is_finished and tree.depth == request.depth and side_splits <= MAX_SIDE_SPLITS

@@ -89,7 +89,7 @@ class PruningHistory:
             else:
                 waiting += [child.number - 1 for child in self.paths.nodes[below].children[::-1]]
         nodes = np.array([node, *leaves])
-        counts = grown.counts[nodes] / self.unit
+        counts = grown.statistics[nodes] / self.unit
         rows, expected = counts.sum(axis=1), estimated_errors(counts, self.fit.options.confidence)
         columns = nodes + 1, rows, rows - counts.max(axis=1), expected
         return tuple(map(Estimate, *(column.tolist() for column in columns)))
@@ -140,7 +140,7 @@ class TreeFacts:
             Child(
                 child.number,
                 child.condition,
-                tuple(tree.counts[child.number - 1].tolist()),
+                tuple(tree.statistics[child.number - 1].tolist()),
                 child.label if child.is_leaf else None,
             )
             for child in node.children
@@ -152,7 +152,7 @@ class TreeFacts:
             parent=node.parent.number if node.parent else None,
             depth=depth,
             path=self._paths[index],
-            counts=tuple(tree.counts[index].tolist()),
+            counts=tuple(tree.statistics[index].tolist()),
             label=str(node.label),
             attribute=node.attribute,
             children=children,

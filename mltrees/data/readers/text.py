@@ -12,12 +12,18 @@ from typing import IO, Any
 
 from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError
-from mltrees.data.limits import LIMITS, check_line_lengths, check_size
+from mltrees.data.limits import LIMITS, check_line_lengths, check_marks, check_size
 
 STDIN = "-"
 GZIP_MARK = b"\x1f\x8b"
 BLOCK = 1 << 22
 LINE = re.compile(r".*\n|.+")
+
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"),
+    *("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "gb18030", "big5", "cp932", "cp949"),
+)
+"""Unicode, and what Windows uses for each script. A short file could pass for many rarer ones."""
 
 LARGE = 4_500_000
 """From this many characters, pandas' parser repays the time that it takes to import."""
@@ -31,6 +37,11 @@ def name_of(path: PathLike) -> str:
 def read_text(path: PathLike, encoding: str | None = None) -> str:
     """The text of a file, or of standard input for "-". Its lines end in a line feed."""
     return decode(read_bytes(path), name_of(path), encoding)[0]
+
+
+def is_large(text: str) -> bool:
+    """Whether pandas' parser is the quicker, as it soon is where pandas is already loaded."""
+    return len(text) > (LARGE // 40 if "pandas" in sys.modules else LARGE)
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -66,17 +77,14 @@ def decode_table(content: bytes, source: str, encoding: str | None) -> tuple[str
     """The text of a table that is within the limits, and the encoding that it was in."""
     check_line_lengths(source, content)
     text, encoding = decode(content, source, encoding)
-    check_size(source, text.count("\n"), "lines")
+    check_marks(source, text, "\n", "lines")
     return text, encoding
 
 
 def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the encoding that it was in."""
     if encoding is None:
-        import chardet
-
-        guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=False)
-        encoding = guess["encoding"]
+        encoding = _detected(content)
     if encoding is None:
         raise InputError(f"{source} does not look like text; if it is, save it as UTF-8")
     try:
@@ -86,6 +94,18 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
     except UnicodeError as error:
         raise InputError(f"{source} is not {encoding} text; give its --encoding") from error
     return text.removeprefix("\ufeff"), encoding.lower()
+
+
+def _detected(content: bytes) -> str | None:
+    import chardet
+
+    if int(chardet.__version__.partition(".")[0]) < 7:  # Notebooks such as Colab import their own.
+        raise InputError(
+            f"chardet {chardet.__version__} is loaded, and mltrees needs 7.4 or later; "
+            "restart Python (in Colab: Runtime, Restart session), or give --encoding utf-8"
+        )
+    size = len(content) or 1
+    return chardet.detect(content, max_bytes=size, include_encodings=ENCODINGS)["encoding"]
 
 
 def _read_all(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytes:

@@ -40,7 +40,7 @@ def files_in(folder: Path) -> list[Path]:
 
 def plot_attributes(folder: Path) -> list[str]:
     """Draw the bar plots, and return their part of the summary."""
-    data = mltrees.load(folder / "train.csv")
+    data = mltrees.load(folder / "train.csv", target=-1)
     for name in ATTRIBUTES:
         path = folder / f"bars-{name}.png"
         write_file(path, figure_bytes(class_bars(data, [name]), path))

@@ -16,6 +16,7 @@ def train(
     check_prepared(trainfile)
     tree = mltrees.build(
         trainfile,
+        target=-1,
         categorical="all",
         criterion="gini",
         splits="binary",

@@ -53,7 +53,7 @@ def as_options(setting: dict[str, Any]) -> str:
 @click.argument("trainfile")
 def main(trainfile: str) -> None:
     """Score every setting of a grid on TRAINFILE, greedy pruning included; the best comes first."""
-    deals, grid, results = list(deal(mltrees.load(trainfile))), list(settings()), []
+    deals, grid, results = list(deal(mltrees.load(trainfile, target=-1))), list(settings()), []
     with progress("Cross-validating", len(grid)) as advance:
         for setting in grid:
             trials = [

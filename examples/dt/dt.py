@@ -84,7 +84,7 @@ def main(
     if growing["cut_penalty"] is None:
         growing["cut_penalty"] = growing["criterion"] != "gini" and growing["numeric"] != "median"
 
-    train = mltrees.load(trainfile)
+    train = mltrees.load(trainfile, target=-1)
     valid, test = load_rows(validfile, train.schema), load_rows(testfile, train.schema)
     if train.schema.classes == ("-1",) or (valid.labels == NO_CLASS).all():
         raise mltrees.InputError(

@@ -100,7 +100,7 @@ class Summary:
 
 
 def describe(data: Dataset) -> Summary:
-    """How a table was read: its types, values, missing values and classes. Print the result to see it.
+    """How a table was read, and what is in each column. Print the result to see it.
 
     >>> from mltrees.data.loading import load
     >>> summary = describe(load("weather"))

@@ -63,6 +63,8 @@ def write(tree: Tree, options: dict[str, Any] | None = None) -> str:
         "unknown_goes_right": spell_json(tree.unknown_goes_right),
         "nodes": _one_a_line(_node_records(tree)),
     }
+    if schema.rules is None:
+        del fields["reading"]
     return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in fields.items()) + "\n}\n"
 
 

@@ -20,9 +20,8 @@ class Node(NodeMixin):  # type: ignore[misc]
             and in a tree read from a format that holds no counts.
     """
 
-    __slots__ = (
-        "_condition",
-    )  # Exporters take all that is in `__dict__`, and JSON has no such type.
+    # Exporters take all that is in `__dict__`, and JSON has no type for a condition.
+    __slots__ = ("__dict__", "_condition")
 
     parent: "Node | None"
     children: "tuple[Node, ...]"

@@ -207,7 +207,7 @@ def test_a_dictionary_is_never_run(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "version 2 of the format.*upgrade mltrees"),
+        ('"version": 1', '"version": 3', "version 3 of the format.*upgrade mltrees"),
         ('"version": 1', '"version": true', '"version" must be a whole number'),
         ('"cut": 60.0', '"cut": NaN', "holds NaN, which is not a number"),
         ('"cut": 60.0', '"cut": 1e999', 'entry 5 of "nodes": "cut" must be a finite number'),
@@ -221,7 +221,7 @@ def test_a_dictionary_is_never_run(tmp_path):
         ('["BSc", null]', '["PhD"]', "'school' has no value 'PhD'"),
         ('["none", "HS", "BSc"]', '["HS", "HS"]', "has 'HS' 2 times"),
         ('["id", "age", ', '["id", ', '"layout" must be empty, or'),
-        ("\n  ]\n}", "", "line 22: the JSON is damaged or cut short"),
+        ("\n  ]\n}", "", "line 23: the JSON is damaged or cut short"),
     ],
     ids=lambda value: value[:30],
 )

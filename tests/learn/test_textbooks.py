@@ -51,6 +51,7 @@ def test_mitchell_temperature():
 def test_witten_and_frank_gain_ratio():
     frame = to_frame(mltrees.load("tennis"))
     frame.insert(4, "code", list("abcdefghijklmn"))
+    frame = mltrees.load(frame, keep="code")
     gain, information = root_candidates(frame, criterion="gain-ratio")
     assert list(information.values())[:4] == pytest.approx([1.577, 1.557, 1, 0.985], abs=6e-4)
     ratios = [gain[name] / information[name] for name in gain]

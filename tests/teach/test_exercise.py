@@ -20,7 +20,7 @@ def test_the_csv_file_gives_the_one_right_tree(tmp_path, criterion, rows, attrib
     shape = {"rows": rows, "attributes": attributes, "depth": depth}
     for practice in mltrees.exercise(5, count=4, criterion=criterion, **shape):
         practice.save(tmp_path)
-        data = mltrees.load(tmp_path / f"sheets/exercise-{practice.number:03}.csv")
+        data = mltrees.load(tmp_path / f"sheets/exercise-{practice.number:03}.csv", target=-1)
         assert not data.origin.notes
         assert data.cells.shape == (attributes, rows)
         tree = mltrees.build(data, criterion=criterion)

@@ -60,7 +60,7 @@ def test_witten_and_franks_gain_ratios():
     ]
     days = to_frame(mltrees.load("tennis"))
     days.insert(0, "code", list("abcdefghijklmn"))
-    text = explained(days, criterion="gain-ratio")
+    text = explained(days, keep="code", criterion="gain-ratio")
     assert "code wins with the highest gain ratio, 0.2470" in text
 
 

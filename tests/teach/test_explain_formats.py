@@ -23,7 +23,7 @@ needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex 
 def awkward():
     classes = ["<script>", "#1", "[a]"]
     rows = {"<b>{x}": AWKWARD, "n_1": [1, 2, 3, None, 5] * 2, "y^2": (classes * 4)[:10]}
-    return mltrees.build(pd.DataFrame(rows), criterion="gain-ratio").explain()
+    return mltrees.build(pd.DataFrame(rows), keep="all", criterion="gain-ratio").explain()
 
 
 def wide():

@@ -1,7 +1,7 @@
 """Whether a column holds categories, numbers or dates, and how it writes them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from mltrees._util.messages import listing
@@ -63,24 +63,28 @@ def scale_of(column: Column, from_text: bool) -> Scale | None:
     if plain_numbers(known) is not None or _are_amounts(known):
         return "number"
     with_digits = [word for word in known if any(map(str.isdecimal, word[:24]))]
-    tests = {"number": _is_number, "datetime": is_date, "time": _is_time}
-    scale: Scale
-    for scale in ("number", "datetime", "time"):
-        fitting = set(filter(tests[scale], with_digits))
+    for scale, test in SCALE_TESTS.items():
+        fitting = set(filter(test, with_digits))
         if fitting and _are_slips(column, [w for w in known if w not in fitting], len(fitting)):
             return scale
     return "number" if column.kind == "numeric" else None
 
 
 def _is_number(word: str) -> bool:
+    """Whether a word is a number, bare or in a unit that has a sign, such as $ or %."""
     amount = amount_in(word)
-    return amount is not None and (
-        amount.digits == word.strip() or (not amount.unit[:1].isalpha() and bool(amount.unit))
-    )
+    return amount is not None and (amount.digits == word.strip() or _is_sign(amount.unit))
 
 
-def _is_time(word: str) -> bool:
-    return time_in(word) is not None
+def _is_sign(unit: str) -> bool:
+    return bool(unit) and not unit[0].isalpha()
+
+
+SCALE_TESTS: dict[Scale, Callable[[str], bool]] = {
+    "number": _is_number,
+    "datetime": is_date,
+    "time": lambda word: time_in(word) is not None,
+}
 
 
 def _are_amounts(words: Sequence[str]) -> bool:
@@ -92,7 +96,7 @@ def _are_amounts(words: Sequence[str]) -> bool:
         amounts.append(amount)
     units = units_in(amounts)
     if units:  # With letters, as in 4th or 2B, a few values are likelier categories.
-        return len(units) == 1 and (len(words) >= SEVERAL or not units[0][0].isalpha())
+        return len(units) == 1 and (len(words) >= SEVERAL or _is_sign(units[0]))
     signed = [word for word in words if number_in(word) is None]
     could_be_grades = all(word.strip("(-)").isalnum() for word in signed)
     return len(signed) < len(words) and (len(words) >= MANY or not signed or not could_be_grades)
@@ -200,7 +204,7 @@ def _unit(column: Column) -> tuple[str, bool]:
     if plain_numbers(words) is not None:
         return "", False
     units = [amount.unit for amount in map(amount_in, words) if amount and amount.unit]
-    if not units or (units[0][0].isalpha() and 2 * len(units) < len(words)):
+    if not units or (not _is_sign(units[0]) and 2 * len(units) < len(words)):
         return "", False  # A letter beside one number in many is a slip.
     unit = max(dict.fromkeys(units), key=units.count)
     return unit, any(isinstance(word, StoredNumber) and word.endswith("%") for word in words)

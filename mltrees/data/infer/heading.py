@@ -44,32 +44,28 @@ def find_heading(sheet: Sheet, reading: Reading, schema: Schema | None, every_ro
     if _is_upper_heading(_cells(top[titles:]), schema) and reading.get("header", True):
         titles += 1
     first, *rest = top[titles:]
+    place = f"{sheet.name}, {sheet.unit} {first.line}"
     has_header = reading.get("header")
     if has_header is None:
-        place = f"{sheet.name}, {sheet.unit} {first.line}"
-        is_types = _kinds_in(first.cells) is not None
-        has_header = is_types or _is_header(first.cells, _cells(rest), schema, place)
-
+        has_header = _is_header(first.cells, _cells(rest), schema, place)
     start = first.line if has_header else _first_data_line(sheet, first, every_row)
     notes = [_skipped(sheet, row, "stands above the table") for row in top if row.line < start]
     if not has_header:
         return Heading(start, *_widths([first, *rest]), notes=tuple(notes))
 
-    kinds, roles, subheadings = _kinds_in(first.cells), list[str](), 0
-    names = None if kinds else _names(first.cells, top[titles - 1].cells if titles else [])
-    if names and rest:
-        kinds, roles, subheadings = _subheadings(_cells(rest), every_row)
+    names, kinds, roles, subheadings = None, _kinds_in(first.cells), list[str](), 0
+    if kinds is None:
+        names = _names(first.cells, top[titles - 1].cells if titles else [])
+        kinds, roles, subheadings = _subheadings(_cells(rest) or [[]], every_row)
     notes += [_skipped(sheet, row, "describes the columns") for row in rest[:subheadings]]
-    start = [first, *rest][subheadings].line + 1
     width, needed = _widths(rest[subheadings:] or [first])
-    if names and reach(names) != width and "names" in reading:
-        names = None
-    elif names:
-        names = _fitted(
-            names, _cells(rest), width, needed, schema, f"{sheet.name}, {sheet.unit} {first.line}"
-        )
+    if names and (reach(names) == width or "names" not in reading):
+        names = _fitted(names, _cells(rest), width, needed, schema, place)
         needed = max(needed, reach(names))
+    else:
+        names = None
     target = names[roles.index("class")] if names and "class" in roles[:width] else None
+    start = [first, *rest][subheadings].line + 1
     return Heading(start + (start in rules), width, needed, names, kinds, target, tuple(notes))
 
 
@@ -98,7 +94,7 @@ def _top(sheet: Sheet) -> tuple[list[Row], set[int]]:
 
 
 def _first_data_line(sheet: Sheet, first: Row, every_row: bool) -> int:
-    """Where there is no header, what seemed a title is a row with missing values if it is as wide."""
+    """With no header, what seemed a title is a row with missing values if it is as wide."""
     start, size = first.line, len if every_row else reach
     above = list(takewhile(lambda row: row.line < first.line, sheet.rows()))
     while above and size(above[-1].cells) == size(first.cells):
@@ -226,12 +222,14 @@ def _is_words_over_numbers(cells: Cells, below: Sequence[Cells], least: int = 3)
 
 
 def _is_header(cells: Cells, below: Sequence[Cells], schema: Schema | None, place: str) -> bool:
-    """Whether a first row holds names. Where it could as well be data, the user is asked.
+    """Whether a first row holds names or types. Where it could as well be data, the user is asked.
 
     >>> rows = [["Sunny", "85", "No"], ["Rain", "70", "Yes"], ["Sunny", "72", "No"]]
     >>> _is_header(["sky", "heat", "play"], rows, None, ""), _is_header(rows[0], rows[1:], None, "")
     (True, False)
     """
+    if _kinds_in(cells) is not None:
+        return True
     verdict = _by_itself(cells, below) if schema is None else _by_schema(cells, below, schema)
     if verdict is None:
         raise InputError(
@@ -286,6 +284,8 @@ def _by_schema(cells: Cells, below: Sequence[Cells], schema: Schema) -> bool | N
     as_values = sum(folded(c) in values or is_quantity(c) or means_missing(c) for c in cells if c)
     if as_names != as_values:
         return as_names > as_values
+    if not schema.layout:  # A hand-written tree knows too little of its table to tell.
+        return _by_itself(cells, below)
     if "" in cells[1 : reach(cells)] or 2 * sum(map(bool, cells)) <= len(cells):
         return False
     return True if WORD_OVER_NUMBERS in _evidence(cells, below) else None

@@ -79,7 +79,7 @@ class Exercise(Typeset):
     @cached_property
     def _fit(self) -> Fit:
         # Read as the CSV file will be, so that values come in the same order.
-        return fit(load(self.table), self.request.options)
+        return fit(load(self.table, target=-1, keep="all"), self.request.options)
 
 
 @overload

@@ -1,6 +1,7 @@
 """The anytree node that writers, figures and users walk."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from anytree import NodeMixin
 
@@ -21,7 +22,8 @@ class Node(NodeMixin):  # type: ignore[misc]
     """
 
     # Exporters take all that is in `__dict__`, and JSON has no type for a condition.
-    __slots__ = ("__dict__", "_condition")
+    if not TYPE_CHECKING:  # mypy does not see that NodeMixin has a `__dict__`.
+        __slots__ = ("_condition",)
 
     parent: "Node | None"
     children: "tuple[Node, ...]"

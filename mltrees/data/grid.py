@@ -82,9 +82,11 @@ class Column:
 
     def tidied(self) -> Self:
         """With its words trimmed, and with empty cells and question marks as missing values."""
-        if self.words is None:
+        words = list(self.words or ())
+        is_trimmed = "".join(words).isascii() and [word.strip(BLANKS) for word in words] == words
+        if is_trimmed and "" not in words and MISSING not in words:
             return self
-        return self.reworded([None if w in ("", MISSING) else w for w in map(trimmed, self.words)])
+        return self.reworded([None if w in ("", MISSING) else w for w in map(trimmed, words)])
 
     def without(self, words: Sequence[str]) -> Self:
         """With these words as missing values; a number among them, however it is spelled."""

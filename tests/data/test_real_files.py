@@ -4,6 +4,7 @@ import datetime
 import io
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -152,11 +153,11 @@ def test_a_model_is_version_2_only_if_version_1_would_misread_it():
     assert [json.loads(model)["version"] for model in models] == [1, 2, 2]
 
 
-def test_a_model_with_no_rules_reads_as_the_first_release_did(tmp_path):
-    model = json.loads(build(file("g,x,y AA,1,a BB,9,b AA,2,a")).format("json"))
-    del model["reading"]
-    schema = load_tree(saved(tmp_path, json.dumps(model), "old.json")).flat.schema
-    assert load_rows(file("g;x aa;2,5% BB;7%"), schema).cells.tolist() == [[0, 1], [2.5, 7]]
+def test_a_model_of_the_first_release_predicts_as_it_did():
+    tree = load_tree(Path(__file__).with_name("model_of_release_0_1.json"))
+    rows = "fee;day;code $12,5;2020-01-01;bb $13;2020-01-01;aa $85;2020-01-02;AA $13;2020-01-02;BB"
+    assert tree.predict(file(rows)).tolist() == ["low", "high", "top", "low"]
+    assert load_rows(file(rows), tree.flat.schema).cells[2].tolist() == [1, 0, 0, 1]
 
 
 @pytest.mark.parametrize(

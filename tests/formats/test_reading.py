@@ -221,7 +221,7 @@ def test_a_dictionary_is_never_run(tmp_path):
         ('["BSc", null]', '["PhD"]', "'school' has no value 'PhD'"),
         ('["none", "HS", "BSc"]', '["HS", "HS"]', "has 'HS' 2 times"),
         ('["id", "age", ', '["id", ', '"layout" must be empty, or'),
-        ("\n  ]\n}", "", "line 23: the JSON is damaged or cut short"),
+        ("\n  ]\n}", "", "line 22: the JSON is damaged or cut short"),
     ],
     ids=lambda value: value[:30],
 )

@@ -42,9 +42,8 @@ def missing_words_in(grid: Grid) -> list[str]:
     found = list(grid.missing_words)
     for column in grid.columns if grid.from_text and not grid.is_declared else ():
         words = column.words or ()
-        if marks := [word for word in words if len(word) < 5 and word.lower() in NOT_AVAILABLE]:
-            has_numbers = not all(map(means_missing, words))
-            found += marks if has_numbers and all(map(is_number_or_missing, words[:SAMPLE])) else []
+        if all(map(is_number_or_missing, words[:SAMPLE])) and not all(map(means_missing, words)):
+            found += filter(means_missing, words)
     return [word for word in dict.fromkeys(found) if word.lower() in NOT_AVAILABLE]
 
 

@@ -22,7 +22,7 @@ Cells: TypeAlias = Sequence[str]
 TOP_ROWS, TOP_CELLS = 200, 50_000
 """The heading is told from this much of the top of a sheet."""
 
-MAX_TITLES, WEIGHED_COLUMNS = 60, 60
+MAX_TITLES, WEIGHED_COLUMNS, WEIGHED_WORDS = 60, 60, 30
 COMMENT_MARKS = ("#", "%", "//")
 RULE = re.compile(r"(?:\s*+[:+]?[-=]{3,}+[:+]?)++")
 """The line that Markdown and the like draw under a header."""
@@ -314,10 +314,8 @@ def _weight(cell: str, column: Cells) -> float:
         return RECURS
     # Good and Turing: a new value is about as likely as one that has been seen just once.
     novelty = math.log((sum(n == 1 for n in counts.values()) + 1) / (counts.total() + 1))
-    known = [word for word in counts if not means_missing(word)]
-    if sum(counts[word] for word in known if is_quantity(word)) <= 0.8 * sum(
-        map(counts.__getitem__, known)
-    ):
+    known = [(word, n) for word, n in counts.most_common(WEIGHED_WORDS) if not means_missing(word)]
+    if sum(n for word, n in known if is_quantity(word)) <= 0.8 * sum(n for _, n in known):
         return novelty
     if is_quantity(cell) or means_missing(cell):
         return max(novelty + NUMBER_OVER_NUMBERS, -RECURS)

@@ -180,9 +180,9 @@ def is_identifier(column: Column, heading: str | None, from_text: bool) -> bool:
         if not is_mostly_new:
             return False
         if scale_of(column, from_text) is None:
-            if different == len(column.cells) > 1 and (may_count or _is_serial(column)):
+            if different >= MANY or different == rows > FEW_ROWS:
                 return True
-            return different >= MANY or different == rows > FEW_ROWS
+            return different == len(column.cells) > 1 and (may_count or _is_serial(column))
     return (
         _whole_numbers(column) is not None if is_headed_so else may_count and _counts_rows(column)
     )

@@ -84,12 +84,13 @@ def _text_type(words: Sequence[str]) -> str:
 
 def _are_plain(words: Sequence[str], marks: str) -> bool:
     """Whether these are numbers whose spelling will not be missed, as a category's would be."""
-    known = [word for word in words if not means_missing(word)]
-    different = set(known)
+    different = {word for word in set(words) if not means_missing(word)}
     fraction = rf"(?:[{marks}][0-9]+(?:[eE][+-]?[0-9]+)?)?" if marks else ""
-    if not known or not all(map(re.compile(rf"-?(?!0[0-9])[0-9]+{fraction}").fullmatch, different)):
+    if not different or not all(
+        map(re.compile(rf"-?(?!0[0-9])[0-9]+{fraction}").fullmatch, different)
+    ):
         return False
-    seldom_repeat = len(different) > max(MEASUREMENTS, 0.7 * len(known))
+    seldom_repeat = len(different) > max(MEASUREMENTS, 0.7 * len(words))
     return seldom_repeat or all(spell_number(float(w.replace(",", "."))) == w for w in different)
 
 
@@ -141,7 +142,8 @@ def _words(series: "pd.Series[Any]") -> Column:
 
 def _count(body: bytes, character: str) -> int:
     """As `bytes.count`, in a fraction of its time."""
-    return int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord(character)))
+    parts = np.array_split(np.frombuffer(body, np.uint8), len(body) // 2**16 + 1)
+    return sum(int(np.count_nonzero(part == ord(character))) for part in parts)
 
 
 def _has_short_rows(body: bytes, columns: Sequence[Column], delimiter: str) -> bool:

@@ -128,7 +128,7 @@ def categories_of(grid: Grid, column: Column, keep_case: bool, notes: list[str])
     strays = [word for word in words if number_in(word) is None]
     if len(strays) < len(words) and all(map(means_missing, strays)):
         words = [word for word in words if word not in strays]
-    elif len(words) > 3 * len(strays) > 0:
+    elif len(words) > 3 * len(strays) > 0 and not all(map(OPEN_ENDED.search, strays)):
         place = grid.place(column.first_row(strays[0]))
         notes.append(
             f"{column.name!r} is categorical because of {strays[0]!r} on {place}; "

@@ -258,7 +258,9 @@ def _by_itself(cells: Cells, below: Sequence[Cells]) -> bool | None:
         return False
     # If this row is the only one of its class, then taking it for names would leave one class.
     is_only_other_class = len(below) > 2 and len({row[-1] for row in below}) == 1
-    could_be_class = len(cells[-1]) > 1 and bare(cells[-1]) not in TARGET_HEADINGS
+    last, other = cells[-1], below[0][-1]
+    is_written_alike = last.isalpha() and other.isalpha() and last.islower() == other.islower()
+    could_be_class = is_written_alike and len(last) > 1 and bare(last) not in TARGET_HEADINGS
     is_half_alike = 2 * alike >= max(len(evidence), 3)
     return (
         None

@@ -109,14 +109,15 @@ class DecisionTree:
                 "importances need the nodes' counts, which this tree's format left out"
             )
         tree = self.flat
-        costs = CRITERIA[self._criterion].weighted_impurity(tree.statistics.T, tree.weights)
+        scored = tree.target.for_scoring(tree.statistics.T)
+        costs = CRITERIA[self._criterion].weighted_impurity(scored, tree.target.weight(scored))
         removed, inner = (costs - tree.sums_over_children(costs)).clip(0), ~tree.is_leaf
         totals = np.bincount(tree.splits.attribute[inner], removed[inner], len(tree.schema.names))
         shares = totals / totals.sum() if totals.sum() > TOLERANCE * costs[0] else totals * 0.0
         return pd.Series(shares, index=self.flat.schema.names, name="importance")
 
     def predict(self, rows: Source, **reading: Unpack[Reading]) -> NDArray[Any]:
-        """The class of each row, in order. Columns are matched by name.
+        """The class or the number of each row, in order. Columns are matched by name.
 
         A row with a missing or unseen value goes down every branch, and the leaves vote.
 
@@ -126,6 +127,8 @@ class DecisionTree:
         ['No']
         """
         labels = routing.predict(self.flat, self._cells(rows, reading))
+        if self.flat.schema.is_regression:
+            return labels
         is_text = self.flat.schema.class_type == "text"
         return (np.fromiter(self.classes, object) if is_text else np.array(self.classes))[labels]
 
@@ -133,6 +136,10 @@ class DecisionTree:
         """Each row's share of votes for each class; a column a class."""
         import pandas as pd
 
+        if self.flat.schema.is_regression:
+            raise InputError(
+                "a regression tree predicts a number, and has no classes to share votes"
+            )
         shares = routing.predict_proba(self.flat, self._cells(rows, reading))
         index = rows.index if isinstance(rows, pd.DataFrame) else None
         return pd.DataFrame(shares, index=index, columns=list(self.classes), copy=False)
@@ -199,7 +206,8 @@ class DecisionTree:
 
     @property
     def _criterion(self) -> str:
-        return (self.options or Options).criterion
+        default = "squared-error" if self.flat.schema.is_regression else Options.criterion
+        return self.options.criterion if self.options else default
 
     @property
     def _keywords(self) -> dict[str, Any] | None:
@@ -265,7 +273,7 @@ def _weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:
         raise InputError("sample_weight must be numbers") from None
     if weights.shape != (len(data),):
         raise InputError(
-            f"sample_weight needs one number for each of the {len(data):,} rows that have a class, "
+            f"sample_weight needs one number for each of the {len(data):,} rows that have a label, "
             f"but has the shape {weights.shape}"
         )
     if not (np.isfinite(weights) & (weights >= 0)).all():

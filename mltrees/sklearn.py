@@ -1,6 +1,6 @@
-"""The learner as a scikit-learn estimator. Nothing else in mltrees imports scikit-learn."""
+"""The learner as scikit-learn estimators. Nothing else in mltrees imports scikit-learn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -15,7 +15,9 @@ from mltrees.model import build
 from mltrees.tree import routing
 
 try:
-    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.utils import check_random_state
+    from sklearn.utils.class_weight import compute_sample_weight
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import (
         check_array,
@@ -32,31 +34,8 @@ except ImportError as error:
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A decision tree that takes text columns and missing values, with no encoder or imputer.
-
-    The parameters are the growing and pruning keywords of `mltrees.build`, where None means
-    the preset's value or else the default, and:
-
-    Args:
-        categorical: Columns of numbers to take as categories: names, positions counted
-            from 0, a boolean mask, or "all".
-
-    Attributes:
-        tree_: The fitted `DecisionTree`, to print, draw or save. It holds no training rows.
-        classes_: The labels, sorted. A tied vote goes to the first.
-        n_features_in_: The number of columns.
-        feature_names_in_: Their names, if `X` had any; else the tree calls them x0, x1, ...
-
-    >>> X = pd.DataFrame({"sky": ["sun", "rain", "sun", None], "heat": [31, 12, 24, 9]})
-    >>> model = TreeClassifier(criterion="gini").fit(X, [True, False, True, False])
-    >>> model.predict(pd.DataFrame({"sky": ["sun"], "heat": [27]}))
-    array([ True])
-    >>> print(model.tree_)
-    1 if heat<=18 then node 2 elseif heat>18 then node 3
-    2 class=False
-    3 class=True
-    """
+class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
+    """What the classifier and the regressor share. The parameters are `mltrees.build`'s."""
 
     preset: str | None = None
     criterion: str | None = None
@@ -78,6 +57,14 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     confidence: float | None = None
     alpha: float | None = None
     seed: int | None = None
+    max_leaves: int | None = None
+    max_features: float | str | None = None
+    root: str | None = None
+    threshold_by: str | None = None
+    significance: float | None = None
+    class_weight: str | Mapping[Any, float] | None = None
+    min_weight_fraction_leaf: float = 0
+    random_state: Any = None
     categorical: str | Sequence[str] | Sequence[int] | None = None
 
     def fit(
@@ -98,8 +85,17 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = self._frame(X, reset=True)
         keywords = self.get_params() | {"categorical": self._categorical_among(rows.columns)}
         target = _target_name(y, rows.columns)
-        table, classes = _labelled(rows, y, target)
-        valid = None if y_val is None else _labelled(self._frame(X_val), y_val, target)[0]
+        valid = None if y_val is None else self._labelled(self._frame(X_val), y_val, target)
+        table = self._labelled(rows, y, target)
+        if (random_state := keywords.pop("random_state")) is not None:
+            keywords["seed"] = check_random_state(random_state).randint(2**31)
+        if share := keywords.pop("min_weight_fraction_leaf"):
+            weights = compute_sample_weight(keywords.pop("class_weight"), np.asarray(y))
+            sample_weight = weights * np.asarray(1 if sample_weight is None else sample_weight)
+            keywords["min_leaf"] = share
+        if self.alpha is not None and self.prune is None:  # As scikit-learn's ccp_alpha does.
+            keywords["prune"] = "cost-complexity"
+        keywords["task"] = "regression" if isinstance(self, RegressorMixin) else "classification"
         try:
             tree = build(
                 table, target=-1, keep="all", valid=valid, sample_weight=sample_weight, **keywords
@@ -109,18 +105,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 raise TypeError(f"the X argument must be of strings or numbers: {error}") from None
             raise
         # An ensemble would otherwise hold a copy of the table for each of its trees.
-        self.tree_, self.classes_ = replace(tree, fit=None), classes
+        self.tree_ = replace(tree, fit=None)
         return self
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's label. A row with a missing or unseen value goes down every branch."""
-        cells = self._cells(X)
-        return self.classes_.take(routing.predict(self.tree_.flat, cells))
-
-    def predict_proba(self, X: Any) -> Floats:
-        """Each row's share of the votes, with a column for each of `classes_`."""
-        cells = self._cells(X)
-        return routing.predict_proba(self.tree_.flat, cells)
 
     @property
     def feature_importances_(self) -> Floats:
@@ -136,6 +122,17 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.categorical = True
         return tags
+
+    def _labelled(self, rows: pd.DataFrame, y: ArrayLike, target: str) -> pd.DataFrame:
+        """The rows with their labels as the last column."""
+        labels = column_or_1d(np.asarray(y), warn=True)
+        check_consistent_length(rows, labels)
+        if pd.isna(labels).any():
+            raise InputError("y contains NaN or None; leave out the rows that have no label")
+        return pd.concat([rows, pd.Series(self._column(labels), rows.index, name=target)], axis=1)
+
+    def _column(self, labels: NDArray[Any]) -> Any:
+        raise NotImplementedError
 
     def _cells(self, X: Any) -> Floats:
         check_is_fitted(self)
@@ -168,21 +165,71 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             ) from None
 
 
+class TreeClassifier(ClassifierMixin, _TreeEstimator):  # type: ignore[misc]
+    """A decision tree that takes text columns and missing values, with no encoder or imputer.
+
+    The parameters are the growing and pruning keywords of `mltrees.build`, where None means
+    the preset's value or else the default, and:
+
+    Args:
+        min_weight_fraction_leaf: In place of `min_leaf`, a share of the rows as `class_weight`
+            weighs them. All the limits then count rows in that way.
+        random_state: Draws a `seed`, so that each tree of an ensemble has its own.
+        categorical: Columns of numbers to take as categories: names, positions counted
+            from 0, a boolean mask, or "all".
+
+    Attributes:
+        tree_: The fitted `DecisionTree`, to print, draw or save. It holds no training rows.
+        classes_: The labels, sorted. A tied vote goes to the first.
+        n_features_in_: The number of columns.
+        feature_names_in_: Their names, if `X` had any; else the tree calls them x0, x1, ...
+
+    >>> X = pd.DataFrame({"sky": ["sun", "rain", "sun", None], "heat": [31, 12, 24, 9]})
+    >>> model = TreeClassifier(criterion="gini").fit(X, [True, False, True, False])
+    >>> model.predict(pd.DataFrame({"sky": ["sun"], "heat": [27]}))
+    array([ True])
+    >>> print(model.tree_)
+    1 if heat<=18 then node 2 elseif heat>18 then node 3
+    2 class=False
+    3 class=True
+    """
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's label. A row with a missing or unseen value goes down every branch."""
+        cells = self._cells(X)
+        return self.classes_.take(routing.predict(self.tree_.flat, cells))
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each row's share of the votes, with a column for each of `classes_`."""
+        cells = self._cells(X)
+        return routing.predict_proba(self.tree_.flat, cells)
+
+    def _column(self, labels: NDArray[Any]) -> Any:
+        codes, self.classes_ = pd.factorize(labels, sort=True)
+        if pd.api.types.infer_dtype(self.classes_) != "string":  # It would sort every word.
+            check_classification_targets(labels)
+        return pd.Categorical.from_codes(codes, pd.Index([str(label) for label in self.classes_]))
+
+
+class TreeRegressor(RegressorMixin, _TreeEstimator):  # type: ignore[misc]
+    """A regression tree, with the parameters and attributes of `TreeClassifier` but no classes.
+
+    >>> X = pd.DataFrame({"sky": ["sun", "rain", "sun", "rain"]})
+    >>> TreeRegressor().fit(X, [30, 10, 34, 14]).predict(X[:2])
+    array([32., 12.])
+    """
+
+    def predict(self, X: Any) -> Floats:
+        """Each row's number. A row with a missing value gets a weighted mean of the branches'."""
+        cells = self._cells(X)
+        return routing.predict(self.tree_.flat, cells)
+
+    def _column(self, labels: NDArray[Any]) -> Any:
+        return check_array(labels, ensure_2d=False, dtype=float, input_name="y")
+
+
 def _target_name(y: ArrayLike, taken: "pd.Index[str]") -> str:
     name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) and y.name else "class"
     while name in taken:
         name += "_"
     return name
-
-
-def _labelled(rows: pd.DataFrame, y: ArrayLike, target: str) -> tuple[pd.DataFrame, NDArray[Any]]:
-    """The rows with their class as the last column, and the sorted labels."""
-    labels = column_or_1d(np.asarray(y), warn=True)
-    check_consistent_length(rows, labels)
-    codes, classes = pd.factorize(labels, sort=True)
-    if (codes < 0).any():
-        raise InputError("y contains NaN or None; leave out the rows that have no class")
-    if pd.api.types.infer_dtype(classes) != "string":  # Words pass, but it would sort them all.
-        check_classification_targets(labels)
-    column = pd.Categorical.from_codes(codes, pd.Index([str(label) for label in classes]))
-    return pd.concat([rows, pd.Series(column, rows.index, name=target)], axis=1), classes

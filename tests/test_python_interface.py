@@ -114,7 +114,7 @@ def test_a_saved_models_unknown_options_are_ignored_and_its_bad_ones_named(golf,
 )
 def test_predictions_equal_the_frames_own_labels(labels, tmp_path):
     rows = pd.DataFrame({"x": [1, 2, 3], "y": labels})
-    tree = mltrees.build(rows)
+    tree = mltrees.build(rows, task="classification")
     tree.save(tmp_path / "tree.json")
     for model in (tree, mltrees.load_tree(tmp_path / "tree.json")):
         assert model.predict(rows).tolist() == labels.tolist()

@@ -19,7 +19,7 @@ from sklearn.utils.estimator_checks import (
 import mltrees
 from mltrees.data.frames import to_frame
 from mltrees.learn.options import Growing
-from mltrees.sklearn import TreeClassifier
+from mltrees.sklearn import TreeClassifier, TreeRegressor
 
 
 def table(name):
@@ -38,7 +38,7 @@ class CheckedOnFractions(TreeClassifier):
         return tags
 
 
-@parametrize_with_checks([TreeClassifier(), CheckedOnFractions(preset="cart")])
+@parametrize_with_checks([TreeClassifier(), CheckedOnFractions(preset="cart"), TreeRegressor()])
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 
@@ -48,7 +48,12 @@ def test_column_names_are_checked_as_scikit_learn_does():
 
 
 def test_every_growing_option_is_a_parameter():
-    assert set(TreeClassifier().get_params()) == {*Growing.__annotations__, "categorical"}
+    assert set(TreeClassifier().get_params()) == {
+        *Growing.__annotations__,
+        "categorical",
+        "random_state",
+        "min_weight_fraction_leaf",
+    }
 
 
 @pytest.mark.parametrize(
@@ -120,7 +125,7 @@ def test_validation_rows_decide_the_pruning():
     [
         ({"criterion": "best"}, {}, "cannot be 'best'"),
         ({"categorical": [1]}, {}, "columns are 0 to 0"),
-        ({}, {"y": ["a", None]}, "rows that have no class"),
+        ({}, {"y": ["a", None]}, "rows that have no label"),
         ({}, {"y": [0.5, 1.5]}, "continuous"),
         ({}, {"X_val": [[1]]}, "go together"),
     ],

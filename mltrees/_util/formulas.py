@@ -40,6 +40,16 @@ def figure(score: float, places: int = 4) -> str:
     return f"{score:z.{places}f}"
 
 
+def precise(number: float) -> str:
+    """A figure in the target's own units: to four places, or more if it needs them for four digits.
+
+    >>> precise(46.25), precise(1e9 + 1 / 3), precise(-0.0000123456)
+    ('46.25', '1000000000.3333', '-0.00001235')
+    """
+    places = max(4, 3 - Decimal(number).adjusted())
+    return f"{number:z.{min(places, 30)}f}".rstrip("0").rstrip(".")
+
+
 def amount(weight: float) -> str:
     """A count of rows, to four digits where it is not whole.
 

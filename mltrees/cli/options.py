@@ -80,7 +80,11 @@ def _switch(name: str, text: str) -> Decorator:
 
 
 criterion_option = _choice(
-    "criterion", "What a split is scored by; gain and id3 mean entropy.", "gain", "id3"
+    "criterion",
+    "What a split is scored by; for a numeric target, squared-error unless you say.",
+    "gain",
+    "id3",
+    "variance",
 )
 
 growing_options = option_group(
@@ -96,6 +100,15 @@ growing_options = option_group(
         "min_leaf", float, "A split needs two branches with this many known rows; under 1, a share."
     ),
     _number("max_depth", int, "Stop at this depth; the root is at 0."),
+    _number("max_leaves", int, "Make the best splits first, up to this many leaves."),
+    click.option("--root", metavar="ATTRIBUTE", help="Make the first split on this attribute."),
+    click.option("--class-weight", metavar="WEIGHTS", help="'balanced', or such as 'Yes=5,No=1'."),
+    _number(
+        "max_features",
+        float,
+        "Let only so many random attributes compete at a node; under 1, a share.",
+    ),
+    _choice("threshold_by", "Under gain ratio, what an attribute's threshold is chosen by."),
     _number("min_gain", float, "A split must gain more than this.", "X"),
     _choice("empty_branches", "A value with no rows gets a leaf of its parent's class, or none."),
     _switch("cut_penalty", "Charge a threshold for the number of thresholds tried, as C4.5 does."),
@@ -108,6 +121,7 @@ growing_options = option_group(
     _switch("raise_", "While pruning, also try a child in its parent's place."),
     _number("confidence", float, "For pessimistic pruning; lower prunes more.", "X"),
     _number("alpha", float, "For cost-complexity pruning; else found by cross-validation.", "X"),
+    _number("significance", float, "For chi-square pruning; lower prunes more.", "X"),
     _number("seed", int, "For whatever is sampled: validation rows and folds."),
 )
 
@@ -126,6 +140,11 @@ reading_options = option_group(
         "--target",
         metavar="COLUMN",
         help="The column to predict: a name, or a position from 1.  [default: last]",
+    ),
+    click.option(
+        "--task",
+        type=click.Choice(["classification", "regression"], case_sensitive=False),
+        help="Whether the target's numbers are classes or amounts.",
     ),
     _columns("--ignore", "Leave these columns out: names or positions, with commas between."),
     _columns("--keep", "Keep these columns, though they look like identifiers; or 'all'."),

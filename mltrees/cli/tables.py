@@ -27,7 +27,9 @@ def datasets() -> None:
     click.echo(LINE.format("name", "rows", "attributes", "classes", "other parts", "credit"))
     for name, (rows, attributes, classes, credit) in SETS.items():
         parts = ", ".join(f"{part} {count:,}" for part, count in rows.items() if part != "train")
-        click.echo(LINE.format(name, f"{rows['train']:,}", attributes, classes, parts, credit))
+        click.echo(
+            LINE.format(name, f"{rows['train']:,}", attributes, classes or "number", parts, credit)
+        )
 
 
 @click.command()

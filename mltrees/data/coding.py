@@ -11,6 +11,7 @@ from mltrees.data.dataset import NO_CLASS, UNSEEN, Dataset, Origin
 from mltrees.data.dates import DAY, Scale, dates_in, time_in
 from mltrees.data.grid import UNSAVED, Column, Grid
 from mltrees.data.keywords import Reading
+from mltrees.data.limits import MAX_TARGET
 from mltrees.data.numbers import amount_in, is_number_or_missing, means_missing, numbers_in
 from mltrees.data.schema import Attribute, Notation, Rules, Schema
 from mltrees.data.words import find_values, spelling_key
@@ -51,7 +52,11 @@ def apply_plan(grid: Grid, plan: Plan, reading: Reading, may_share: bool = False
     shared = _shared_cells(grid, plan) if may_share else None
     cells = np.empty((len(plan.attributes), len(grid))) if shared is None else shared
     unseen, spellings = dict[str, int](), {}
-    for row, attribute, position in zip(cells, schema.attributes, plan.attributes, strict=True):
+    labels = np.full(len(grid), np.nan if schema.is_regression else NO_CLASS)
+    columns = [*zip(cells, schema.attributes, plan.attributes, strict=True)]
+    if schema.is_regression and plan.target is not None:
+        columns.append((labels, Attribute(schema.target), plan.target))
+    for row, attribute, position in columns:
         column = _checked(grid, position, attribute.name)
         if attribute.values is not None:
             _look_up(column.worded, _codes(column.worded, attribute, schema.rules, unseen), row)
@@ -68,8 +73,9 @@ def apply_plan(grid: Grid, plan: Plan, reading: Reading, may_share: bool = False
         if attribute.scale == "date":
             row -= row % DAY
 
-    labels = np.full(len(grid), NO_CLASS)
-    if plan.target is not None:
+    if schema.is_regression and (too_large := abs(labels) > MAX_TARGET).any():
+        raise grid.error(int(too_large.argmax()), f"a target may be at most {MAX_TARGET:g} in size")
+    if schema.classes and plan.target is not None:
         column = _checked(grid, plan.target, schema.target).worded
         codes = codes_among(column.words or (), schema.classes, schema.rules)
         labels = column.look_up([NO_CLASS if code is None else code for code in codes], NO_CLASS)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from mltrees._util.arrays import Bools, Floats, Ints
+from mltrees._util.arrays import Array, Bools, Floats, Ints
 from mltrees._util.messages import plural
 from mltrees.data.keywords import Reading
 from mltrees.data.schema import Schema
@@ -45,12 +45,13 @@ class Dataset:
 
     `cells[a, r]` is attribute `a` of row `r`: the number itself, or the value's position among
     the attribute's values, or NaN for a missing value. A date is a number of seconds.
-    `labels[r]` is the position of the row's class. Without `weights`, every row counts once.
+    `labels[r]` is the position of the row's class
+    or, for regression, its number. Without `weights`, every row counts once.
     """
 
     schema: Schema
     cells: Floats
-    labels: Ints
+    labels: Array
     weights: Floats | None = None
     origin: Origin = field(default_factory=Origin)
 
@@ -61,13 +62,18 @@ class Dataset:
         return (
             f"<Dataset {self.origin.name}: {plural(len(self), 'row')}, "
             f"{plural(len(self.schema.attributes), 'attribute')}, "
-            f"{plural(len(self.schema.classes), 'class', 'classes')}>"
+            f"{self.schema.outcomes}>"
         )
 
     @property
     def row_weights(self) -> Floats:
         """How much each row counts."""
         return np.ones(len(self)) if self.weights is None else self.weights
+
+    @property
+    def lacks_labels(self) -> bool:
+        """Whether any row's target is not given."""
+        return bool((np.isnan(self.labels) if self.schema.is_regression else self.labels < 0).any())
 
     def take(self, rows: Ints | Bools) -> Self:
         """The table of just these rows, with the same schema."""

@@ -20,6 +20,8 @@ def to_frame(data: Dataset) -> pd.DataFrame:
         else:
             unit = "timedelta64[us]" if attribute.scale == "time" else "datetime64[us]"
             columns[attribute.name] = (cells * 1e6).round().astype(unit)
+    if data.schema.is_regression:
+        return pd.DataFrame(columns | {data.schema.target: data.labels})
     classes = pd.Index(data.schema.class_values)
     columns[data.schema.target] = pd.Categorical.from_codes(data.labels, classes)
     return pd.DataFrame(columns)

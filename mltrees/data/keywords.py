@@ -14,6 +14,7 @@ class Reading(TypedDict, total=False):
     """The keywords of `load`. None means the default, which is to tell from the table."""
 
     target: str | int | None
+    task: str | None
     ignore: Columns | None
     keep: Columns | None
     categorical: Columns | None
@@ -53,6 +54,8 @@ def checked(keywords: Mapping[str, Any]) -> Reading:
         given.pop("keep_case", None)
     if given.get("decimal", ".") not in (".", ","):
         raise InputError(f"--decimal is '.' or ',', not {given['decimal']!r}")
+    if given.get("task", "regression") not in ("classification", "regression"):
+        raise InputError(f"--task is classification or regression, not {given['task']!r}")
     if given.get("date_order", "dmy") not in ("dmy", "mdy", "ymd"):
         raise InputError(f"--date-order is dmy, mdy or ymd, not {given['date_order']!r}")
     if "delimiter" in given:

@@ -13,6 +13,7 @@ LIMITS = {
 }
 
 MAX_CLASSES = 1000
+MAX_TARGET = 1e100  # Sums of the squares of larger numbers might not be finite.
 
 
 def check_size(source: str, count: int, unit: str) -> None:

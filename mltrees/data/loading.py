@@ -45,6 +45,8 @@ def load(source: Source, **reading: Unpack[Reading]) -> Dataset:
     if isinstance(source, Dataset) and not given:
         return source
     grid = _read_grid(source, given)
+    if "target" not in given and is_for_regression(source):
+        given.setdefault("task", "regression")
     return _announced(apply_plan(grid, plan_training(grid, given), given))
 
 
@@ -63,7 +65,7 @@ def load_rows(
     """
     given = checked(reading)
     is_coded = isinstance(source, Dataset) and source.schema == schema and not given
-    if isinstance(source, Dataset) and is_coded and not (labelled and (source.labels < 0).any()):
+    if isinstance(source, Dataset) and is_coded and not (labelled and source.lacks_labels):
         return source
     grid = _read_grid(source, given, schema, every_row=not labelled)
     plan = plan_rows(grid, schema, labelled, given)
@@ -80,6 +82,13 @@ def load_part(data: Dataset, part: Literal["test", "valid"]) -> Dataset | None:
         return None
     reading = for_other_files(data.origin.reading)
     return load_rows(data.origin.parts[part], data.schema, labelled=True, **reading)
+
+
+def is_for_regression(source: Source) -> bool:
+    """Whether a Dataset or a bundled set is known to have a number as its target."""
+    if isinstance(source, Dataset):
+        return source.schema.is_regression
+    return isinstance(source, str) and source in SETS and not SETS[source].classes
 
 
 def as_categorical(data: Dataset) -> Dataset:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from mltrees._util.messages import plural
 from mltrees.data.dates import Scale, spell_on
 
 CLASS_TYPES: dict[str, Callable[[str], object]] = {
@@ -24,6 +25,7 @@ class Attribute:
     name: str
     values: tuple[str, ...] | None = None
     scale: Scale = field(default="number", repr=False)
+    is_ordered: bool = field(default=False, repr=False)  # If so, its values are split in order.
 
     @property
     def is_numeric(self) -> bool:
@@ -57,7 +59,7 @@ class Notation:
 
 @dataclass(frozen=True)
 class Rules:
-    """How a table's cells became values. `notations` has an entry for each numeric attribute."""
+    """How a table's cells became values. `notations` has an entry for each numeric column."""
 
     notations: Mapping[str, Notation] = field(default_factory=dict)
     missing_words: tuple[str, ...] = ()
@@ -81,6 +83,16 @@ class Schema:
     class_type: str = "text"
     rules: Rules | None = field(default=None, compare=False, repr=False)
     class_objects: tuple[object, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def is_regression(self) -> bool:
+        """Whether the target is a number, and so there are no classes."""
+        return not self.classes
+
+    @property
+    def outcomes(self) -> str:
+        """What is predicted, for a summary."""
+        return plural(len(self.classes), "class", "classes") if self.classes else "a numeric target"
 
     @property
     def class_values(self) -> list[object]:

@@ -58,6 +58,7 @@ class Summary:
     left_out: list[str]
     parts: dict[str, str]
     notes: list[str]
+    target_range: AttributeSummary | None = None  # For regression, in place of the classes
 
     @property
     def gaps(self) -> int:
@@ -71,12 +72,15 @@ class Summary:
         sizes = (
             plural(self.rows, "row"),
             plural(len(self.attributes), "attribute"),
-            plural(len(self.classes), "class", "classes"),
+            "a numeric target"
+            if self.target_range
+            else plural(len(self.classes), "class", "classes"),
             plural(self.gaps, "missing value"),
         )
+        outcomes = self.target_range.contents if self.target_range else _counted(self.classes)
         facts = {
             **self.read_as,
-            "target": f"{spell_word(self.target)}: {_counted(self.classes)}",
+            "target": f"{spell_word(self.target)}: {outcomes}",
             "left out": listing(map(spell_word, self.left_out)),
             **{f"{part} part": source for part, source in self.parts.items()},
         }
@@ -115,7 +119,8 @@ def describe(data: Dataset) -> Summary:
         read_as={key: origin.details[key] for key in order if key in origin.details},
         rows=len(data),
         target=schema.target,
-        classes=_counts(data.labels.astype(float), schema.classes),
+        classes=_counts(data.labels.astype(float), schema.classes) if schema.classes else {},
+        target_range=None if schema.classes else _summarised(Attribute(schema.target), data.labels),
         attributes=list(map(_summarised, schema.attributes, data.cells)),
         left_out=[name for name in schema.layout if name not in used],
         parts=dict(origin.parts),

@@ -22,7 +22,9 @@ DEEPEST = 90
 
 NAMED = r"\s*(?:\w+\s*=\s*)?"
 OPENING = re.compile(NAMED + r"\{")
-LONE_LEAF = re.compile(NAMED + r"""(?:['"].*['"]|(?:np|numpy)\.\w+\(.*\))""")
+LONE_LEAF = re.compile(
+    NAMED + r"""(?:['"].*['"]|-?[0-9.]+(?:e[+-][0-9]+)?|(?:np|numpy)\.\w+\(.*\))"""
+)
 STRINGS = re.compile(rf"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|({CURLY_QUOTED})""")
 
 
@@ -44,7 +46,9 @@ def _nested(node: Node) -> object:
                 f"has the branch {child.condition}; use the text or json format"
             )
         branches[child.condition.value] = _nested(child)
-    return {node.attribute: branches} if branches else node.label
+    if branches:
+        return {node.attribute: branches}
+    return node.label if node.value is None else node.value
 
 
 def recognises(lines: Sequence[Line]) -> bool:

@@ -77,7 +77,7 @@ def outline(lines: Sequence[Line]) -> list[Item]:
 
 
 NUMBERED = re.compile(rf"\[?({NODE_NUMBER})[.)\]]?\s+(?=[^\s=<>:(]|:\S)(?!->)")
-COUNT = rf'(?:"_*"|{PLAIN_WORD.pattern}) [0-9]+(?:\.[0-9]+)?'
+COUNT = rf'(?:"_*"|{PLAIN_WORD.pattern}) -?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?'
 COUNTS = re.compile(rf"\s\[((?:{COUNT}, )*{COUNT}|no rows)\]$")
 # Counts that do not name their classes: Weka's `(5.0/1.0)`, a textbook's `[9+,5-]`.
 TALLY = re.compile(r"\s[(\[][0-9][0-9.,/+\s-]*[)\]]$")
@@ -92,14 +92,19 @@ def write(tree: Tree) -> str:
     waiting = [(tree.root, "", "")]
     while waiting:
         node, margin, margin_below = waiting.pop()
-        lines.append(f"{margin}{node.name}{_counts(node) if counted else ''}\n")
+        lines.append(f"{margin}{node.name}{_counts(node, tree) if counted else ''}\n")
         for place, child in enumerate(reversed(node.children)):
             fork, bar = ("├── ", "│   ") if place else ("└── ", "    ")
             waiting.append((child, margin_below + fork, margin_below + bar))
     return "".join(lines)
 
 
-def _counts(node: Node) -> str:
+def _counts(node: Node, tree: Tree) -> str:
+    if node.weight and node.spread is not None:
+        figures = (
+            f"mean {node.label}, " * bool(node.children) + f"sd {tree.spell_value(node.spread)}"
+        )
+        return f" [rows {spell_weight(node.weight)}, {figures}]"
     counts = (f"{spell_word(name)} {spell_weight(weight)}" for name, weight in node.counts.items())
     return f" [{', '.join(counts) or 'no rows'}]"
 

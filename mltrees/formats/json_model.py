@@ -2,7 +2,8 @@
 
 Users keep these files, so every later release must open version 1. A key may be added without
 a new version only if a reader that ignores it still predicts the same. Version 2 is version 1
-with dates, or with rules for reading that cannot be ignored; other models are still version 1.
+with what cannot be ignored: a numeric target, dates, rules for reading, class weights or a slack on
+thresholds. Other models are still version 1.
 """
 
 import json
@@ -14,7 +15,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple, NoReturn, get_args
 
 from mltrees._util.messages import InputError, listing, plural
-from mltrees._util.text import spell_json
+from mltrees._util.text import spell_json, spell_number
 from mltrees.data.dates import DATE_ORDERS, Scale
 from mltrees.data.schema import CLASS_TYPES, Attribute, Notation, Rules, Schema
 from mltrees.formats.lines import Line, UnlinkedNode, link, quotation
@@ -46,31 +47,36 @@ class Model(NamedTuple):
     schema: Schema | None = None
     unknown_goes_right: bool = False
     options: dict[str, Any] | None = None
+    class_weights: tuple[float, ...] | None = None
+    threshold_slack: float = 0
 
 
 def write(tree: Tree, options: dict[str, Any] | None = None) -> str:
     schema = tree.schema
     fields = {
         "format": spell_json(FORMAT),
-        "version": spell_json(_version(schema)),
+        "version": spell_json(_version(tree)),
         "target": spell_json(schema.target),
         "classes": spell_json(schema.classes),
         "class_type": spell_json(schema.class_type),
         "attributes": _one_a_line(_attribute_record(a, schema.rules) for a in schema.attributes),
         "layout": spell_json(schema.layout),
-        "reading": spell_json(schema.rules and _rules_record(schema.rules)),
+        "reading": schema.rules and spell_json(_rules_record(schema.rules, schema.target)),
         "options": spell_json(options),
         "unknown_goes_right": spell_json(tree.unknown_goes_right),
+        "class_weights": tree.class_weights and spell_json(tree.class_weights),
+        "threshold_slack": tree.threshold_slack and spell_json(tree.threshold_slack),
         "nodes": _one_a_line(_node_records(tree)),
     }
-    if schema.rules is None:
-        del fields["reading"]
-    return "{\n" + ",\n".join(f'  "{key}": {text}' for key, text in fields.items()) + "\n}\n"
+    lines = (f'  "{key}": {text}' for key, text in fields.items() if text)
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _version(schema: Schema) -> int:
+def _version(tree: Tree) -> int:
     """The oldest version whose readers predict as this one does."""
-    rules = schema.rules or Rules()
+    schema, rules = tree.schema, tree.schema.rules or Rules()
+    if schema.is_regression or tree.class_weights or tree.threshold_slack:
+        return VERSION
     is_plain = set(rules.notations.values()) <= {Notation(), Notation(decimal=".")}
     has_dates = any(attribute.scale != "number" for attribute in schema.attributes)
     return 1 if is_plain and not (has_dates or rules.missing_words or rules.keep_case) else VERSION
@@ -80,12 +86,18 @@ def _attribute_record(attribute: Attribute, rules: Rules | None) -> dict[str, An
     record: dict[str, Any] = {"name": attribute.name, "values": attribute.values}
     if attribute.scale != "number":
         record["scale"] = attribute.scale
-    notation = rules.notations.get(attribute.name) if rules else None
-    return record | {key: part for key, part in asdict(notation or Notation()).items() if part}
+    if attribute.is_ordered:
+        record["ordered"] = True
+    return record | _notation_record(rules.notations.get(attribute.name) if rules else None)
 
 
-def _rules_record(rules: Rules) -> dict[str, Any]:
-    return {"missing_words": rules.missing_words, "keep_case": rules.keep_case}
+def _notation_record(notation: Notation | None) -> dict[str, Any]:
+    return {key: part for key, part in asdict(notation or Notation()).items() if part}
+
+
+def _rules_record(rules: Rules, target: str) -> dict[str, Any]:
+    record = {"missing_words": rules.missing_words, "keep_case": rules.keep_case}
+    return record | _notation_record(rules.notations.get(target))  # A numeric target has one.
 
 
 def _one_a_line(records: Iterable[dict[str, Any]]) -> str:
@@ -96,6 +108,9 @@ def _node_records(tree: Tree) -> Iterator[dict[str, Any]]:
     for node in tree.root.breadth_first():
         counts = {name: _plainest(weight) for name, weight in node.counts.items()}
         record: dict[str, Any] = {"id": node.number, "class": node.label, "counts": counts}
+        if node.value is not None:
+            figures = {"value": node.value, "rows": _plainest(node.rows), "sd": node.spread}
+            record = {"id": node.number, **figures}
         if not node.is_leaf:
             # The nodes' own subsets leave out values that cannot get there; a model keeps them.
             record |= _test_record(conditions_of(tree.schema, tree.splits, node.number - 1))
@@ -132,10 +147,18 @@ def read(lines: Sequence[Line]) -> Model:
     if any(isinstance(value, list | dict) for value in (options or {}).values()):
         top.refuse("options", "an object of single values")
     schema = _read_schema(top)
-    unlinked = [_read_node(record) for record in top.records("nodes")]
+    unlinked = [_read_node(record, schema) for record in top.records("nodes")]
     if not unlinked:
         top.refuse("nodes", "a list of one node or more")
-    return Model(link(unlinked), schema, top.get("unknown_goes_right", bool), options)
+    weights = tuple(top.get("class_weights", list)) if "class_weights" in top.fields else None
+    if weights is not None and [_is_number(w, 1e-300, HEAVIEST) for w in weights] != [True] * len(
+        schema.classes
+    ):
+        top.refuse("class_weights", "a weight above 0 for each class")
+    slack = top.number("threshold_slack", 0, 1) if "threshold_slack" in top.fields else 0
+    return Model(
+        link(unlinked), schema, top.get("unknown_goes_right", bool), options, weights, slack
+    )
 
 
 def _joined(lines: Sequence[Line]) -> str:
@@ -191,6 +214,11 @@ class Record:
             self.refuse(key, f"one of {listing(map(spell_json, choices))}")
         return self.fields.get(key, choices[0])
 
+    def number(self, key: str, low: float, high: float) -> float:
+        if not _is_number(self.fields.get(key), low, high):
+            self.refuse(key, f"a number from {low} to {high}")
+        return float(self.fields[key])
+
     def items(self, key: str, kind: type) -> tuple[Any, ...]:
         if any(type(item) is not kind for item in self.get(key, list)):
             self.refuse(key, f"a list in which each item is {KINDS[kind]}")
@@ -212,12 +240,15 @@ def _read_schema(top: Record) -> Schema:
         values = None if record.fields.get("values") is None else record.items("values", str)
         record.distinct("values", values or ())
         name = record.get("name", str)
-        attributes.append(Attribute(name, values, record.choice("scale", get_args(Scale))))
+        kind = record.choice("scale", get_args(Scale)), record.choice("ordered", (False, True))
+        attributes.append(Attribute(name, values, *kind))
         if values is None:
             notations[name] = _read_notation(record)
     rules = None
     if top.fields.get("reading") is not None:
         reading = Record(top.fields["reading"], '"reading"')
+        if not top.get("classes", list):
+            notations[top.get("target", str)] = _read_notation(reading)
         rules = Rules(
             notations, reading.items("missing_words", str), reading.get("keep_case", bool)
         )
@@ -244,12 +275,19 @@ def _read_notation(record: Record) -> Notation:
     )
 
 
-def _read_node(record: Record) -> UnlinkedNode:
-    counts = record.get("counts", dict)
-    if not all(_is_number(weight, 0, HEAVIEST) for weight in counts.values()):
-        record.refuse("counts", f"an object of weights from 0 to {HEAVIEST}")
-    weights = {name: float(weight) for name, weight in counts.items()}
-    node = Node(record.get("id", int), label=record.get("class", str), counts=weights)
+def _read_node(record: Record, schema: Schema) -> UnlinkedNode:
+    node = Node(record.get("id", int))
+    if schema.is_regression:
+        node.value, node.spread = (
+            record.number("value", -1e100, 1e100),
+            record.number("sd", 0, 1e100),
+        )
+        node.label, node.rows = spell_number(node.value), record.number("rows", 0, 1e100)
+    else:
+        counts, node.label = record.get("counts", dict), record.get("class", str)
+        if not all(_is_number(weight, 0, HEAVIEST) for weight in counts.values()):
+            record.refuse("counts", f"an object of weights from 0 to {HEAVIEST}")
+        node.counts = {name: float(weight) for name, weight in counts.items()}
     if record.fields.keys().isdisjoint(("attribute", "children")):
         return UnlinkedNode(node, (), record.place)
     children = record.items("children", int)

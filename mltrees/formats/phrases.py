@@ -16,7 +16,7 @@ CURLY_QUOTED = r"\u201c[^\u201c\u201d]*\u201d|\u2018[^\u2018\u2019]*\u2019"
 # A quotation mark beside a letter or digit belongs to the word, as in `Don't` and `5" disk`.
 QUOTED = re.compile(rf"""(?<![\w\\])(?:"(?:[^"\\]|\\.)*+"|'[^']*'|{CURLY_QUOTED})(?!\w)""")
 
-CLASS_IS = re.compile(r"(?i)class\s*(?:==|[=:])")
+CLASS_IS = re.compile(r"(?i)(?:class|value)\s*(?:==|[=:])")
 SIGN = re.compile(r"<=|>=|==|!=|[=<>≤≥≠]")
 MEMBERSHIP = re.compile(r"(?:\sin|∈)\s*[{\[(]", re.IGNORECASE)
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")

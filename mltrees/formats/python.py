@@ -14,39 +14,27 @@ from mltrees.tree.tree import Tree
 MODULE = '''\
 """A decision tree exported by mltrees. Call predict(row)."""
 {imports}
-CLASSES = {classes!r}
-
 # node: (attribute, threshold, the child for each outcome, each child's share of any other row)
 TESTS = {{{tests}
 }}
 
-# node: (class, the share of each class among its training rows)
-LEAVES = {{{leaves}
-}}
+{predicting}
 
-
-def predict(row):
-    """The class of one row, given as a mapping from attribute names to values.
-
-    A missing value, or a value that has no branch, goes down every branch, and the leaves vote.
-    """
-    votes = dict.fromkeys(CLASSES, 0.0)
-    waiting = [(1, 1.0)]
+def leaves_reached(row):
+    """Each leaf's part of a row. A missing value, or one with no branch, goes down every branch."""
+    reached, waiting = {{}}, [(1, 1.0)]
     while waiting:
         node, weight = waiting.pop()
-        if node in TESTS:
-            attribute, threshold, children, shares = TESTS[node]
-            child = children.get(outcome(row[attribute], threshold, children))
-            if child:
-                waiting.append((child, weight))
-            else:
-                waiting += [(child, weight * share) for child, share in shares.items()]
-        elif weight == 1:
-            return LEAVES[node][0]
+        if node not in TESTS:
+            reached[node] = weight
+            continue
+        attribute, threshold, children, shares = TESTS[node]
+        child = children.get(outcome(row[attribute], threshold, children))
+        if child:
+            waiting.append((child, weight))
         else:
-            for name, share in LEAVES[node][1].items():
-                votes[name] += weight * share
-    return next(name for name in CLASSES if votes[name] >= max(votes.values()) - {tolerance})
+            waiting += [(child, weight * share) for child, share in shares.items()]
+    return reached
 
 
 def outcome(value, threshold, children):
@@ -61,12 +49,42 @@ def outcome(value, threshold, children):
     return "<=" if {at_most} else ">"
 {helpers}'''
 
+PREDICTING_CLASSES = '''\
+CLASSES = {classes!r}
+
+# node: (class, the share of each class among its training rows)
+LEAVES = {{{leaves}
+}}
+
+
+def predict(row):
+    """The class of one row, given as a mapping from attribute names to values."""
+    votes = dict.fromkeys(CLASSES, 0.0)
+    for node, weight in leaves_reached(row).items():
+        if weight == 1:
+            return LEAVES[node][0]
+        for name, share in LEAVES[node][1].items():
+            votes[name] += weight * share
+    return next(name for name in CLASSES if votes[name] >= max(votes.values()) - {tolerance})
+'''
+
+PREDICTING_NUMBERS = '''\
+# node: the mean of its training rows
+LEAVES = {{{leaves}
+}}
+
+
+def predict(row):
+    """The number for one row, given as a mapping from attribute names to values."""
+    return sum(weight * LEAVES[node] for node, weight in leaves_reached(row).items())
+'''
+
 DATE_HELPERS = '''
 
 def like(threshold, value):
     """A number, date or time as the threshold's type. Give dates as objects or as ISO text."""
     if isinstance(threshold, float):
-        return float(value)
+        return float(value){slack}
     if isinstance(threshold, datetime.timedelta):
         if isinstance(value, datetime.timedelta):
             return value
@@ -84,23 +102,23 @@ def write(tree: Tree) -> str:
     tests, leaves = [], []
     for node in tree.root.breadth_first():
         if node.is_leaf:
-            votes = zip(classes, tree.votes[node.number - 1].tolist(), strict=True)
+            votes = zip(classes, tree.votes[node.number - 1].tolist(), strict=False)
             leaf = node.label, {name: vote for name, vote in votes if vote}
-            leaves.append(f"\n    {node.number}: {leaf!r},")
+            leaves.append(f"\n    {node.number}: {leaf if classes else node.value!r},")
             continue
         numbers = [child.number for child in node.children]
         sharing = {number: shares[number - 1] for number in numbers if shares[number - 1]}
         test = *_test(node), {numbers[-1]: 1.0} if tree.unknown_goes_right else sharing
         tests.append(f"\n    {node.number}: {test!r},")
     has_dates = any(attribute.scale != "number" for attribute in tree.schema.attributes)
+    predicting = PREDICTING_CLASSES if classes else PREDICTING_NUMBERS
+    slack = f" - {tree.threshold_slack}" * bool(tree.threshold_slack)
     return MODULE.format(
         imports="\nimport datetime\n" if has_dates else "",
-        classes=classes,
         tests="".join(tests),
-        leaves="".join(leaves),
-        tolerance=TOLERANCE,
-        at_most=f"{'like(threshold, value)' if has_dates else 'float(value)'} <= threshold",
-        helpers=DATE_HELPERS if has_dates else "",
+        predicting=predicting.format(classes=classes, leaves="".join(leaves), tolerance=TOLERANCE),
+        at_most=f"{'like(threshold, value)' if has_dates else f'float(value){slack}'} <= threshold",
+        helpers=DATE_HELPERS.format(slack=slack) if has_dates else "",
     )
 
 

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mltrees._util.messages import InputError
+from mltrees.data.numbers import number_in
 from mltrees.data.schema import Schema
 from mltrees.formats import adult, dictionary, indented, json_model, text
 from mltrees.formats.json_model import Model
 from mltrees.formats.lines import Line, lines_of, quotation
 from mltrees.tree.from_nodes import from_nodes
+from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
 # How the rules, dot, mermaid, latex and python formats and SVG begin.
@@ -38,13 +41,27 @@ def read_any(content: str, schema: Schema | None = None) -> Model:
     )
 
 
+def _take_amounts(nodes: list[Node]) -> None:
+    """Leaves that are all numbers make a regression tree, if any has a fraction or a spread."""
+    numbers = {node: number_in(node.label or "") for node in nodes if node.is_leaf}
+    has_fraction = any(number and number % 1 for number in numbers.values())
+    if None not in numbers.values() and (has_fraction or "sd" in nodes[0].counts):
+        for node in nodes:
+            figures, node.counts = node.counts, {}
+            node.value = numbers.get(node, figures.get("mean"))
+            node.rows, node.spread = figures.get("rows", 0), figures.get("sd")
+
+
 def usable_tree(model: Model) -> Tree:
     """A leaf with no class, like Weka's `null`, says that no rows came: it becomes no branch."""
     for node in model.root.breadth_first():
         branches = [child for child in node.children if child.children or child.label is not None]
         if 0 < len(branches) < len(node.children):
             node.children = tuple(branches)
+    if model.schema is None:
+        _take_amounts(model.root.breadth_first())
     tree = from_nodes(model.root, model.schema, model.unknown_goes_right)
+    tree = replace(tree, class_weights=model.class_weights, threshold_slack=model.threshold_slack)
 
     schema = tree.schema
     values = (value for attribute in schema.attributes for value in attribute.values or ())

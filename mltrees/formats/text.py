@@ -8,7 +8,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mltrees._util.text import spell_word
 from mltrees.data.schema import Schema
 from mltrees.formats.lines import NODE_NUMBER, Line, UnlinkedNode, link, quotation
 from mltrees.formats.phrases import CLASS_IS, ELSE, masked, read_conditions, read_value
@@ -29,7 +28,7 @@ def write(tree: Tree) -> str:
 
 def _statement(node: Node) -> str:
     if node.is_leaf:
-        return f"class={spell_word(node.label)}"
+        return node.prediction
     branches = (f"{child.condition} then node {child.number}" for child in node.children)
     return "if " + " elseif ".join(branches)
 

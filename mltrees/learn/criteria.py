@@ -10,7 +10,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from mltrees._util.formulas import Atom, Function, Log, Square, joined, shares
+from mltrees._util.formulas import (
+    Atom,
+    Function,
+    Log,
+    Ratio,
+    Square,
+    amount,
+    joined,
+    precise,
+    shares,
+)
 
 if TYPE_CHECKING:
     from mltrees._util.arrays import Floats
@@ -31,6 +41,10 @@ class Criterion:
         weighted_impurity: From some rows' statistics and weight, their impurity times their
             weight. These simply add over branches. The search for subsets needs it concave.
         formula: From some rows' statistics, their impurity with the numbers put in.
+        whole_table: For a score that is no fall in impurity: what a branch costs, from its
+            statistics and weight, and the statistics of all the branches together.
+        is_for_numbers: Whether it is for regression, and not for classes.
+        follows_means: Whether the best subset of values always keeps the order of their means.
         is_ratio: Whether attributes compete on gain over split information.
         is_in_bits: Whether C4.5's penalty for thresholds can be taken from its gain.
         is_rational: Whether the impurity of n whole rows is a number of n-squared parts.
@@ -44,6 +58,9 @@ class Criterion:
     definition: str
     weighted_impurity: Callable[[Floats, Floats], Floats]
     formula: Callable[[Sequence[float]], list[Atom]]
+    whole_table: Callable[[Floats, Floats, Floats], Floats] | None = None
+    is_for_numbers: bool = False
+    follows_means: bool = False
     is_ratio: bool = False
     is_in_bits: bool = False
     is_rational: bool = False
@@ -53,6 +70,12 @@ class Criterion:
         """The impurity of some rows; 0 if there are none."""
         impurity: Floats = self.weighted_impurity(statistics, weight).clip(0) / (weight + TINY)
         return impurity
+
+    def cost(self, statistics: Floats, weight: Floats, whole: Callable[[], Floats]) -> Floats:
+        """What a branch adds to a split's cost. Few criteria need to ask for the `whole`."""
+        if self.whole_table:
+            return self.whole_table(statistics, weight, whole())
+        return self.weighted_impurity(statistics, weight)
 
     def gain(self, table: Floats, weights: Floats, node_weight: float) -> Floats:
         """The fall in impurity, from `table[statistic, branch, ...]` and the branches' weights.
@@ -65,8 +88,10 @@ class Criterion:
         >>> print(CRITERIA["entropy"].gain(outlook, outlook.sum(axis=0), 14).round(4))
         0.2467
         """
-        before = self.weighted_impurity(table.sum(axis=1), weights.sum(axis=0))
-        gain: Floats = (before - self.weighted_impurity(table, weights).sum(axis=0)) / node_weight
+        whole = table.sum(axis=1)
+        before = self.cost(whole, weights.sum(axis=0), lambda: whole)
+        after = self.cost(table, weights, lambda: whole[:, None]).sum(axis=0)
+        gain: Floats = (before - after) / node_weight
         return gain
 
     def score(self, gain: Floats, split_information: Floats, tolerance: float) -> Floats:
@@ -100,6 +125,31 @@ def _log2(weight: Floats) -> Floats:
     return logarithm
 
 
+def _squared_error(moments: Floats, n: Floats) -> Floats:
+    """sum((y - mean)^2) = sum(y^2) - sum(y)^2 / n"""
+    errors: Floats = moments[2] - moments[1] * moments[1] / (n + TINY)
+    return errors
+
+
+def _weighted_deviation(moments: Floats, n: Floats) -> Floats:
+    errors = _squared_error(moments, n)
+    # A root would blow rounding error up until it broke ties.
+    deviations: Floats = (n * errors * (errors > 1e-9 * abs(moments[2]))) ** 0.5
+    return deviations
+
+
+def _variance_formula(moments: Sequence[float]) -> Ratio:
+    n, total, squares = moments
+    return Ratio(precise(max(squares - total * total / n, 0)), amount(n))
+
+
+def _chi_square_cost(counts: Floats, n: Floats, whole: Floats) -> Floats:
+    """N times sum((O - E)^2 / E) = sum(O^2 / E) - N, where E = n * class total / N."""
+    total = whole.sum(axis=0)
+    cost: Floats = -(counts * counts / (whole + TINY)).sum(axis=0) / (n + TINY) * total * total
+    return cost
+
+
 # n * -sum(c/n * log2(c/n)) = n * log2(n) - sum(c * log2(c))
 BITS = SumOverClasses(_log2, lambda n, terms: n * _log2(n) - terms)
 
@@ -114,19 +164,21 @@ ENTROPY = Criterion(
     is_strictly_concave=True,
 )
 
+GINI = Criterion(
+    impurity_name="Gini index",
+    symbol="Gini",
+    score_name="Gini gain",
+    definition="The Gini index is 1 less the square of each class's share.",
+    # n * (1 - sum((c/n)^2)) = n - sum(c * c) / n
+    weighted_impurity=SumOverClasses(lambda c: c, lambda n, terms: n - terms / (n + TINY)),
+    formula=lambda counts: joined("-", [["1"], *([Square(p)] for p in shares(counts))]),
+    is_rational=True,
+    is_strictly_concave=True,
+)
+
 CRITERIA = {
     "entropy": ENTROPY,
-    "gini": Criterion(
-        impurity_name="Gini index",
-        symbol="Gini",
-        score_name="Gini gain",
-        definition="The Gini index is 1 less the square of each class's share.",
-        # n * (1 - sum((c/n)^2)) = n - sum(c * c) / n
-        weighted_impurity=SumOverClasses(lambda c: c, lambda n, terms: n - terms / (n + TINY)),
-        formula=lambda counts: joined("-", [["1"], *([Square(p)] for p in shares(counts))]),
-        is_rational=True,
-        is_strictly_concave=True,
-    ),
+    "gini": GINI,
     "gain-ratio": replace(ENTROPY, score_name="gain ratio", is_ratio=True),
     "error": Criterion(
         impurity_name="misclassification rate",
@@ -136,5 +188,33 @@ CRITERIA = {
         weighted_impurity=lambda counts, n: n - counts.max(axis=0),
         formula=lambda counts: ["1", "-", Function("max", shares(counts))],
         is_rational=True,
+    ),
+    "chi-square": replace(
+        GINI,  # For what needs an impurity: pruning by cost, importances and growing best first.
+        score_name="chi-square",
+        definition="Chi-square adds up (observed - expected)^2 / expected over a split's table of "
+        "branches by classes, where a cell expects its branch's rows times its class's share.",
+        whole_table=_chi_square_cost,
+        is_rational=False,
+        is_strictly_concave=False,
+    ),
+    "squared-error": Criterion(
+        impurity_name="variance",
+        symbol="variance",
+        score_name="variance reduction",
+        definition="The variance is the mean of the squared differences from the mean.",
+        weighted_impurity=_squared_error,
+        formula=lambda moments: [_variance_formula(moments)],
+        is_for_numbers=True,
+        follows_means=True,
+    ),
+    "sdr": Criterion(
+        impurity_name="standard deviation",
+        symbol="SD",
+        score_name="standard deviation reduction",
+        definition="The standard deviation is the root of the mean squared distance from the mean.",
+        weighted_impurity=_weighted_deviation,
+        formula=lambda moments: [Function("sqrt", [_variance_formula(moments)])],
+        is_for_numbers=True,
     ),
 }

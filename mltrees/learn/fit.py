@@ -10,7 +10,15 @@ from mltrees._util.messages import InputError, note, plural
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
 from mltrees.data.keywords import Reading, for_other_files
-from mltrees.data.loading import Source, as_categorical, load, load_part, load_rows
+from mltrees.data.loading import (
+    Source,
+    as_categorical,
+    is_for_regression,
+    load,
+    load_part,
+    load_rows,
+)
+from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.grow import grow
 from mltrees.learn.missing import RULES
 from mltrees.learn.options import Growing, Options
@@ -18,7 +26,7 @@ from mltrees.learn.pruning import Pruning, prune
 from mltrees.learn.training import Training
 from mltrees.tree.tree import Tree
 
-NEED_VALIDATION = ("greedy", "bottom-up")
+NEED_VALIDATION = ("greedy", "bottom-up", "pre")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +60,8 @@ def fit(data: Dataset, options: Options, valid: Dataset | None = None) -> Fit:
     training = Training(data, options)
     _note_small_scales(training)
     grown = grow(training)
+    if training.root is not None and len(grown) == 1 and training.may_split(grown.statistics.T, 0):
+        raise InputError(f"--root: no split on {options.root!r} is allowed; choose another")
     return Fit(options, data, valid, grown, prune(grown, training, valid))
 
 
@@ -110,7 +120,11 @@ class Inputs:
         options = Options.of(**growing)
         if options.all_categorical and not isinstance(data, Dataset):
             reading["categorical"] = "all"  # While reading, so that numbers keep their spelling.
+        if CRITERIA[options.criterion].is_for_numbers and not is_for_regression(data):
+            reading["task"] = reading.get("task") or "regression"
         table = load(data, **reading)
+        if table.schema.is_regression and growing.get("criterion") is None:
+            options = Options.of(**growing | {"criterion": "squared-error"})
         return cls(as_categorical(table) if options.all_categorical else table, options, reading)
 
     def rows(self, source: "Source | None", part: Literal["valid", "test"]) -> Dataset | None:
@@ -124,7 +138,7 @@ class Inputs:
         if self.options.prune in NEED_VALIDATION:
             return self.rows(source, "valid")
         if source is not None:
-            raise InputError("--valid needs --prune greedy or bottom-up")
+            raise InputError("--valid needs --prune greedy, bottom-up or pre")
         return None
 
 

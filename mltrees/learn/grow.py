@@ -1,5 +1,6 @@
 """Growing a tree: stop, choose, partition, repeat."""
 
+import heapq
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
@@ -25,10 +26,15 @@ def grow(training: Training, choose: Chooser | None = None) -> Tree:
 
     Without `choose`, each node gets its `best_split()`, and the engine finds them all faster.
     """
+    options = training.options
     tree = _grow_by_choices(training, choose) if choose else grow_by_levels(training)
+    slack = options.tolerance * options.c45_rules
+    tree = replace(tree, class_weights=training.class_weights, threshold_slack=slack)
     empty = np.flatnonzero(tree.weights == 0)
     tree.labels[empty] = tree.labels[tree.parents[empty]]
-    if training.options.collapse:
+    if options.max_leaves is not None:
+        tree = _best_first(tree, training, options.max_leaves)
+    if options.collapse:
         tree = _collapsed(tree)
     return tree if training.unit == 1 else replace(tree, statistics=tree.statistics * training.unit)
 
@@ -50,6 +56,25 @@ def _grow_by_choices(training: Training, choose: Chooser) -> Tree:
         level = children
     splits = splits_from(training.schema, tests)
     return Tree(training.schema, splits, np.array(statistics), np.array(predictions))
+
+
+def _best_first(tree: Tree, training: Training, max_leaves: int) -> Tree:
+    """Keep first the splits that remove most impurity, while there is room for their leaves.
+
+    A node's split does not depend on when it is made, so this is the same as growing best first.
+    A tie goes to the lowest number.
+    """
+    costs = training.weighted_impurities(tree.statistics.T)
+    removed = ((costs - tree.sums_over_children(costs)) / (costs[0] or 1)).round(12).tolist()
+    is_kept, leaves, frontier = np.zeros(len(tree), bool), 1, [(0.0, 0)]
+    while frontier and leaves < max_leaves:
+        _, node = heapq.heappop(frontier)
+        first, count = int(tree.first_child[node]), int(tree.splits.branch_count[node])
+        if count and leaves + count - 1 <= max_leaves:
+            is_kept[node], leaves = True, leaves + count - 1
+            for child in range(first, first + count):
+                heapq.heappush(frontier, (-removed[child], child))
+    return tree.pruned(~is_kept)[0]
 
 
 def _collapsed(tree: Tree) -> Tree:

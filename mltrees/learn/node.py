@@ -20,16 +20,22 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mltrees._util.arrays import Array, Bools, Floats, Ints, first_largest
+from mltrees._util.arrays import Array, Bools, Floats, Ints
 from mltrees._util.runs import Runs
 from mltrees.data.schema import Attribute
+from mltrees.learn.competition import Competition
 from mltrees.learn.criteria import BITS
 from mltrees.learn.engine.growing import MAX_ENTRIES
 from mltrees.learn.engine.level import Level
 from mltrees.learn.engine.search import Search
-from mltrees.learn.engine.subsets import MAX_VALUES_TO_ENUMERATE, order_by_share, subset_masks
+from mltrees.learn.engine.subsets import (
+    MAX_VALUES_TO_ENUMERATE,
+    order_by_share,
+    ordering_statistic,
+    subset_masks,
+)
 from mltrees.learn.engine.thresholds import medians
-from mltrees.learn.training import NO_SPLIT, Stop, Training
+from mltrees.learn.training import NO_SPLIT, SplitKind, Stop, Training
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import EVERY_BRANCH, LEAF, conditions_of
@@ -76,7 +82,10 @@ class NodeRows:
         statistics, predictions = target.summary(labels, self.weights, self._entries.nodes, 1)
         self.statistics, self.prediction = statistics[:, 0], predictions[0]
         self.weight = float(target.weight(self.statistics))
-        self.tolerance = self.training.tolerance
+        self.scored_weight = float(target.weight(target.for_scoring(self.statistics)))
+        self.tolerance = self.training.tolerance  # Gains this close are tied.
+        if self.training.schema.is_regression:
+            self.tolerance *= float(self.training.criterion.impurity(statistics, statistics[0])[0])
 
     @classmethod
     def root(cls, training: Training) -> Self:
@@ -100,15 +109,24 @@ class NodeRows:
     def split_informations(self) -> Floats:
         return self._search().split_informations
 
+    def compete(self, gains: Floats, split_informations: Floats) -> Competition:
+        """How the attributes would fare here with these figures."""
+        place = self.tolerance, self._entries, self.depth
+        return Competition(self.training, gains, split_informations, *place)
+
     @cached_property
+    def competition(self) -> Competition:
+        return self.compete(self.gains, self.split_informations)
+
+    @property
     def scores(self) -> Floats:
         """What each attribute competes on; NO_SPLIT if it may not."""
-        return self.training.scores(self.gains, self.split_informations)
+        return self.competition.scores
 
     @cached_property
     def winners(self) -> list[int]:
         """The attributes that tie for the highest score."""
-        return list(self.training.winners(self.scores).nonzero()[0].tolist())
+        return list(self.competition.winners.nonzero()[0].tolist())
 
     @property
     def gains_nothing(self) -> bool:
@@ -123,14 +141,17 @@ class NodeRows:
         return self.split_by(self._search().conditions(attribute))
 
     def tied_splits(self, attribute: int) -> list["Split"]:
-        """Every split that gains as much as the attribute's best."""
-        splits = self.splits(attribute)
-        tied = splits.allowed & (
-            splits.gains - splits.penalty >= self.gains[attribute] - self.tolerance
+        """Every split that is as good as the attribute's best."""
+        splits, best = self.splits(attribute), self.best_merit(attribute)
+        tied = np.flatnonzero(splits.allowed & (splits.merits >= best - self.tolerance))
+        return [splits[at] for at in tied.tolist()] or [*filter(None, [self.best_split(attribute)])]
+
+    def best_merit(self, attribute: int) -> float:
+        by_ratio = (
+            self.training.options.threshold_by == "ratio" and self.kind(attribute) == "threshold"
         )
-        return [splits[at] for at in tied.nonzero()[0]] or [
-            *filter(None, [self.best_split(attribute)])
-        ]
+        best = self.best_split(attribute) if by_ratio else None
+        return best.score if best else float(self.gains[attribute])
 
     # Any split at all
 
@@ -141,13 +162,19 @@ class NodeRows:
             self._tables[key] = self._count(*key)
         return self._tables[key]
 
+    def kind(self, attribute: int) -> SplitKind:
+        return self.training.split_kind(self.training.schema.attributes[attribute])
+
     def splits(self, attribute: int) -> "SplitList":
         """Every way to split on an attribute that the options have in mind."""
         table = self.table(attribute)
-        if self.training.schema.attributes[attribute].is_numeric:
-            return _thresholds(self, table)
-        if self.training.options.splits == "binary":
-            return _subsets(self, table)
+        match self.kind(attribute):
+            case "threshold":
+                return _thresholds(self, table)
+            case "subset":
+                return _subsets(self, table)
+            case "ordered":
+                return _in_order(self, table, np.arange(len(table.values)))
         each_alone = np.arange(len(table.values))
         return SplitList(
             self, table, table.scored[..., None], table.sizes[:, None], lambda _: each_alone
@@ -184,7 +211,7 @@ class NodeRows:
         training, rule = self.training, self.training.missing
         cells = training.data.cells[attribute][self.rows]
         values, places = np.unique(np.fmin(cells, MISSING_VALUE), return_inverse=True)
-        labels = training.data.labels[self.rows]
+        labels = training.target.residuals(training.data.labels[self.rows], self.prediction)
         known = training.target.statistics(labels, self.weights, places, len(values) + 1)
         count = len(values) - int(values[-1] == MISSING_VALUE and not missing_is_a_value)
         values, known, missing = values[:count], known[:, :count], known[:, count]
@@ -196,9 +223,9 @@ class NodeRows:
             )
         if scored is not None and not rule.shares_rows:
             sizes = training.target.weight(scored)
-        return ValueTable(
-            attribute, values, known, missing, known if scored is None else scored, sizes
-        )
+        known, missing = map(training.target.for_scoring, (known, missing))
+        scored = known if scored is None else training.target.for_scoring(scored)
+        return ValueTable(attribute, values, known, missing, scored, sizes)
 
 
 @dataclass(eq=False)
@@ -210,7 +237,9 @@ class SplitList:
     scored: Floats  # [statistic, branch, split]
     sizes: Floats  # [branch, split]
     branches_of: Callable[[int], Ints]
-    ordered_by: int | None = None  # If subsets are too many to list: the class that orders these
+    ordered_by: int | None = (
+        None  # If subsets are too many to list: the statistic that orders these
+    )
     penalty: float = 0.0
 
     def __post_init__(self) -> None:
@@ -234,12 +263,23 @@ class SplitList:
     @cached_property
     def gains(self) -> Floats:
         """Before the `penalty`."""
-        return self.node.training.criterion.gain(self.scored, self.weights, self.node.weight)
+        return self.node.training.criterion.gain(self.scored, self.weights, self.node.scored_weight)
+
+    @cached_property
+    def merits(self) -> Floats:
+        """What the best of them is chosen by: gain or, if the options say so, gain ratio."""
+        training, gains = self.node.training, self.gains - self.penalty
+        if (
+            training.options.threshold_by == "ratio"
+            and self.node.kind(self.table.attribute) == "threshold"
+        ):
+            return training.criterion.score(gains, self.split_informations, training.tolerance)
+        return gains
 
     @cached_property
     def split_informations(self) -> Floats:
         """The entropy of the branches' weights. Rows that are not scored are one more part."""
-        total = np.asarray(self.node.weight)
+        total = np.asarray(self.node.scored_weight)
         parts = np.vstack([self.weights, (total - self.weights.sum(axis=0)).clip(0)])
         informations: Floats = BITS(parts, total) / total
         return informations
@@ -278,8 +318,13 @@ class Split:
             self.by_branch(table.sizes)[:, None],
         )
         alone = SplitList(node, table, scored, sizes, lambda _: self.branches)
-        is_numeric = node.training.schema.attributes[self.attribute].is_numeric
-        if is_numeric and self.divides and not node.training.allows_any_threshold:
+        if node.kind(self.attribute) == "ordered":
+            alone.allowed &= np.count_nonzero(np.diff(self.branches)) == 1
+        if (
+            node.kind(self.attribute) == "threshold"
+            and self.divides
+            and not node.training.allows_any_threshold
+        ):
             every = _thresholds(node, table)
             on_left = int((self.branches == self.branches[0]).sum())
             alone.allowed &= every.allowed[on_left - 1 : on_left].any()
@@ -298,6 +343,12 @@ class Split:
     @property
     def split_information(self) -> float:
         return float(self.alone.split_informations[0])
+
+    @property
+    def is_best_of_attribute(self) -> bool:
+        """Whether it is allowed, and no other split on its attribute is to be preferred."""
+        best = self.node.best_merit(self.attribute)
+        return self.is_allowed and bool(self.alone.merits[0] >= best - self.node.tolerance)
 
     @property
     def score(self) -> float:
@@ -342,9 +393,12 @@ class Split:
                 Above(name, threshold, attribute.scale),
                 *(Equals(name, None) for _ in missing),
             ]
-        if training.options.splits == "multiway":
+        if self.node.kind(self.attribute) == "multiway":
             return [Equals(name, word) for word in words_for(attribute, values.tolist())]
-        left = dict.fromkeys(words_for(attribute, values[self.branches == 0].tolist()))
+        codes = values[self.branches == 0].tolist()
+        left = dict.fromkeys(
+            words_for(attribute, range(int(codes[-1]) + 1) if attribute.is_ordered else codes)
+        )
         right = (word for word in (*attribute.values, *missing) if word not in left)
         return [OneOf(name, tuple(left)), OneOf(name, tuple(right))]
 
@@ -436,7 +490,9 @@ def _thresholds(node: NodeRows, table: ValueTable) -> SplitList:
     numbers = table.values[:count]
     splits.allowed[: len(numbers[1:])] &= ~training.are_too_close(numbers[:-1], numbers[1:])
     if training.options.cut_penalty:
-        splits.penalty = float(training.threshold_penalty(int(splits.allowed.sum()), node.weight))
+        splits.penalty = float(
+            training.threshold_penalty(int(splits.allowed.sum()), node.scored_weight)
+        )
     if training.options.numeric == "median" and count:
         below, _ = medians(_one_run(count), table.sizes[:count].cumsum(), training.tolerance)
         splits.allowed &= positions[: len(splits)] == below
@@ -444,7 +500,7 @@ def _thresholds(node: NodeRows, table: ValueTable) -> SplitList:
 
 
 def _subsets(node: NodeRows, table: ValueTable) -> SplitList:
-    """Every division in two or, of many values, those that keep the order of a class's share."""
+    """Every division in two or, of many values, those that keep their shares or means in order."""
     count = len(table.values)
     if count <= MAX_VALUES_TO_ENUMERATE:
         masks = subset_masks(count) if count else np.zeros((0, 0), bool)
@@ -454,11 +510,20 @@ def _subsets(node: NodeRows, table: ValueTable) -> SplitList:
         ]
         return SplitList(node, table, sides[0], sides[1], lambda at: ~masks[:, at] * 1)
 
-    label = int(first_largest(table.scored.sum(axis=1), node.training.tolerance))
+    line = int(ordering_statistic(node.training, table.scored.sum(axis=1)))
+    spread = np.sqrt(node.training.target.scale(node.statistics))
     weights = node.training.target.weight(table.scored)
-    order = order_by_share(table.scored[label], weights, _one_run(count))
+    splits = _in_order(
+        node, table, order_by_share(table.scored[line] / spread, weights, _one_run(count))
+    )
+    splits.ordered_by = line
+    return splits
+
+
+def _in_order(node: NodeRows, table: ValueTable, order: Ints) -> SplitList:
+    """Each division of the values, in this order, into a first part and the rest."""
     scored, sizes = (_prefixes(each[..., order])[..., :-1] for each in (table.scored, table.sizes))
-    return SplitList(node, table, scored, sizes, lambda at: (order.argsort() > at) * 1, label)
+    return SplitList(node, table, scored, sizes, lambda at: (order.argsort() > at) * 1)
 
 
 def _prefixes(amounts: Floats) -> Floats:

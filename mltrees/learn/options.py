@@ -1,5 +1,6 @@
 """The settings of the one learner, and the presets that name well-known sets of them."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from numbers import Integral, Real
 from typing import Any, Literal, TypedDict, get_args
@@ -8,21 +9,31 @@ from mltrees._util.messages import InputError, check_keywords, listing
 from mltrees._util.text import spell_number
 from mltrees.learn.criteria import CRITERIA
 
-SplitKind = Literal["multiway", "binary"]
+SplitRule = Literal["multiway", "binary"]
 NumericRule = Literal["threshold", "median"]
 MissingRuleName = Literal["fractional", "by-class", "value", "mode", "drop"]
 EmptyBranches = Literal["keep", "drop"]
-PruneMethod = Literal["none", "greedy", "bottom-up", "pessimistic", "cost-complexity"]
+PruneMethod = Literal[
+    "none", "greedy", "bottom-up", "pessimistic", "cost-complexity", "chi-square", "pre"
+]
+ThresholdRule = Literal["gain", "ratio"]
 PresetName = Literal["id3", "cart", "c45"]
 
 LARGEST = 2**63
 
-CRITERION_ALIASES = {"gain": "entropy", "id3": "entropy", "gain_ratio": "gain-ratio"}
+CRITERION_ALIASES = {
+    "gain": "entropy",
+    "id3": "entropy",
+    "gain_ratio": "gain-ratio",
+    "variance": "squared-error",
+    "squared_error": "squared-error",
+}
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "criterion": tuple(CRITERIA),
-    "splits": get_args(SplitKind),
+    "splits": get_args(SplitRule),
     "numeric": get_args(NumericRule),
+    "threshold_by": get_args(ThresholdRule),
     "missing": get_args(MissingRuleName),
     "empty_branches": get_args(EmptyBranches),
     "prune": get_args(PruneMethod),
@@ -48,11 +59,22 @@ PRESETS: dict[str, dict[str, Any]] = {
 # An option, the setting that it depends on, and the values of that setting that give it a meaning.
 DEPENDENCIES = (
     ("gain_guard", "criterion", tuple(name for name in CRITERIA if CRITERIA[name].is_ratio)),
+    ("threshold_by", "criterion", tuple(name for name in CRITERIA if CRITERIA[name].is_ratio)),
+    ("threshold_by", "numeric", ("threshold",)),
+    ("significance", "prune", ("chi-square",)),
     ("raise_", "prune", ("bottom-up", "pessimistic")),
     ("confidence", "prune", ("pessimistic",)),
     ("alpha", "prune", ("cost-complexity",)),
     ("cut_penalty", "numeric", ("threshold",)),
 )
+
+NEED_CLASSES: dict[str, tuple[str, ...] | None] = {
+    "preset": ("c45",),
+    "missing": ("by-class",),
+    "prune": ("pessimistic", "chi-square"),
+    **dict.fromkeys(("collapse", "c45_rules", "class_weight")),
+}
+"""The options, or their values, that mean nothing for regression."""
 
 
 class Growing(TypedDict, total=False):
@@ -78,6 +100,12 @@ class Growing(TypedDict, total=False):
     confidence: float | None
     alpha: float | None
     seed: int | None
+    max_leaves: int | None
+    max_features: float | str | None
+    root: str | None
+    threshold_by: str | None
+    significance: float | None
+    class_weight: str | Mapping[Any, float] | None
 
 
 @dataclass(frozen=True)
@@ -86,7 +114,7 @@ class Options:
 
     preset: PresetName | None = None
     criterion: str = "entropy"
-    splits: SplitKind = "multiway"
+    splits: SplitRule = "multiway"
     numeric: NumericRule = "threshold"
     missing: MissingRuleName = "fractional"
     no_reuse: bool = False
@@ -104,6 +132,12 @@ class Options:
     confidence: float = 0.25
     alpha: float | None = None
     seed: int = 0
+    max_leaves: int | None = None
+    max_features: float | str | None = None
+    root: str | None = None
+    threshold_by: ThresholdRule = "gain"
+    significance: float = 0.05
+    class_weight: str | None = None  # "balanced", or as in "Yes=5,No=1"
 
     @classmethod
     def of(cls, /, **keywords: Any) -> "Options":
@@ -122,7 +156,10 @@ class Options:
             if given.get(name, False) is not False:
                 raise InputError(f"{flag(name)} needs {flag(needed)} {' or '.join(values)}")
             settings[name] = getattr(cls, name)  # The preset's choice lapses.
-        if settings["cut_penalty"] and not CRITERIA[settings["criterion"]].is_in_bits:
+        options = cls(**settings)
+        if CRITERIA[options.criterion].is_for_numbers:
+            options._refuse_what_needs_classes()
+        if options.cut_penalty and not CRITERIA[options.criterion].is_in_bits:
             raise InputError(
                 "C4.5's threshold penalty is in bits, so it has no meaning with "
                 f"--criterion {settings['criterion']}; choose another or add --no-cut-penalty"
@@ -131,7 +168,15 @@ class Options:
             raise InputError(
                 "--preset id3 makes no thresholds, so it takes no --numeric or --cut-penalty"
             )
-        return cls(**settings)
+        return options
+
+    def _refuse_what_needs_classes(self) -> None:
+        for name, values in NEED_CLASSES.items():
+            if (value := getattr(self, name)) and (values is None or value in values):
+                raise InputError(
+                    f"{' '.join(as_arguments(name, value))} needs classes, and this target is a "
+                    "number; leave it out, or give --task classification"
+                )
 
     def keywords(self) -> dict[str, Any]:
         """Keywords from which `Options.of` makes these options again; defaults are left out."""
@@ -184,11 +229,20 @@ def _checked(name: str, value: Any) -> Any:
             raise InputError(f"{flag(name)} is True or False, not {value!r}")
         return bool(value)
 
-    whole = name in ("max_depth", "seed")
+    if name == "class_weight" and isinstance(value, Mapping):
+        return ",".join(f"{label}={weight}" for label, weight in value.items())
+    if name in ("root", "class_weight") or (name == "max_features" and value in ("sqrt", "log2")):
+        return str(value)
+
+    whole = name in ("max_depth", "seed", "max_leaves")
     is_number = isinstance(value, Integral if whole else Real)
-    if not (is_number and 0 <= value < LARGEST):
+    if not (is_number and 0 <= value < (LARGEST if whole else 1e300)):
         kind = "a whole number" if whole else "a number"
         raise InputError(f"{flag(name)} must be {kind}, 0 or more, not {value!r}")
     if name == "confidence" and not 0 < float(value) <= 0.5:
         raise InputError(f"--confidence must be above 0 and at most 0.5, not {value!r}")
+    if name in ("max_leaves", "max_features", "significance") and not value:
+        raise InputError(f"{flag(name)} must be above 0")
+    if name == "significance" and float(value) >= 1:
+        raise InputError(f"--significance is a probability, such as 0.05, not {value!r}")
     return int(value) if isinstance(value, Integral) else float(value)

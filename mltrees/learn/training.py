@@ -1,9 +1,10 @@
-"""The rules of growing: when to stop, which splits are allowed, who wins, and where rows go.
+"""The rules of growing: when to stop, which splits are allowed, and where rows go.
 
 Each is written once, on arrays, and serves one node (`node.py`) as well as many (`engine/`).
 """
 
 import math
+import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -11,9 +12,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from mltrees._util.arrays import TOLERANCE, Array, Bools, Floats, Ints, ranges
-from mltrees._util.messages import InputError
+from mltrees._util.messages import InputError, listing
 from mltrees._util.runs import Runs
 from mltrees.data.dataset import Dataset
+from mltrees.data.schema import Attribute, Schema
+from mltrees.data.words import find_names, find_values
 from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.missing import RULES, Sharing
 from mltrees.learn.options import Options
@@ -28,12 +31,6 @@ MAX_NODES = 2_000_000
 NO_SPLIT = -np.inf
 """The gain of an attribute that cannot divide a node, and the score of one that may not."""
 
-GUARD_SLACK = 0.001
-"""How far below the average gain C4.5's guard still lets an attribute compete."""
-
-MANY_VALUES_SHARE = 0.3
-"""C4.5 leaves an attribute with this many values for each row out of the average gain."""
-
 # C4.5 wants a tenth of the average class on each side of a threshold, but never more than 25 rows.
 C45_SIDE_SHARE = 0.1
 C45_LARGEST_SIDE = 25
@@ -43,13 +40,10 @@ C45_CLOSEST = 1e-5
 
 RELIABLE_DIGITS = 15
 
+SplitKind: TypeAlias = Literal["threshold", "ordered", "subset", "multiway"]
+
 Stop: TypeAlias = Literal["empty", "pure", "min-split", "max-depth", "no-split"]
 """Why growing ends at a node."""
-
-Barrier: TypeAlias = Literal[
-    "one-value", "one-class", "no-reuse", "min-leaf", "cut-penalty", "gain-guard", "min-gain"
-]
-"""Why an attribute cannot be chosen."""
 
 
 class Training:
@@ -67,7 +61,9 @@ class Training:
         self.schema, self.options, self.tolerance = data.schema, options, options.tolerance
         self.data, self.unit = in_rows(data)
         self.row_numbers = np.flatnonzero(data.row_weights > 0)
-        self.target = target_of(data.schema, options.tolerance)
+        self.class_weights = _class_weights(self.data, options.class_weight)
+        self.root = _root(self.schema, options.root)
+        self.target = target_of(data.schema, options.tolerance, self.class_weights)
         self.criterion, self.missing = CRITERIA[options.criterion], RULES[options.missing]
         self.min_branch = max(self.in_whole_rows(options.min_leaf) - self.tolerance, self.tolerance)
         self.min_node = self.in_whole_rows(options.min_split) - self.tolerance
@@ -83,6 +79,22 @@ class Training:
         """Every row, at node 0."""
         return Entries.at_root(self.data.row_weights)
 
+    def split_kind(self, attribute: Attribute) -> SplitKind:
+        if attribute.is_numeric:
+            return "threshold"
+        return (
+            "ordered"
+            if attribute.is_ordered
+            else "subset"
+            if self.options.splits == "binary"
+            else "multiway"
+        )
+
+    def weighted_impurities(self, statistics: Floats) -> Floats:
+        """Each node's impurity times its weight."""
+        scored = self.target.for_scoring(statistics)
+        return self.criterion.weighted_impurity(scored, self.target.weight(scored))
+
     # Stopping
 
     def stops(self, statistics: Floats, depth: int) -> dict[Stop, Bools | bool]:
@@ -92,7 +104,7 @@ class Training:
         negligible = self.tolerance if options.c45_rules else 1 - self.tolerance
         return {
             "empty": weight == 0,
-            "pure": self.target.errors(statistics) < negligible,
+            "pure": self.target.is_pure(statistics, negligible),
             "min-split": weight < self.min_node,
             "max-depth": options.max_depth is not None and depth >= options.max_depth,
             "no-split": not self.schema.attributes,
@@ -116,10 +128,10 @@ class Training:
 
     @cached_property
     def allows_any_threshold(self) -> bool:
-        """Whether every threshold between whole rows is allowed, and at no charge."""
+        """Whether every threshold between whole rows is allowed, and goes by its plain gain."""
         options = self.options
         limited = self.min_branch > 1 or options.c45_rules or options.cut_penalty
-        return options.numeric == "threshold" and not limited
+        return options.numeric == "threshold" and options.threshold_by == "gain" and not limited
 
     def min_side(self, known_weight: Floats) -> Floats:
         """The weight that each side of a threshold must reach, among so many known rows."""
@@ -170,55 +182,14 @@ class Training:
             self._numbers[attribute] = np.unique(self.data.cells[attribute])
         return self._numbers[attribute]
 
-    # Choosing. Gains and scores go by [node, attribute], or by attribute alone.
-
     def is_uninformative(self, known: Floats, missing_weight: Floats) -> Bools:
-        """Whether an attribute is no candidate, because its known rows are all of one class.
+        """Whether an attribute is no candidate, because its known rows are all alike.
 
         Its splits would only share the other rows out again and again. With `min_gain` it cannot
         win anyway, and stays in the average gain, as in C4.5.
         """
         applies = self.missing.shares_rows and self.options.min_gain is None
-        is_pure: Bools = (
-            (self.target.errors(known) < self.tolerance) & (missing_weight > 0) & applies
-        )
-        return is_pure
-
-    def barriers(self, gains: Floats) -> dict[Barrier, Bools]:
-        """Each rule that keeps attributes from competing, and which it keeps out."""
-        barriers: dict[Barrier, Bools] = {}
-        if self.options.min_gain is not None:
-            barriers["min-gain"] = gains <= self.options.min_gain + self.tolerance
-        if self.options.gain_guard:
-            barriers["gain-guard"] = gains < self.average_gain(gains)[..., None] - GUARD_SLACK
-        return barriers
-
-    def scores(self, gains: Floats, split_informations: Floats) -> Floats:
-        """What the attributes compete on; NO_SPLIT for those that may not."""
-        scores = self.criterion.score(gains, split_informations, self.tolerance)
-        for barred in self.barriers(gains).values():
-            scores[barred] = NO_SPLIT
-        return scores
-
-    def winners(self, scores: Floats) -> Bools:
-        """The attributes that tie for the highest score. The learner takes the first."""
-        top = scores.max(axis=-1, keepdims=True)
-        winners: Bools = (scores >= top - self.tolerance) & (top > NO_SPLIT)
-        return winners
-
-    def average_gain(self, gains: Floats) -> Floats:
-        """The mean gain of the attributes that can divide a node; infinite if there are none."""
-        counted = (gains > NO_SPLIT) & self.in_average
-        total, count = gains.sum(axis=-1, where=counted), counted.sum(axis=-1)
-        return np.where(count, total / np.maximum(count, 1), np.inf)
-
-    @cached_property
-    def in_average(self) -> Bools:
-        """Which attributes count in the average gain."""
-        sizes = np.array([len(attribute.values or ()) for attribute in self.schema.attributes])
-        is_many = (sizes > 0) & (sizes >= MANY_VALUES_SHARE * len(self.data) - self.tolerance)
-        counted: Bools = ~is_many | is_many.all() | (not self.options.c45_rules)
-        return counted
+        return self.target.is_pure(known, self.tolerance) & (missing_weight > 0) & applies
 
     # Dividing the rows. Shares come from the other rows at a node, so those must all be given.
 
@@ -289,9 +260,50 @@ def midpoint(low: float, high: float) -> float:
     return tidy if low < tidy < high else middle
 
 
+def _class_weights(data: Dataset, given: str | None) -> tuple[float, ...] | None:
+    """Balanced weights give every class the same total, as in scikit-learn."""
+    classes = data.schema.classes
+    if given is None:
+        return None
+    if given == "balanced":
+        totals = np.bincount(data.labels, data.row_weights, len(classes))
+        mean = totals.sum() / np.count_nonzero(totals)
+        return tuple((mean / np.where(totals, totals, mean)).tolist())
+    weights, end = [1.0] * len(classes), 0
+    for pair in re.finditer(r"(.+?)=\s*(\d*\.?\d+(?:e[+-]?\d+)?)\s*(?:,|$)", given):
+        (label,), end = find_values([pair[1].strip()], classes), pair.end()
+        if label is None:
+            raise InputError(f"--class-weight: {pair[1]!r} is not one of {listing(classes)}")
+        weights[label] = float(pair[2])
+    if end < len(given) or not all(1e-9 <= weight <= 1e9 for weight in weights):
+        raise InputError(
+            f"--class-weight is 'balanced', or classes with weights above 0, such as "
+            f"'{classes[-1]}=5', not {given!r}"
+        )
+    return tuple(weights)
+
+
+def _root(schema: Schema, name: str | None) -> int | None:
+    position = None if name is None else find_names([name], schema.names)[0]
+    if name is not None and position is None:
+        raise InputError(f"--root: there is no attribute {name!r}; choose {listing(schema.names)}")
+    return position
+
+
 def _check_table(data: Dataset, options: Options) -> None:
     if not np.any(data.row_weights):
         raise InputError("there are no rows to grow a tree on, or all their weights are zero")
+    if CRITERIA[options.criterion].is_for_numbers != data.schema.is_regression:
+        kind, other = (
+            ("a number", "classification")
+            if data.schema.is_regression
+            else ("a class", "regression")
+        )
+        raise InputError(
+            f"--criterion {options.criterion} is for {other}, and the target "
+            f"{data.schema.target!r} "
+            f"is {kind}; choose another criterion, or give --task {other}"
+        )
     for attribute in data.schema.attributes if options.splits == "multiway" else ():
         if len(attribute.values or ()) > MAX_BRANCHES:
             raise InputError(

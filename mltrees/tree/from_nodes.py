@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mltrees._util.arrays import Floats, Ints, first_largest
+from mltrees._util.arrays import Array, Floats, Ints, first_largest
 from mltrees._util.messages import InputError
 from mltrees.data.dates import Scale
+from mltrees.data.limits import MAX_TARGET
 from mltrees.data.schema import Attribute, Schema
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
@@ -27,8 +28,28 @@ def from_nodes(root: Node, schema: Schema | None = None, unknown_goes_right: boo
         nodes += children
         tests.append((node.number, [_condition_of(child) for child in children]))
     schema = schema or infer_schema(nodes)
-    counts, labels = _counts_and_labels(nodes, schema.classes)
+    counts, labels = (
+        _moments(nodes) if schema.is_regression else _counts_and_labels(nodes, schema.classes)
+    )
     return Tree(schema, splits_from(schema, tests), counts, labels, unknown_goes_right)
+
+
+def _moments(nodes: Sequence[Node]) -> tuple[Floats, Array]:
+    """An inner node with no value of its own gets the mean of its children's."""
+    values: dict[Node, float] = {}
+    for node in reversed(nodes):
+        if node.is_leaf and node.value is None:
+            raise InputError(f"node {node.number} has neither a class nor branches")
+        if not (
+            abs(node.value or 0) <= MAX_TARGET
+            and 0 <= node.rows <= MAX_TARGET
+            and 0 <= (node.spread or 0) <= MAX_TARGET
+        ):
+            raise InputError(f"node {node.number} has a figure that is negative or too large")
+        below = (values[child] / len(node.children) for child in node.children)
+        values[node] = sum(below) if node.value is None else node.value
+    moments = [(node.rows, 0, node.rows * (node.spread or 0) ** 2) for node in nodes]
+    return np.array(moments, float), np.array([values[node] for node in nodes])
 
 
 def _counts_and_labels(nodes: Sequence[Node], classes: Sequence[str]) -> tuple[Floats, Ints]:
@@ -84,6 +105,8 @@ def infer_schema(nodes: Sequence[Node]) -> Schema:
         else Attribute(name, tuple(v for v in seen if v is not None))
         for name, seen in values.items()
     )
+    if any(node.value is not None for node in nodes):
+        return Schema(attributes, "value", ())
     classes = dict.fromkeys(name for node in nodes for name in (*node.counts, node.label))
     return Schema(attributes, "class", tuple(name for name in classes if name is not None))
 

@@ -16,9 +16,11 @@ class Node(NodeMixin):  # type: ignore[misc]
         number: Its number, breadth first from 1.
         condition: What a row must meet to come here from the parent; None at the root.
         branch: That condition as text, for anytree's exporters.
-        label: The class that it predicts.
+        label: The class that it predicts or, in a regression tree, its `value` as it is printed.
         counts: The training weight of each class that is present. Empty where no row came,
             and in a tree read from a format that holds no counts.
+        value: In a regression tree, the number that it predicts: its rows' mean.
+        spread: In a regression tree, its rows' standard deviation.
     """
 
     # Exporters take all that is in `__dict__`, and JSON has no type for a condition.
@@ -27,6 +29,9 @@ class Node(NodeMixin):  # type: ignore[misc]
 
     parent: "Node | None"
     children: "tuple[Node, ...]"
+    value: float | None = None
+    spread: float | None = None
+    rows: float = 0  # A regression tree has no counts to add up to its weight.
 
     def __init__(
         self,
@@ -60,7 +65,7 @@ class Node(NodeMixin):  # type: ignore[misc]
     @property
     def weight(self) -> float:
         """How many training rows came here."""
-        return sum(self.counts.values())
+        return sum(self.counts.values()) or self.rows
 
     @property
     def conditions(self) -> list[Condition]:
@@ -68,11 +73,16 @@ class Node(NodeMixin):  # type: ignore[misc]
         return [node.condition for node in self.path if node.condition]
 
     @property
+    def prediction(self) -> str:
+        """What it says as a leaf: `class=Yes`, or `value=5.06`."""
+        return f"{'class' if self.value is None else 'value'}={spell_word(self.label)}"
+
+    @property
     def name(self) -> str:
         """One line for anytree's renderers and exporters; the number keeps it unique."""
         reached = f"{self.condition}: " if self.condition else ""
         if self.is_leaf:
-            return f"{self.number} {reached}class={spell_word(self.label)}"
+            return f"{self.number} {reached}{self.prediction}"
         return f"{self.number} {reached}{spell_word(self.attribute)}?"
 
     def __repr__(self) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees._util.arrays import Bools, Floats, Ints, first_largest, ranges
+from mltrees._util.arrays import Array, Bools, Floats, Ints, ranges
 from mltrees._util.text import spell_word
 from mltrees.tree.splits import EVERY_BRANCH, Splits
 from mltrees.tree.tree import Tree
@@ -47,7 +47,7 @@ def visits(tree: Tree, cells: Floats, weights: Floats | None = None) -> Iterator
 
     def onward(entries: Entries) -> Entries:
         inner = entries.at(is_inner, renumber=False)
-        return descend(tree.splits, tree.first_child, shares, cells, inner)
+        return descend(tree.applied_splits, tree.first_child, shares, cells, inner)
 
     start = Entries.at_root(np.ones(cells.shape[1]) if weights is None else weights)
     return in_batches(start, onward, tree.splits)
@@ -76,32 +76,34 @@ def arrivals(tree: Tree, cells: Floats) -> Iterator[Entries]:
 
 
 def predict_proba(tree: Tree, cells: Floats) -> Floats:
-    """Each row's class shares: the votes of the leaves that it reaches, by its weight there."""
-    return _poll(tree, cells)[0]
+    """Each row's votes: those of the leaves that it reaches, by its weight there."""
+    leaves, shared, shared_votes = _poll(tree, cells)
+    votes = tree.votes.take(leaves, axis=0)
+    votes[shared] = shared_votes
+    return votes
 
 
-def predict(tree: Tree, cells: Floats) -> Ints:
-    """Each row's class: its leaf's label or, if it was shared, the class with the most votes."""
-    shares, labels = _poll(tree, cells)
-    shared = np.flatnonzero(labels < 0)
-    labels[shared] = first_largest(shares[shared])
+def predict(tree: Tree, cells: Floats) -> Array:
+    """Each row's label: its leaf's or, if it was shared, the one that the votes come to."""
+    leaves, shared, shared_votes = _poll(tree, cells)
+    labels = tree.labels.take(leaves)
+    labels[shared] = tree.target.winners(shared_votes)
     return labels
 
 
-def _poll(tree: Tree, cells: Floats) -> tuple[Floats, Ints]:
-    """The votes for each row, and its label if one leaf has all of it (else -1)."""
-    shares = np.zeros((cells.shape[1], len(tree.schema.classes)))
-    labels = np.full(cells.shape[1], -1)
+def _poll(tree: Tree, cells: Floats) -> tuple[Ints, Ints, Floats]:
+    """The leaf of each row that only one has; the other rows; and the votes for those."""
+    leaves, votes = np.full(cells.shape[1], -1), np.zeros((tree.votes.shape[1], cells.shape[1]))
     for entries in arrivals(tree, cells):
         whole = entries.weights == 1
         if not whole.all():
-            rows, leaves, weights = entries.take(~whole)
-            for class_shares, votes in zip(shares.T, tree.votes.T, strict=True):
-                np.add.at(class_shares, rows, votes[leaves] * weights)
+            rows, nodes, weights = entries.take(~whole)
+            for sums, own in zip(votes, tree.votes.T, strict=True):
+                np.add.at(sums, rows, own[nodes] * weights)
             entries = entries.take(whole)
-        shares[entries.rows] = tree.votes[entries.nodes]
-        labels[entries.rows] = tree.labels[entries.nodes]
-    return shares, labels
+        leaves[entries.rows] = entries.nodes
+    shared = np.flatnonzero(leaves < 0)
+    return leaves, shared, votes[:, shared].T
 
 
 def descend(

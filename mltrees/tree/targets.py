@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mltrees._util.arrays import TOLERANCE, Array, Floats, Ints, first_largest
+from mltrees._util.arrays import TOLERANCE, Array, Bools, Floats, Ints, first_largest
 from mltrees.data.schema import Schema
 
 
@@ -37,6 +37,14 @@ class Target(ABC):
         """Each group's statistics, and what a leaf with its rows would predict."""
 
     @abstractmethod
+    def votes(self, statistics: Floats, labels: Array) -> Floats:
+        """`[node, vote]`: what leaves say, such that a shared row can take a weighted mean."""
+
+    @abstractmethod
+    def winners(self, votes: Floats) -> Array:
+        """The prediction that each row's votes come to."""
+
+    @abstractmethod
     def weight(self, statistics: Array) -> Floats:
         """How many rows these stand for."""
 
@@ -48,6 +56,22 @@ class Target(ABC):
     def cost(self, labels: Array, predictions: Array) -> Floats:
         """The loss of each prediction, give or take a constant."""
 
+    @abstractmethod
+    def is_pure(self, statistics: Floats, negligible: float) -> Bools:
+        """Whether the rows are all alike, but for a negligible weight of another class."""
+
+    def for_scoring(self, statistics: Array) -> Array:
+        """The statistics as scores and votes take them. Limits count the rows themselves."""
+        return statistics
+
+    def residuals(self, labels: Array, predictions: Array) -> Array:
+        """Labels as `statistics` takes them, given the predictions of the rows' nodes."""
+        return labels
+
+    def scale(self, statistics: Floats) -> Floats:
+        """The size of a row's loss, which tolerances are relative to."""
+        return np.ones(statistics.shape[1:])
+
 
 @dataclass(frozen=True)
 class Classes(Target):
@@ -55,6 +79,7 @@ class Classes(Target):
 
     count: int
     tolerance: float = TOLERANCE
+    class_weights: tuple[float, ...] | None = None
 
     def statistics(
         self,
@@ -81,20 +106,114 @@ class Classes(Target):
 
     def majority(self, counts: Floats) -> Ints:
         """The commonest class; a tie goes to the first."""
-        return first_largest(counts.T, self.tolerance)
+        return first_largest(self.for_scoring(counts).T, self.tolerance)
+
+    def votes(self, statistics: Floats, labels: Array) -> Floats:
+        """Each class's share; with no counts to go by, all for the node's own label."""
+        votes: Floats = self.for_scoring(statistics).T.copy()
+        uncounted = np.flatnonzero(~votes.any(axis=1))
+        votes[uncounted, labels[uncounted]] = 1
+        votes /= votes.sum(axis=1, keepdims=True)
+        return votes
+
+    def winners(self, votes: Floats) -> Array:
+        return first_largest(votes)
 
     def weight(self, statistics: Array) -> Floats:
         weight: Floats = statistics.sum(axis=0, dtype=float)
         return weight
 
     def errors(self, statistics: Floats) -> Floats:
-        errors: Floats = statistics.sum(axis=0) - statistics.max(axis=0)
+        counts = self.for_scoring(statistics)
+        errors: Floats = counts.sum(axis=0) - counts.max(axis=0)
         return errors
 
     def cost(self, labels: Array, predictions: Array) -> Floats:
         """-1 if it is right, so that the size of a sum is the number that are right."""
-        return np.where(labels == predictions, -1.0, 0.0)
+        worth = 1.0 if self.class_weights is None else np.take(self.class_weights, predictions)
+        return np.where(labels == predictions, -worth, 0.0)
+
+    def is_pure(self, statistics: Floats, negligible: float) -> Bools:
+        is_pure: Bools = statistics.sum(axis=0) - statistics.max(axis=0) < negligible
+        return is_pure
+
+    def for_scoring(self, statistics: Array) -> Array:
+        return statistics if self.class_weights is None else (statistics.T * self.class_weights).T
 
 
-def target_of(schema: Schema, tolerance: float = TOLERANCE) -> Target:
-    return Classes(len(schema.classes), tolerance)
+class Numbers(Target):
+    """A number. A leaf predicts the mean, and its loss is the squared error.
+
+    The statistics are weight, sum and sum of squares. They are taken about the node's own mean,
+    which keeps them accurate however far the numbers lie from zero.
+    """
+
+    def statistics(
+        self,
+        labels: Array,
+        weights: Floats | None,
+        groups: Ints,
+        group_count: int,
+        offsets: Ints | None = None,
+    ) -> Array:
+        sums = labels if weights is None else labels * weights
+        amounts = [weights, sums, sums * labels]
+        if offsets is not None:
+            groups = np.add(offsets, groups, out=offsets).reshape(-1)
+            amounts = [None if each is None else np.tile(each, len(offsets)) for each in amounts]
+        return np.array([np.bincount(groups, each, group_count) for each in amounts], float)
+
+    def summary(
+        self, labels: Array, weights: Floats, groups: Ints, group_count: int
+    ) -> tuple[Floats, Array]:
+        # Starting from one of a group's own numbers makes the mean of equal numbers exact.
+        means, statistics = np.zeros(group_count), np.zeros((3, group_count))
+        means[groups] = labels
+        statistics[0] = np.bincount(groups, weights, group_count)
+        sums = np.bincount(groups, weights * (labels - means.take(groups)), group_count)
+        means += sums / np.where(statistics[0], statistics[0], 1)
+        squares = weights * (labels - means.take(groups)) ** 2
+        statistics[2] = np.bincount(groups, squares, group_count)
+        return statistics, means
+
+    def votes(self, statistics: Floats, labels: Array) -> Floats:
+        return labels[:, None]
+
+    def winners(self, votes: Floats) -> Array:
+        return votes[:, 0]
+
+    def weight(self, statistics: Array) -> Floats:
+        weight: Floats = statistics[0]
+        return weight
+
+    def errors(self, statistics: Floats) -> Floats:
+        weight, total, squares = statistics
+        errors: Floats = squares - total * total / np.where(weight, weight, 1)
+        return errors
+
+    def cost(self, labels: Array, predictions: Array) -> Floats:
+        squares: Floats = (labels - predictions) ** 2
+        return squares
+
+    def is_pure(self, statistics: Floats, negligible: float) -> Bools:
+        is_pure: Bools = self.errors(statistics) <= TOLERANCE * statistics[2]
+        return is_pure
+
+    def residuals(self, labels: Array, predictions: Array) -> Array:
+        residuals: Floats = labels - predictions
+        return residuals
+
+    def scale(self, statistics: Floats) -> Floats:
+        """The variance."""
+        variance: Floats = self.errors(statistics) / np.where(statistics[0], statistics[0], 1)
+        return variance
+
+
+def target_of(
+    schema: Schema, tolerance: float = TOLERANCE, class_weights: tuple[float, ...] | None = None
+) -> Target:
+    return (
+        Numbers()
+        if schema.is_regression
+        else Classes(len(schema.classes), tolerance, class_weights)
+    )

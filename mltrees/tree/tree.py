@@ -1,5 +1,6 @@
 """A tree as flat arrays, which growing, pruning and predicting work on, and its anytree nodes."""
 
+import math
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
@@ -7,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from mltrees._util.arrays import Array, Bools, Floats, Ints, ranges, starts_of
+from mltrees._util.text import spell_number
 from mltrees.data.schema import Schema
 from mltrees.tree.conditions import Condition, OneOf
 from mltrees.tree.node import Node
@@ -23,14 +25,18 @@ class Tree:
 
     `statistics[node]` are its `target`'s; all zero in a tree read from a format without counts.
     With `unknown_goes_right`, the rule of the Adult model file, a row that has no branch of its
-    own takes the last one and is not shared.
+    own takes the last one and is not shared. `labels` are what the nodes predict: a class's
+    position, or a number. `class_weights` multiply the votes, and a number within
+    `threshold_slack` above a threshold still goes left, as in C4.5.
     """
 
     schema: Schema
     splits: Splits
     statistics: Floats
-    labels: Ints
+    labels: Array
     unknown_goes_right: bool = False
+    class_weights: tuple[float, ...] | None = None
+    threshold_slack: float = 0.0
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -46,7 +52,12 @@ class Tree:
 
     @cached_property
     def target(self) -> Target:
-        return target_of(self.schema)
+        return target_of(self.schema, class_weights=self.class_weights)
+
+    @cached_property
+    def applied_splits(self) -> Splits:
+        """The tests as rows are sent down them."""
+        return replace(self.splits, threshold=self.splits.threshold + self.threshold_slack)
 
     @cached_property
     def is_leaf(self) -> Bools:
@@ -86,12 +97,24 @@ class Tree:
 
     @cached_property
     def votes(self) -> Floats:
-        """Each node's class shares. An empty node has its parent's, else just its own label."""
-        votes = np.where(self.weights[:, None] > 0, self.statistics, self.statistics[self.parents])
-        uncounted = np.flatnonzero(~votes.any(axis=1))
-        votes[uncounted, self.labels[uncounted]] = 1
-        votes /= votes.sum(axis=1, keepdims=True)
-        return votes
+        """What each node says to a shared row. An empty node speaks as its parent."""
+        counted = np.where(
+            self.weights[:, None] > 0, self.statistics, self.statistics[self.parents]
+        )
+        return self.target.votes(counted.T, self.labels)
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """In a regression tree, the standard deviation at each node."""
+        spreads: Floats = np.sqrt(self.target.scale(self.statistics.T))
+        return spreads
+
+    def spell_value(self, number: float) -> str:
+        """A mean or a spread, to four digits or to five of the target's spread, if more."""
+        if not (number and self.spreads[0]):
+            return spell_number(number)
+        magnitudes = math.log10(abs(number)) + 1, math.log10(self.spreads[0])
+        return spell_number(round(number, max(4 - math.floor(min(magnitudes)), 0)))
 
     def subtree_sums(self, values: Array) -> Array:
         """For each node, its own value plus those of all the nodes below it."""
@@ -144,18 +167,21 @@ def breadth_first(first_child: Ints, branch_count: Ints, root: int = 0) -> Ints:
 
 def _to_nodes(tree: Tree) -> Node:
     """The root of the tree's nodes."""
-    classes = tree.schema.classes
     nodes = [
-        Node(index + 1, condition, classes[label])
-        for index, (condition, label) in enumerate(
-            zip(_branch_conditions(tree), tree.labels.tolist(), strict=True)
-        )
+        Node(number, condition) for number, condition in enumerate(_branch_conditions(tree), 1)
     ]
-    present = tree.statistics.nonzero()
-    for index, label, weight in zip(
-        present[0].tolist(), present[1].tolist(), tree.statistics[present].tolist(), strict=True
-    ):
-        nodes[index].counts[classes[label]] = weight
+    if tree.schema.is_regression:
+        figures = tree.labels.tolist(), tree.weights.tolist(), tree.spreads.tolist()
+        for node, value, rows, spread in zip(nodes, *figures, strict=True):
+            node.label, node.value = tree.spell_value(value), value
+            node.rows, node.spread = rows, spread
+    else:
+        classes, present = tree.schema.classes, tree.statistics.nonzero()
+        for node, label in zip(nodes, tree.labels.tolist(), strict=True):
+            node.label = classes[label]
+        counts = *present, tree.statistics[present]
+        for index, label, weight in zip(*(each.tolist() for each in counts), strict=True):
+            nodes[index].counts[classes[label]] = weight
 
     # Bottom-up, because anytree looks through all of a parent's ancestors on each attachment.
     parents = tree.parents.tolist()

@@ -46,7 +46,10 @@ def test_the_golf_tree_and_nothing_else():
 @pytest.mark.parametrize("name", SETS)
 @pytest.mark.parametrize("criterion", ["entropy", "gini", "gain-ratio"])
 def test_every_bundled_set_under_every_criterion(run, name, criterion):
-    result = run("build", name, "--criterion", criterion)
+    for_numbers = {"entropy": "squared-error", "gini": "variance", "gain-ratio": "sdr"}
+    result = run(
+        "build", name, "--criterion", criterion if SETS[name].classes else for_numbers[criterion]
+    )
     assert result.exit_code == 0
     assert result.stdout.startswith("1 if ")
 

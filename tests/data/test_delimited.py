@@ -266,7 +266,7 @@ def test_many_numbers_keep_their_spelling_whatever_the_size(read):
     sizes = tuple(f"{n}.50" for n in range(30))
     rows = "".join(f"{size},{n}.0\n" for n, size in enumerate(sizes))
     assert read(f"size,y\n{rows}", categorical="size,y").schema.attributes[0].values == sizes
-    data = as_categorical(read("size,y\n" + rows * 3))
+    data = as_categorical(read("size,y\n" + rows * 3, task="classification"))
     assert (data.schema.attributes[0].values, data.schema.classes[:2]) == (sizes, ("0.0", "1.0"))
 
 
@@ -294,7 +294,7 @@ def test_numbers_as_categories_keep_their_spelling(tmp_path):
         (WEATHER.replace(",68,", ",6,8,"), {}, "line 6 has 6 values"),
         (WEATHER.replace("0,FALSE,yes", '0,FALSE,"yes'), {}, "line 4: a quote"),
         ("x;y\n1,500;a\n2,250;b\n", {}, "line 2.*--decimal"),
-        (WEATHER, {"target": "rain"}, "'rain' looks continuous"),
+        (WEATHER, {"task": "regression"}, "line 2.*in 'play' is not a number"),
         (WEATHER, {"target": "wind"}, "no column 'wind'.*outlook, temperature"),
         (WEATHER, {"target": 6}, "position from 1 to 5"),
         (WEATHER, {"ignore": "1,2,3,4"}, "no attribute left"),

@@ -65,7 +65,7 @@ def test_a_file_and_a_frame_agree(tmp_path):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        (pd.DataFrame({"x": range(30), "y": np.linspace(0, 1, 30)}), "continuous"),
+        (pd.DataFrame({"x": range(30), "y": range(30)}), "--task regression"),
         (pd.DataFrame({"x": [1, np.inf], "y": ["a", "b"]}), "row 2.*infinite"),
         (pd.DataFrame({"x": [[1], [2]], "y": ["a", "b"]}), "lists"),
         (pd.DataFrame({"x": [], "y": []}), "no rows"),
@@ -120,7 +120,7 @@ def test_rows_match_by_name_or_position(tmp_path, weather, text, has_classes):
     assert rows.cells.tolist() == weather.cells.tolist()
     assert rows.labels.tolist() == (weather.labels.tolist() if has_classes else [NO_CLASS] * 12)
     if not has_classes:
-        with pytest.raises(InputError, match="class"):
+        with pytest.raises(InputError, match=r"class|no column"):
             load_rows(path, weather.schema, labelled=True)
 
 

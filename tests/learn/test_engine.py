@@ -15,41 +15,44 @@ from mltrees.data.schema import Attribute, Schema
 from mltrees.formats.registry import write_tree
 from mltrees.learn.engine import columns, growing, scoring, search
 from mltrees.learn.grow import grow
-from mltrees.learn.options import CHOICES, Options
+from mltrees.learn.options import Options
 from mltrees.learn.training import Training
 from mltrees.tree.from_nodes import from_nodes
 from tests.oracles.learner import PlainLearner, rows_of
-from tests.random_tables import growing_options, tables
+from tests.random_tables import growing_options, problems, tables
 
 
 def assert_same(tree, expected):
     def outline(tree):
         return [
-            (node.condition, node.label, len(node.children)) for node in tree.root.breadth_first()
+            (node.condition, node.value is None and node.label, len(node.children))
+            for node in tree.root.breadth_first()
         ]
 
     assert outline(tree) == outline(expected)
     np.testing.assert_allclose(tree.statistics, expected.statistics, atol=1e-9)
+    np.testing.assert_allclose(tree.labels, expected.labels, atol=1e-9)
 
 
 @settings(max_examples=1000)
-@given(tables(weights=True), growing_options())
-def test_engine_agrees_with_the_plain_learner(data, options):
+@given(problems())
+def test_engine_agrees_with_the_plain_learner(problem):
+    data, options = problem
     expected = from_nodes(PlainLearner(data, options).tree(), data.schema)
     assert_same(grow(Training(data, options)), expected)
 
 
 @settings(max_examples=300)
-@given(tables(weights=True), growing_options())
-def test_one_node_at_a_time_gives_the_engines_tree_and_scores(data, options):
+@given(problems())
+def test_one_node_at_a_time_gives_the_engines_tree_and_scores(problem):
+    data, options = problem
+
     def choose(node):
         for attribute, gain in enumerate(node.gains):
             splits = node.splits(attribute)
-            best = splits.gains[splits.allowed].max(initial=-np.inf) - splits.penalty
             if gain > -np.inf:
-                assert [best, node.best_split(attribute).gain] == pytest.approx(
-                    [gain] * 2, abs=2e-6
-                )
+                merits = splits.merits[splits.allowed].max(), node.best_split(attribute).gain
+                assert merits == pytest.approx((node.best_merit(attribute), gain), abs=2e-6)
         return node.best_split()
 
     training = Training(data, options)
@@ -95,8 +98,9 @@ SHORTCUTS = {
 
 @pytest.mark.parametrize("shortcut", SHORTCUTS)
 @settings(max_examples=200)
-@given(tables(weights=True), growing_options())
-def test_the_ways_for_large_tables_give_the_same_tree(shortcut, data, options):
+@given(problems())
+def test_the_ways_for_large_tables_give_the_same_tree(shortcut, problem):
+    data, options = problem
     expected = grow(Training(data, options))
     with pytest.MonkeyPatch.context() as patch:
         for setting in SHORTCUTS[shortcut]:
@@ -104,7 +108,7 @@ def test_the_ways_for_large_tables_give_the_same_tree(shortcut, data, options):
         assert_same(grow(Training(data, options)), expected)
 
 
-@pytest.mark.parametrize("criterion", CHOICES["criterion"])
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "gain-ratio", "error", "chi-square"])
 @pytest.mark.parametrize("classes", [2, 15])
 def test_a_table_of_many_numbers_agrees_with_the_plain_learner(criterion, classes):
     random = np.random.default_rng(classes)

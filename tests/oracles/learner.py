@@ -35,7 +35,7 @@ def rows_of(data):
     return [
         Row(
             {a.name: value(a, cell) for a, cell in zip(attributes, cells, strict=True)},
-            data.schema.classes[label],
+            data.schema.classes[label] if data.schema.classes else float(label),
             float(weight),
         )
         for cells, label, weight in zip(data.cells.T, data.labels, data.row_weights, strict=True)
@@ -72,6 +72,26 @@ def error(weights):
     return 1 - max(weights) / sum(weights) if any(weights) else 0
 
 
+def mean(rows):
+    return sum(row.weight * row.label for row in rows) / weigh(rows)
+
+
+def variance(rows):
+    if len({row.label for row in rows}) < 2:
+        return 0
+    middle = mean(rows)
+    return sum(row.weight * (row.label - middle) ** 2 for row in rows) / weigh(rows)
+
+
+def chi_square(table):
+    """Of a list of each branch's class weights."""
+    totals = sum(table, Counter())
+    cells = (
+        (line[c], line.total() * n / totals.total()) for line in table for c, n in totals.items()
+    )
+    return sum((seen - expected) ** 2 / expected for seen, expected in cells if expected)
+
+
 def meets(value, condition):
     if isinstance(condition, AtMost):
         return value is not None and value <= condition.threshold
@@ -94,7 +114,23 @@ class PlainLearner:
         self.unit = unit_of(self.rows)
         for row in self.rows:
             row.weight /= self.unit
+        pairs = (pair.split("=") for pair in (options.class_weight or "").split(",") if pair)
+        self.class_weights = {label: float(weight) for label, weight in pairs}
         self.impurity = {"gini": gini, "error": error}.get(options.criterion, entropy)
+
+    def votes(self, rows):
+        return Counter(
+            {c: w * self.class_weights.get(c, 1) for c, w in class_weights(rows).items()}
+        )
+
+    def size(self, rows):
+        """The weight that scores go by."""
+        return self.votes(rows).total() if self.class_weights else weigh(rows)
+
+    def mix(self, rows):
+        if self.schema.classes:
+            return self.impurity(self.votes(rows).values())
+        return variance(rows) ** (0.5 if self.options.criterion == "sdr" else 1)
 
     def tree(self):
         root = self.grow(self.rows, 0, set(), None)
@@ -103,19 +139,30 @@ class PlainLearner:
         for number, node in enumerate(root.breadth_first(), 1):
             node.number = number
             node.counts = {label: weight * self.unit for label, weight in node.counts.items()}
+            node.rows *= self.unit
         return root
 
     def best(self, choices, score, pick=None):
         top = max(map(score, choices))
         return (pick or self.pick)([c for c in choices if score(c) >= top - self.tolerance])
 
+    def node(self, rows, label):
+        if self.schema.classes:
+            return Node(0, label=label, counts=dict(class_weights(rows)))
+        node = Node(0, label=str(label))
+        node.value, node.rows, node.spread = label, weigh(rows), variance(rows) ** 0.5
+        return node
+
     def grow(self, rows, depth, used, parent_label):
         if not rows:
-            return Node(0, label=parent_label)
+            return self.node([], parent_label)
         options, weights = self.options, class_weights(rows)
-        label = self.best(self.schema.classes, weights.__getitem__)
-        node = Node(0, label=label, counts=dict(weights))
-        outside = weigh(rows) - max(weights.values())
+        if self.schema.classes:
+            label = self.best(self.schema.classes, self.votes(rows).__getitem__)
+            outside = weigh(rows) - max(weights.values())
+        else:
+            label, outside = mean(rows), len(weights) - 1
+        node = self.node(rows, label)
         if (
             outside < (self.tolerance if options.c45_rules else 1 - self.tolerance)
             or weigh(rows) < options.min_split - self.tolerance
@@ -177,7 +224,11 @@ class PlainLearner:
             if options.missing == "value" and any(row.values[name] is None for row in self.rows):
                 declared.append(None)
             present = [value for value in declared if value in seen]
-            if options.splits == "binary":
+            if attribute.is_ordered:
+                ends = [declared.index(value) + 1 for value in present[:-1]]
+                sides = [(tuple(declared[:end]), tuple(declared[end:])) for end in ends]
+                tests = [[OneOf(name, left), OneOf(name, right)] for left, right in sides]
+            elif options.splits == "binary":
                 tests = self.subsets(name, declared, present, cells)
             else:
                 shown = declared if options.empty_branches == "keep" else present
@@ -186,9 +237,14 @@ class PlainLearner:
         splits = [split for test in tests if (split := self.score(test, cells, least))]
         if not splits:
             return None
-        split = self.best(splits, lambda s: s.gain)
-        if attribute.is_numeric and options.cut_penalty:
-            split.gain -= math.log2(len(splits)) / weigh(rows)
+        is_charged = attribute.is_numeric and options.cut_penalty
+        penalty = math.log2(len(splits)) / self.size(rows) if is_charged else 0
+        if attribute.is_numeric and options.threshold_by == "ratio":
+            split = self.best(splits, lambda s: (s.gain - penalty) / s.information)
+        else:
+            split = self.best(splits, lambda s: s.gain)
+        if is_charged:
+            split.gain -= penalty
             if split.gain < self.tolerance:
                 return None
         return split
@@ -231,14 +287,18 @@ class PlainLearner:
         ]
 
     def subsets(self, name, declared, present, cells):
-        """Every division in two: the prefixes by the heaviest class's share, then the rest."""
+        """Every division in two: the prefixes by a class's share or the mean, then the rest."""
         if len(present) < 2:
             return []
         _, parts, _ = self.partition([Equals(name, value) for value in present], cells)
-        table = dict(zip(present, map(class_weights, parts), strict=True))
+        table = dict(zip(present, map(self.votes, parts), strict=True))
         totals = sum(table.values(), Counter())
-        heaviest = self.best(self.schema.classes, totals.__getitem__, pick=first)
-        order = sorted(present, key=lambda v: round(table[v][heaviest] / table[v].total(), 9))
+        if self.schema.classes:
+            commonest = self.best(self.schema.classes, totals.__getitem__, pick=first)
+            keys = [line[commonest] / line.total() for line in table.values()]
+        else:
+            keys = [mean(part) for part in parts]
+        order = sorted(present, key=lambda value: round(keys[present.index(value)], 9))
         sides = [order[:size] for size in range(1, len(order))]
         for mask in range(1, 2 ** (len(present) - 1)):
             sides.append([value for bit, value in enumerate(present) if mask >> bit & 1])
@@ -273,16 +333,18 @@ class PlainLearner:
         if sum(weigh(part) >= max(least - self.tolerance, self.tolerance) for part in known) < 2:
             return None
         together = [row for part in scored for row in part]
-        before = self.impurity(class_weights(together).values())
-        after = sum(weigh(p) * self.impurity(class_weights(p).values()) for p in scored)
-        total = weigh(row for _, row in cells)
-        gain = weigh(together) / total * (before - after / weigh(together))
-        information = entropy([*map(weigh, scored), max(total - weigh(together), 0)])
+        total, size = self.size([row for _, row in cells]), self.size(together)
+        fall = self.mix(together) - sum(self.size(part) * self.mix(part) for part in scored) / size
+        if self.options.criterion == "chi-square":
+            fall = chi_square([self.votes(part) for part in scored])
+        gain = size / total * fall
+        information = entropy([*map(self.size, scored), max(total - size, 0)])
         return Candidate(conditions, parts, gain, information)
 
     def collapse(self, node):
         def errors(node):
-            return node.weight - max(node.counts.values(), default=0)
+            votes = [w * self.class_weights.get(c, 1) for c, w in node.counts.items()]
+            return sum(votes) - max(votes, default=0)
 
         if sum(map(errors, node.leaves)) >= errors(node) - 0.001:
             node.children = []

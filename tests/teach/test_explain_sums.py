@@ -1,7 +1,9 @@
 """Under any table and options, an explanation agrees with its tree, and its formulas add up."""
 
 import math
+from collections import Counter
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -14,9 +16,11 @@ from mltrees._util.terminal import width
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute, Schema
 from mltrees.learn.fit import fit
+from mltrees.learn.training import in_rows
 from mltrees.teach.document.blocks import Equation, Section
 from mltrees.teach.explain.explanation import Explanation
 from mltrees.tree.conditions import OneOf
+from tests.oracles.learner import chi_square
 from tests.random_tables import PRUNINGS, growing_options, tables
 
 
@@ -33,7 +37,7 @@ def impurity(counts, criterion):
     return -sum(share * math.log2(share) for share in shares)
 
 
-def check_split(split, node_counts, options):
+def check_split(split, node_counts, options, unit):
     """Work the split again from its table alone."""
     table = [branch.mix.counts for branch in split.branches]
     known, received = np.array([(b.known, b.received) for b in split.branches]).sum(axis=0)
@@ -44,6 +48,14 @@ def check_split(split, node_counts, options):
 
     after = sum(sum(line) * impurity(line, options.criterion) for line in table) / scored.sum()
     gain = (impurity(scored, options.criterion) - after) * scored.sum() / sum(node_counts)
+    if options.criterion == "chi-square":
+        gain = (
+            chi_square([Counter(dict(enumerate(line))) for line in table])
+            * scored.sum()
+            / sum(node_counts)
+        )
+        assert split.gain * unit == close(gain)
+        return
     assert (split.after, split.gain) == close((after, gain - (split.penalty or 0)))
     if split.exact_gain is not None:
         assert (float(split.exact_after), float(split.exact_gain)) == close((after, gain))
@@ -52,12 +64,16 @@ def check_split(split, node_counts, options):
         assert split.split_information == close(impurity(parts, "entropy"))
 
 
-def check_trials(trials, split):
+def check_trials(trials, split, options):
+    by_ratio = options.threshold_by == "ratio" and not isinstance(
+        split.branches[0].condition, OneOf
+    )
     (chosen,) = (trial for trial in trials.shown if trial.chosen)
     assert chosen.condition == split.branches[0].condition
     assert chosen.inside == close(split.branches[0].mix.counts)
     assert (chosen.after, chosen.gain) == close((split.after, split.gain + (split.penalty or 0)))
-    assert all(trial.gain < chosen.gain + 2e-6 for trial in trials.shown if trial.allowed)
+    score = attrgetter("gain_ratio" if by_ratio else "gain")
+    assert all(score(trial) < score(chosen) + 2e-6 for trial in trials.shown if trial.allowed)
 
 
 def check_node(node, fitted):
@@ -67,11 +83,11 @@ def check_node(node, fitted):
     for candidate in working.candidates:
         assert (candidate.score is None) == (candidate.barred is not None)
         if split := candidate.split:
-            check_split(split, working.mix.counts, fitted.options)
+            check_split(split, working.mix.counts, fitted.options, in_rows(fitted.data)[1])
             score = split.gain if split.gain_ratio is None else split.gain_ratio
             assert candidate.barred or candidate.score == close(score)
             if candidate.trials:
-                check_trials(candidate.trials, split)
+                check_trials(candidate.trials, split, fitted.options)
     if working.average_gain is not None:
         gains = [c.split.gain for c in working.candidates if c.in_average]
         assert working.average_gain == close(np.mean(gains))
@@ -98,7 +114,7 @@ def python(atom):
         case Log(of):
             return f"log2({python(of)})"
         case Square(of):
-            return f"{python(of)}**2"
+            return f"({python(of)})**2"
         case Function(name, arguments):
             return f"{name}([{', '.join(map(python, arguments))}])"
     return atom

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Entry(NamedTuple):
-    """What is known of a bundled set without reading it. `rows` has each part's size."""
+    """What is known of a bundled set without reading it. `rows` has each part's size.
+
+    A set for regression has no classes.
+    """
 
     rows: dict[str, int]
     attributes: int
@@ -30,4 +33,6 @@ SETS = {
     "letter": Entry({"train": 16_000, "test": 4000}, 16, 26, "Slate 1991"),
     "promoters": Entry({"train": 106}, 57, 2, "Harley, Reynolds & Noordewier 1987"),
     "iris": Entry({"train": 150}, 4, 3, "Fisher 1936"),
+    "golf-hours": Entry({"train": 14}, 4, 0, "after Quinlan 1986 and Sayad"),
+    "auto-mpg": Entry({"train": 398}, 7, 0, "Quinlan 1993"),
 }

@@ -34,7 +34,9 @@ def plan_rows(grid: Grid, schema: Schema, labelled: bool, reading: Reading) -> P
     if labelled and target is not None:
         unlabelled = unlabelled_rows(grid, grid.columns[target], notes)
         grid = grid.without_rows(unlabelled)
-    if target is not None:
+    if schema.is_regression:
+        target = target if labelled else None
+    elif target is not None:
         new = _new_classes(grid, grid.columns[target], schema, labelled, notes)
         if new is None:
             target = None
@@ -45,6 +47,8 @@ def plan_rows(grid: Grid, schema: Schema, labelled: bool, reading: Reading) -> P
 
     pairs = zip(schema.attributes, positions, strict=True)
     numeric = {a.name: (grid.columns[position], a.scale) for a, position in pairs if a.is_numeric}
+    if schema.is_regression and target is not None:
+        numeric[schema.target] = grid.columns[target], "number"
     notations = notations_of(grid, numeric, reading, remembered.notations)
     rules = Rules(notations, missing_words, remembered.keep_case)
     target = None if target is None else used[target]
@@ -87,7 +91,7 @@ def _columns_and_names(
 def _names_by_position(grid: Grid, schema: Schema) -> list[str] | None:
     """The training table's names, less the target or the unused columns if those are missing."""
     attributes = {attribute.name: attribute for attribute in schema.attributes}
-    known = attributes | {schema.target: Attribute(schema.target, schema.classes)}
+    known = attributes | {schema.target: Attribute(schema.target, schema.classes or None)}
     choices = [
         list(schema.layout),
         [name for name in schema.layout if name != schema.target],
@@ -136,7 +140,7 @@ def _target_position(
     target = next((choice for choice in choices if choice not in (None, *taken)), None)
     if target is None and labelled:
         raise InputError(
-            f"{grid.name} has no column {schema.target!r}, and the true classes are needed "
+            f"{grid.name} has no column {schema.target!r}, and its true values are needed "
             f"here; name it with --target. The columns are {listing(grid.names)}"
         )
     return target

@@ -1,6 +1,5 @@
 """The plan for a table to grow a tree on: its target, its attributes, and their types."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +9,6 @@ from mltrees.data.coding import Plan, numbers_of
 from mltrees.data.dates import scale_of_dates
 from mltrees.data.grid import Column, Grid
 from mltrees.data.infer.columns import (
-    MANY,
-    SEVERAL,
     categories_of,
     missing_words_in,
     notations_of,
@@ -23,6 +20,8 @@ from mltrees.data.keywords import Reading, given_missing_words, given_names, ite
 from mltrees.data.limits import MAX_CLASSES
 from mltrees.data.numbers import number_in
 from mltrees.data.schema import Attribute, Rules, Schema
+
+MAX_NUMBERED_CLASSES = 20
 
 CLASS_TYPE_NAMES = {str: "text", int: "integer", float: "floating", bool: "boolean"}
 
@@ -46,12 +45,20 @@ def plan_training(grid: Grid, reading: Reading) -> Plan:
     if items_of(reading.get("categorical")) == ["all"]:
         categorical.discard(target)
 
-    schema = _target_schema(grid, grid.columns[target], target in categorical, reading, notes)
+    outcome = grid.columns[target]
+    is_regression = target not in categorical and _is_regression(grid, outcome, reading)
+    schema = (
+        Schema((), outcome.name, ())
+        if is_regression
+        else _target_schema(grid, outcome, reading, notes)
+    )
     columns = [grid.columns[position] for position in positions]
     scales = [
         None if p in categorical else scale_of(grid.columns[p], grid.from_text) for p in positions
     ]
     numeric = {c.name: (c, scale) for c, scale in zip(columns, scales, strict=True) if scale}
+    if is_regression:
+        numeric[outcome.name] = outcome, "number"
     rules = Rules(notations_of(grid, numeric, reading, {}), missing_words, "keep_case" in reading)
     attributes = []
     for column, scale in zip(columns, scales, strict=True):
@@ -93,21 +100,12 @@ def _names(grid: Grid, reading: Reading, notes: list[str]) -> list[str]:
     return names
 
 
-def _target_schema(
-    grid: Grid, target: Column, may_be_numbers: bool, reading: Reading, notes: list[str]
-) -> Schema:
+def _target_schema(grid: Grid, target: Column, reading: Reading, notes: list[str]) -> Schema:
     """The part of a schema that concerns the target: its classes, sorted unless declared."""
     classes = categories_of(grid, target, "keep_case" in reading, notes)
     numbers = [number for name in classes if (number := number_in(name)) is not None]
     are_numbers = len(numbers) == len(classes)
     if target.kind != "declared":
-        if are_numbers and not may_be_numbers and _are_measurements(numbers, len(grid)):
-            raise InputError(
-                f"{grid.name}: the target {target.name!r} looks continuous "
-                f"({len(classes):,} different numbers in {len(grid):,} rows), and these trees "
-                "predict classes, not numbers; pick another with --target, group its values, "
-                "or name it in --categorical"
-            )
         keys = numbers if are_numbers else [name.casefold() for name in classes]
         classes = [name for _, name in sorted(zip(keys, classes, strict=True))]
     if len(classes) > MAX_CLASSES:
@@ -126,12 +124,19 @@ def _target_schema(
     return Schema((), target.name, tuple(classes), class_objects=values)
 
 
-def _are_measurements(classes: Sequence[float], rows: int) -> bool:
-    """Numbers that name classes are few, or they repeat and are numbered with few skips."""
-    numbers, count = np.array(classes), len(classes)
-    if count < SEVERAL:
-        return False
-    if (numbers != numbers.round()).any():
-        return count > MANY or count > rows / 2
-    is_scattered = count > max(3 * MANY, rows / 20) and numbers.max() > numbers.min() + 2 * count
-    return count > MAX_CLASSES or count > max(MANY, rows / 2) or bool(is_scattered)
+def _is_regression(grid: Grid, target: Column, reading: Reading) -> bool:
+    """Fractions are amounts, and a few whole numbers are classes. Many could be either."""
+    if "task" in reading or scale_of(target, grid.from_text) != "number":
+        return reading.get("task") == "regression"
+    numbers = target.cells
+    if target.words is not None:
+        notations = notations_of(grid, {target.name: (target, "number")}, reading, {})
+        numbers = numbers_of(target.words, "number", notations[target.name])
+    if (numbers % 1 > 0).any():
+        return True
+    if (count := len(np.unique(numbers))) > MAX_NUMBERED_CLASSES:
+        raise InputError(
+            f"{grid.name}: the target {target.name!r} has {count:,} different whole numbers; give "
+            "--task regression if they are amounts, or --task classification if they are classes"
+        )
+    return False

@@ -8,6 +8,7 @@ import numpy as np
 from mltrees._util.arrays import Array, Bools, Floats, Ints, map_threads, starts_of
 from mltrees._util.runs import Runs
 from mltrees.data.dataset import Dataset
+from mltrees.learn.training import SplitKind, Training
 
 FEW_VALUES = 256
 """Columns with no more values than this can be counted in bins; the others are sorted."""
@@ -20,7 +21,7 @@ ROWS_WORTH_THREADS = 50_000
 
 @dataclass(eq=False)
 class Columns:
-    """Some attributes of one kind, all numeric or all categorical.
+    """Some attributes of one kind, which are all split in the same way.
 
     `codes[column, row]` is a value's position among its attribute's values or, if numeric, among
     the column's distinct numbers in order. A missing value gets the next code after them.
@@ -29,7 +30,7 @@ class Columns:
     slot `first_slots[column] + c`.
     """
 
-    is_numeric: bool
+    kind: SplitKind
     attributes: Ints
     codes: Ints
     missing_codes: Ints
@@ -44,7 +45,7 @@ class Columns:
 
     def __getitem__(self, part: slice) -> Self:
         return type(self)(
-            self.is_numeric,
+            self.kind,
             self.attributes[part],
             self.codes[part],
             self.missing_codes[part],
@@ -54,6 +55,10 @@ class Columns:
             self.examples,
             self.cells,
         )
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind == "threshold"
 
     @property
     def slot_count(self) -> int:
@@ -73,16 +78,17 @@ class Coded(NamedTuple):
     examples: Ints
 
 
-def encode(data: Dataset) -> list[Columns]:
+def encode(training: Training) -> list[Columns]:
     """The table's columns, in groups that can be searched together."""
+    data = training.data
     every, step = range(len(data.schema.attributes)), max(1, MAX_CELLS // len(data))
     return [
-        group for start in every[::step] for group in _encode(data, every[start : start + step])
+        group for start in every[::step] for group in _encode(training, every[start : start + step])
     ]
 
 
-def _encode(data: Dataset, attributes: range) -> list[Columns]:
-    schema = data.schema.attributes
+def _encode(training: Training, attributes: range) -> list[Columns]:
+    data, schema = training.data, training.schema.attributes
 
     def encode_column(attribute: int) -> Coded:
         cells, values = data.cells[attribute], schema[attribute].values
@@ -92,20 +98,20 @@ def _encode(data: Dataset, attributes: range) -> list[Columns]:
         return Coded(codes, np.zeros(len(values) + 1, np.int32))
 
     coded = map_threads(encode_column, attributes, len(data) >= ROWS_WORTH_THREADS)
-    groups: dict[tuple[bool, bool], dict[int, Coded]] = {}
+    groups: dict[tuple[SplitKind, bool], dict[int, Coded]] = {}
     for attribute, column in zip(attributes, coded, strict=True):
-        kind = schema[attribute].is_numeric, len(column.examples) - 1 <= FEW_VALUES
+        kind = training.split_kind(schema[attribute]), len(column.examples) - 1 <= FEW_VALUES
         groups.setdefault(kind, {})[attribute] = column
     return [_group(data, *kind, members) for kind, members in groups.items()]
 
 
-def _group(data: Dataset, is_numeric: bool, is_few: bool, members: dict[int, Coded]) -> Columns:
+def _group(data: Dataset, kind: SplitKind, is_few: bool, members: dict[int, Coded]) -> Columns:
     coded = members.values()
     codes: Array = np.array([column.codes for column in coded], np.int16 if is_few else np.int32)
     sizes = np.array([len(column.examples) for column in coded])
     first_slots = starts_of(sizes)
     return Columns(
-        is_numeric,
+        kind,
         np.array(list(members)),
         codes,
         missing_codes=sizes - 1,

@@ -6,6 +6,7 @@ import numpy as np
 
 from mltrees._util.arrays import Array, Bools, Floats, Ints, starts_of
 from mltrees._util.progress import progress
+from mltrees.learn.competition import Competition
 from mltrees.learn.engine.level import Level
 from mltrees.learn.engine.search import Search
 from mltrees.learn.missing import MAX_SHARES
@@ -38,7 +39,9 @@ def grow_by_levels(training: Training) -> Tree:
     with progress("Growing", total=root.weights[0]) as advance:
 
         def still_to_split(level: Level, depth: int) -> Frontier:
-            may_split = training.may_split(level.statistics, depth)
+            # Below this depth, a node could not be reached with so few leaves.
+            has_room = depth + 1 < (training.options.max_leaves or np.inf)
+            may_split = training.may_split(level.statistics, depth) & has_room
             advance(level.weights[~may_split].sum())
             return Frontier(level, builder.add(level), depth).only(may_split)
 
@@ -49,16 +52,17 @@ def grow_by_levels(training: Training) -> Tree:
                 early = np.arange(len(level)) < len(level) // 2
                 waiting += [frontier.only(~early), frontier.only(early)]
             elif len(level):
-                splits = _best_splits(search, level)
+                splits = _best_splits(search, level, depth)
                 builder.split(places, splits)
                 children = level.children(splits, depth + 1)
                 waiting.append(still_to_split(children, depth + 1))
     return builder.tree()
 
 
-def _best_splits(search: Search, level: Level) -> Splits:
+def _best_splits(search: Search, level: Level, depth: int) -> Splits:
     training, candidates = search.training, search.candidates(level)
-    winners = training.winners(training.scores(candidates.gains, candidates.split_informations))
+    figures = candidates.gains, candidates.split_informations, training.tolerance * level.scales
+    winners = Competition(training, *figures, level.entries, depth).winners
     return search.splits(candidates, np.where(winners.any(axis=1), winners.argmax(axis=1), LEAF))
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from mltrees._util.arrays import Array, Bools, Floats, starts_of
 from mltrees.learn.training import Training
 from mltrees.tree.routing import Entries
@@ -35,6 +37,24 @@ class Level:
     def weights(self) -> Floats:
         """The weight of each node."""
         return self.training.target.weight(self.statistics)
+
+    @cached_property
+    def scales(self) -> Floats:
+        """The unit of each node's gains: its own impurity, where the target is a number."""
+        if isinstance(self.training.target, Classes):
+            return np.ones(len(self))
+        return self.training.criterion.impurity(self.statistics, self.weights)
+
+    @cached_property
+    def residuals(self) -> Array:
+        """The labels as they are searched. Numbers are standardised at each node, so that one
+        tolerance and one running sum can serve nodes of any spread."""
+        target, nodes = self.training.target, self.entries.nodes
+        if isinstance(target, Classes):
+            return self.labels
+        spreads = np.sqrt(target.scale(self.statistics))
+        residuals: Floats = (self.labels - self.predictions.take(nodes)) / spreads.take(nodes)
+        return residuals
 
     @cached_property
     def has_whole_rows(self) -> bool:

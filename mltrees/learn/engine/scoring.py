@@ -4,6 +4,7 @@ A *cost* here is a weighted impurity, summed over a split's branches. Lower is b
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -55,9 +56,9 @@ class Multiway(BestSplits):
 def search_multiway(tables: ContingencyTables, value_counts: Ints) -> Multiway:
     """Score each table as it stands: its values are the branches."""
     training, runs = tables.training, tables.runs
-    cost = training.criterion.weighted_impurity
-    after = runs.sums(cost(tables.statistics.astype(float, copy=False), tables.weights))
-    gain = gains(tables, cost(tables.totals, training.target.weight(tables.totals)), after)
+    statistics = tables.statistics.astype(float, copy=False)
+    costs = training.criterion.cost(statistics, tables.weights, lambda: runs.spread(tables.wholes))
+    gain = gains(tables, _cost_of(tables, tables.totals), runs.sums(costs))
     gain[runs.sums(tables.known_weights >= training.min_branch) < 2] = NO_SPLIT
     information = None
     if training.criterion.is_ratio:
@@ -75,11 +76,11 @@ class TwoWay(NamedTuple):
     right_known: Floats
 
 
-def two_way(training: Training, left: Floats, right: Floats) -> TwoWay:
+def two_way(training: Training, left: Floats, right: Floats, whole: Callable[[], Floats]) -> TwoWay:
     """Measure splits from their sides' statistics."""
     left_weight, right_weight = training.target.weight(left), training.target.weight(right)
-    cost = training.criterion.weighted_impurity(left, left_weight)
-    cost += training.criterion.weighted_impurity(right, right_weight)
+    cost = training.criterion.cost(left, left_weight, whole)
+    cost += training.criterion.cost(right, right_weight, whole)
     return TwoWay(cost, left_weight, left_weight, right_weight)
 
 
@@ -88,11 +89,13 @@ def prefixes(tables: ContingencyTables) -> TwoWay:
 
     The last in a table sends everything left, so its cost is that of the undivided rows.
     """
-    impurity, statistics = tables.training.criterion.weighted_impurity, tables.statistics
+    criterion, statistics = tables.training.criterion, tables.statistics
+    impurity = criterion.weighted_impurity
     are_many = len(statistics) >= MANY_CLASSES and statistics.dtype.kind == "i"
-    if are_many and isinstance(impurity, SumOverClasses):
+    if are_many and isinstance(impurity, SumOverClasses) and not criterion.whole_table:
         return _prefixes_by_changes(tables, impurity)
-    sides = two_way(tables.training, *tables.runs.sides(statistics))
+    left, right = tables.runs.sides(statistics)
+    sides = two_way(tables.training, left, right, lambda: tables.runs.spread(tables.wholes))
     if tables.known is None:
         return sides
     return TwoWay(sides.cost, sides.left_weight, *tables.runs.sides(tables.known))
@@ -122,21 +125,33 @@ def _prefixes_by_changes(tables: ContingencyTables, impurity: SumOverClasses) ->
 def gains(tables: ContingencyTables, before: Floats, after: Floats) -> Floats:
     """`Criterion.gain` for each table, from its cost undivided and its cost when split."""
     if (missing := tables.missing_branch) is not None:
-        cost, weight = tables.training.criterion.weighted_impurity, tables.training.target.weight
-        whole = tables.totals + missing
-        before, after = cost(whole, weight(whole)), after + cost(missing, weight(missing))
+        before, after = _cost_of(tables, tables.wholes), after + _cost_of(tables, missing)
     gain: Floats = (before - after) / tables.node_weights
     return gain
 
 
-def two_way_information(tables: ContingencyTables, left_weight: Floats) -> Floats:
-    """The split information of a split in two."""
-    right_weight = np.maximum(tables.runs.sums(tables.weights) - left_weight, 0)
-    return _split_information(tables, BITS.term(left_weight) + BITS.term(right_weight))
+def _cost_of(tables: ContingencyTables, statistics: Floats) -> Floats:
+    """The cost of one branch in each table."""
+    training = tables.training
+    return training.criterion.cost(
+        statistics, training.target.weight(statistics), lambda: tables.wholes
+    )
 
 
-def _split_information(tables: ContingencyTables, terms: Floats) -> Floats:
+def two_way_information(
+    tables: ContingencyTables, left_weight: Floats, of: Ints | None = None
+) -> Floats:
+    """The split information of a split in two of each table, or `of` those listed."""
+    which = slice(None) if of is None else of
+    right_weight = np.maximum(tables.runs.sums(tables.weights)[which] - left_weight, 0)
+    return _split_information(tables, BITS.term(left_weight) + BITS.term(right_weight), which)
+
+
+def _split_information(
+    tables: ContingencyTables, terms: Floats, which: Ints | slice = slice(None)
+) -> Floats:
     """The entropy of the branches' weights, from its terms. Missing values are one more part."""
     if tables.missing is not None:
-        terms = terms + BITS.term(tables.training.target.weight(tables.missing))
-    return BITS.combine(tables.node_weights, terms) / tables.node_weights
+        terms = terms + BITS.term(tables.training.target.weight(tables.missing))[which]
+    weights = tables.node_weights[which]
+    return BITS.combine(weights, terms) / weights

@@ -34,7 +34,7 @@ class Search:
     """Looks for splits in one table, under one set of options."""
 
     def __init__(self, training: Training) -> None:
-        self.training, self.groups = training, encode(training.data)
+        self.training, self.groups = training, encode(training)
         self.attribute_count = len(training.schema.attributes)
 
         # These two have a spare last entry, which LEAF finds since it is -1.
@@ -68,6 +68,7 @@ class Search:
             gains[places] = found.gain
             if found.split_information is not None:
                 informations[places] = found.split_information
+        gains *= level.scales[:, None]
         if self.training.options.no_reuse:
             gains[level.used] = NO_SPLIT
         return Candidates(gains, informations, list(zip(blocks, results, strict=True)))
@@ -92,9 +93,11 @@ class Search:
         tables = count_values(columns, level, skip_pure and columns.is_numeric)
         if columns.is_numeric:
             found = search_thresholds(tables, columns)
+        elif columns.kind == "multiway":
+            found = search_multiway(tables, self.outcome_counts[columns.attributes])
         else:
-            search = search_subsets if training.options.splits == "binary" else search_multiway
-            found = search(tables, self.outcome_counts[columns.attributes])
+            value_counts = self.outcome_counts[columns.attributes]
+            found = search_subsets(tables, value_counts, in_order=columns.kind == "ordered")
         if tables.uninformative is not None:
             found.gain[tables.uninformative] = NO_SPLIT
         return found

@@ -1,9 +1,10 @@
 """Splitting a categorical attribute into two subsets of its values.
 
 With two classes, the best split is a prefix of the values in order of one class's share (Breiman
-et al. 1984), so only those prefixes are tried. With more classes, or where `min_leaf` forbids the
-best prefix, every subset is tried as well. Where the values are too many for that, the orders by
-the shares of the next commonest classes are tried in its place, which may miss the best split.
+et al. 1984), and for squared error in order of their means, so only those prefixes are tried.
+Otherwise, or where `min_leaf` forbids the best prefix, every subset is tried as well. Where the
+values are too many for that, the orders by the shares of the next commonest classes are tried in
+its place, which may miss the best split.
 
 Of tied subsets the first one tried wins. Prefixes are tried from the shortest, starting at the
 value with the least share of the commonest class; then subsets by binary counting, with the first
@@ -21,6 +22,7 @@ from mltrees._util.runs import Runs
 from mltrees.learn.criteria import TINY
 from mltrees.learn.engine.scoring import BestSplits, gains, prefixes, two_way, two_way_information
 from mltrees.learn.engine.tables import ContingencyTables
+from mltrees.learn.training import Training
 from mltrees.tree.splits import Splits
 
 MAX_VALUES_TO_ENUMERATE = 12
@@ -41,6 +43,7 @@ class Subsets(BestSplits):
     tables: ContingencyTables
     chosen: Bools
     value_counts: Ints  # [column]
+    in_order: bool
 
     def write(self, tables: Ints, splits: Splits) -> None:
         """The side with fewer rows goes left, or else the first value's. All else goes right."""
@@ -55,18 +58,23 @@ class Subsets(BestSplits):
         splits.is_subset[nodes] = True
         splits.branch_count[nodes] = 2
         splits.routes[ranges(origins, self.value_counts[self.columns[tables]])] = 1
-        splits.routes[runs.spread(origins) + self.tables.values[positions]] = goes_right
+        values = self.tables.values[positions]
+        if self.in_order:  # Values with no rows keep their places in the order.
+            splits.routes[ranges(origins, runs.maxima(values * chosen) + 1)] = 0
+        else:
+            splits.routes[runs.spread(origins) + values] = goes_right
 
 
-def search_subsets(tables: ContingencyTables, value_counts: Ints) -> Subsets:
-    """The best two subsets for each table."""
+def search_subsets(tables: ContingencyTables, value_counts: Ints, in_order: bool) -> Subsets:
+    """The best two subsets for each table; `in_order`, only a first part and the rest."""
     training, lengths = tables.training, tables.runs.lengths
-    best, before, in_doubt = _best_prefix(
-        tables, first_largest(tables.totals.T, training.tolerance)
-    )
-    if len(tables.statistics) > 2:
+    lines = ordering_statistic(training, tables.totals)
+    best, before, in_doubt = _best_prefix(tables, None if in_order else lines)
+    if training.schema.is_regression:
+        in_doubt |= not training.criterion.follows_means
+    elif len(tables.statistics) > 2:
         in_doubt |= np.count_nonzero(tables.totals, axis=0) > 2
-    if len(doubtful := (in_doubt & (lengths > 2)).nonzero()[0]):
+    if len(doubtful := (in_doubt & (lengths > 2) & (not in_order)).nonzero()[0]):
         few = lengths[doubtful] <= MAX_VALUES_TO_ENUMERATE
         _try_every_subset(tables, doubtful[few], best)
         _try_other_orders(tables, doubtful[~few], best)
@@ -75,7 +83,7 @@ def search_subsets(tables: ContingencyTables, value_counts: Ints) -> Subsets:
     if training.criterion.is_ratio:
         information = two_way_information(tables, tables.runs.sums(tables.weights * best.chosen))
     return Subsets(
-        tables.nodes, tables.columns, gain, information, tables, best.chosen, value_counts
+        tables.nodes, tables.columns, gain, information, tables, best.chosen, value_counts, in_order
     )
 
 
@@ -86,22 +94,32 @@ def subset_masks(value_count: int) -> Bools:
     return (subsets >> np.arange(value_count)[:, None] & 1).astype(bool)
 
 
+def ordering_statistic(training: Training, totals: Floats) -> Ints:
+    """For each table, what its values are ordered by: the commonest class's share, or the mean."""
+    if training.schema.is_regression:
+        return np.ones(totals.shape[1:], np.intp)
+    return first_largest(totals.T, training.tolerance)
+
+
 def order_by_share(amounts: Array, weights: Floats, runs: Runs) -> Ints:
     """The values of each run, in rising order of their amounts for each row."""
-    shares = np.rint(amounts / (weights + TINY) * (1 << SHARE_BITS)).astype(np.int64)
-    keys = runs.spread(np.arange(len(runs)) << (SHARE_BITS + 1)) + shares
+    shares = (amounts / (weights + TINY)).clip(-1024, 1023)  # A mean is in standard deviations.
+    keys = np.rint(shares * (1 << SHARE_BITS)).astype(np.int64)
+    keys += runs.spread(np.arange(len(runs)) << (SHARE_BITS + 11))
     order: Ints = keys.argsort(kind="stable")
     return order
 
 
-def _best_prefix(tables: ContingencyTables, classes: Ints) -> tuple[Halves, Floats, Bools]:
-    """The best prefix in order of each table's given class.
+def _best_prefix(tables: ContingencyTables, lines: Ints | None) -> tuple[Halves, Floats, Bools]:
+    """The best prefix in order of each table's given statistic, or in the values' own order.
 
     With it come the cost of the undivided table, and whether `min_leaf` forbade a better prefix.
     """
     training, runs, positions = tables.training, tables.runs, np.arange(len(tables.values))
-    amounts = tables.statistics.take(runs.spread(classes * len(positions)) + positions)
-    order = order_by_share(amounts, tables.weights, runs)
+    order: Ints = positions
+    if lines is not None:
+        amounts = tables.statistics.take(runs.spread(lines * len(positions)) + positions)
+        order = order_by_share(amounts, tables.weights, runs)
 
     sides = prefixes(tables.rearranged(order, runs))
     merit, slack = -sides.cost, training.tolerance * tables.node_weights
@@ -132,14 +150,15 @@ def _best_mask(tables: ContingencyTables, masks: Bools) -> Halves:
     training, shape = tables.training, (len(tables.runs), len(masks))
     inside, outside = masks.astype(float), (~masks).astype(float)
     statistics, known = tables.statistics.reshape(-1, *shape), tables.known_weights.reshape(shape)
-    cost = two_way(training, statistics @ inside, statistics @ outside).cost
+    sides = statistics @ inside, statistics @ outside
+    cost = two_way(training, *sides, lambda: tables.wholes[..., None]).cost
     cost[np.minimum(known @ inside, known @ outside) < training.min_branch] = np.inf
     winners = first_largest(-cost / tables.node_weights[:, None], training.tolerance)
     return Halves(cost[np.arange(len(cost)), winners], masks.T[winners].reshape(-1))
 
 
 def _try_other_orders(tables: ContingencyTables, which: Ints, best: Halves) -> None:
-    if not len(which):
+    if not len(which) or tables.training.schema.is_regression:
         return
     part, tolerance = tables.take(which), tables.training.tolerance
     untried = part.totals.T.copy()

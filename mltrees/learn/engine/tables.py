@@ -32,6 +32,7 @@ class ContingencyTables:
     statistics: Array  # [statistic, value]
     missing: Floats | None = None  # [statistic, table]: the rows that are under no value
     known: Floats | None = None  # [value]: its weight before missing values were shared into it
+    missing_weights: Floats | None = None  # [table]: how many rows those are
     uninformative: Bools | None = None  # [table]
     highest: Ints | None = None  # [value]: the last code, where one stands for a range of them
 
@@ -54,6 +55,11 @@ class ContingencyTables:
     def missing_branch(self) -> Floats | None:
         """`[statistic, table]`, where the missing values are a branch of their own."""
         return self.missing if self.training.missing.is_a_value else None
+
+    @property
+    def wholes(self) -> Floats:
+        """`[statistic, table]`: all that is scored."""
+        return self.totals if self.missing_branch is None else self.totals + self.missing_branch
 
     def rearranged(self, positions: Ints, runs: Runs) -> Self:
         """The same tables, with the values at these positions."""
@@ -84,7 +90,20 @@ def count_values(columns: Columns, level: Level, skip_pure: bool) -> Contingency
         tables = _count_in_bins(columns, columns.slots, level)
     else:
         tables = _count_by_sorting(columns, level, skip_pure and not has_missing)
-    return _apply_missing_rule(tables, columns.missing_codes) if has_missing else tables
+    if has_missing:
+        tables = _apply_missing_rule(tables, columns.missing_codes)
+    return _with_class_weights(tables, level) if level.training.class_weights else tables
+
+
+def _with_class_weights(tables: ContingencyTables, level: Level) -> ContingencyTables:
+    target = level.training.target
+    return replace(
+        tables,
+        statistics=target.for_scoring(tables.statistics),
+        known=tables.known_weights,
+        missing=None if tables.missing is None else target.for_scoring(tables.missing),
+        node_weights=target.weight(target.for_scoring(level.statistics))[tables.nodes],
+    )
 
 
 def _apply_missing_rule(tables: ContingencyTables, missing_codes: Ints) -> ContingencyTables:
@@ -102,7 +121,8 @@ def _apply_missing_rule(tables: ContingencyTables, missing_codes: Ints) -> Conti
     known = tables.rearranged(kept, runs)
     known.statistics[:, runs.starts[is_blank]] = 0
 
-    known.uninformative = training.is_uninformative(known.totals, training.target.weight(missing))
+    known.missing_weights = training.target.weight(missing)
+    known.uninformative = training.is_uninformative(known.totals, known.missing_weights)
     rule, weights = training.missing, known.weights
     completed = rule.completed(known.statistics, weights, missing, runs, training.tolerance)
     if completed is None:
@@ -116,13 +136,13 @@ def _count_in_bins(columns: Columns, slots: Ints, level: Level) -> ContingencyTa
     (rows, nodes, weights), target = level.entries, level.training.target
     width = columns.slot_count | 1  # Bins a power of two apart would fight for one cache line.
     bins = target.statistics(
-        level.labels,
+        level.residuals,
         None if level.has_whole_rows else weights,
         groups=nodes * width - columns.first_slots[0],
         group_count=len(level) * width,
         offsets=slots.take(rows, axis=1),
     )
-    filled = (bins.max(axis=0) > 0).nonzero()[0]
+    filled = ((bins[0] if level.labels.dtype.kind == "f" else bins.max(axis=0)) > 0).nonzero()[0]
     table_nodes, table_columns = np.divmod(np.arange(len(level) * len(columns) + 1), len(columns))
     table_bins = table_nodes * width + (columns.first_slots - columns.first_slots[0])[table_columns]
     runs = Runs(filled.searchsorted(table_bins))  # One table past the last marks the end.
@@ -167,7 +187,7 @@ def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> Contin
         labels, weights = keys & bits.tag_mask, alike.lengths.astype(np.int32)
     else:
         entries = (keys & bits.tag_mask).astype(np.intp, copy=False)
-        labels, weights = level.labels.take(entries), level.entries.weights.take(entries)
+        labels, weights = level.residuals.take(entries), level.entries.weights.take(entries)
 
     values = Runs.of_equal(keys >> bits.tag)
     statistics = level.training.target.statistics(labels, weights, values.numbers, len(values))

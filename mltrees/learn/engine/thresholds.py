@@ -37,7 +37,7 @@ class Thresholds(BestSplits):
 def search_thresholds(tables: ContingencyTables, block: Columns) -> Thresholds:
     """The best threshold in each table, or the one at its median."""
     training, runs, sides = tables.training, tables.runs, prefixes(tables)
-    third = None if tables.missing_branch is None else training.target.weight(tables.missing_branch)
+    third = None if tables.missing_branch is None else tables.missing_weights
     forbidden = _forbidden(tables, sides, third)
     if training.has_close_numbers[block.attributes].any():
         numbers = block.numbers(runs.spread(tables.columns), tables.values)
@@ -47,15 +47,25 @@ def search_thresholds(tables: ContingencyTables, block: Columns) -> Thresholds:
     merit = -sides.cost
     np.putmask(merit, forbidden, NO_SPLIT)
 
+    penalty: Floats | float = 0
+    if training.options.cut_penalty:
+        penalty = training.threshold_penalty(runs.sums(~forbidden), tables.node_weights)
+    at_no_cost = gains(tables, sides.cost[runs.lasts], np.zeros(len(runs))) - penalty
+
     if training.options.numeric == "median":
         below, above = medians(runs, sides.left_known, training.tolerance)
     else:
-        below = runs.first_largest(merit, training.tolerance * tables.node_weights)
+        ranking, slack = merit, training.tolerance * tables.node_weights
+        if training.options.threshold_by == "ratio":
+            each_gain = runs.spread(at_no_cost) + merit / runs.spread(tables.node_weights)
+            informations = two_way_information(tables, sides.left_weight, of=runs.numbers)
+            ranking = training.criterion.score(each_gain, informations, training.tolerance)
+            slack = np.asarray(training.tolerance)
+        below = runs.first_largest(ranking, slack)
         above = np.minimum(below + 1, runs.lasts)
 
-    gain = gains(tables, sides.cost[runs.lasts], -merit[below])
+    gain = at_no_cost + merit[below] / tables.node_weights
     if training.options.cut_penalty:
-        gain -= training.threshold_penalty(runs.sums(~forbidden), tables.node_weights)
         gain[gain < training.tolerance] = NO_SPLIT
     information = None
     if training.criterion.is_ratio:

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mltrees._util.arrays import TOLERANCE, Floats, first_largest
+from mltrees._util.arrays import Floats, first_largest
 from mltrees._util.messages import note
 from mltrees._util.progress import progress
 from mltrees._util.text import spell_number
@@ -27,8 +27,8 @@ from mltrees.tree.tree import Tree
 
 FOLDS = 10
 
-CLOSE = 1e-14
-"""Alphas this close are tied. On a large table they are themselves small."""
+CLOSE = 1e-9
+"""Alphas that differ by this part of themselves are tied."""
 
 
 def prune_cost_complexity(tree: Tree, training: Training) -> Pruning:
@@ -46,8 +46,9 @@ def weakest_links(tree: Tree, options: Options) -> list[Step]:
     then. Links below it that would outlast it never get a step: they go with it. So each node,
     children first, absorbs the strongest links below it until those left are all weaker.
     """
-    impurities = CRITERIA[options.criterion].impurity(tree.statistics.T, tree.weights)
-    as_leaf = impurities * tree.weights / tree.weights[0]
+    scored = tree.target.for_scoring(tree.statistics.T)
+    weights = tree.target.weight(scored)
+    as_leaf = CRITERIA[options.criterion].impurity(scored, weights) * weights / weights[0]
     as_stump = tree.sums_over_children(as_leaf).tolist()
     costs, parents = as_leaf.tolist(), tree.parents.tolist()
     branch_counts = tree.splits.branch_count.tolist()
@@ -56,8 +57,9 @@ def weakest_links(tree: Tree, options: Options) -> list[Step]:
     heaps: dict[int, list[tuple[float, int, float, int]]] = {}
     for node in reversed(np.flatnonzero(~tree.is_leaf).tolist()):
         links = heaps.pop(node, [])
-        added, saved = max(costs[node] - as_stump[node], 0.0), branch_counts[node] - 1
-        while links and -links[0][0] >= added / saved - CLOSE:
+        added, saved = costs[node] - as_stump[node], branch_counts[node] - 1
+        added = added if added > 1e-12 * costs[node] else 0.0  # Less is rounding error.
+        while links and -links[0][0] >= added / saved * (1 - CLOSE):
             _, _, more_added, more_saved = heapq.heappop(links)
             added, saved = added + more_added, saved + more_saved
         heapq.heappush(links, (-added / saved, node, added, saved))
@@ -73,7 +75,9 @@ def weakest_links(tree: Tree, options: Options) -> list[Step]:
 
 
 def _steps_taken(path: list[Step], alpha: float) -> int:
-    return bisect_right(path, alpha + CLOSE, key=lambda step: step.alpha or 0.0) if alpha else 0
+    return (
+        bisect_right(path, alpha * (1 + CLOSE), key=lambda step: step.alpha or 0.0) if alpha else 0
+    )
 
 
 def _cross_validated_alpha(path: list[Step], training: Training) -> float:
@@ -88,7 +92,7 @@ def _cross_validated_alpha(path: list[Step], training: Training) -> float:
             rest = Training(data.take(folds != fold), options)
             costs += _costs_at(alphas, rest, held_out=data.take(folds == fold))
             advance(1)
-    alpha = alphas[first_largest(-costs, TOLERANCE)]
+    alpha = alphas[first_largest(-costs / (abs(costs).max() or 1), 1e-12)]
     how = f"{count}-fold cross-validation (seed {options.seed})"
     note(f"chose --alpha {spell_number(alpha)} by {how}")
     return alpha
@@ -105,10 +109,10 @@ def _costs_at(alphas: list[float], training: Training, held_out: Dataset) -> Flo
 
 def _typical_alphas(path: list[Step]) -> list[float]:
     """An alpha for each tree on the path: the geometric middle of its range, in few digits."""
-    ends = [max(step.alpha or 0.0, CLOSE) for step in path]
+    ends = [step.alpha or 1e-14 * (path[-1].as_leaf or 1) for step in path]
     alphas = [0.0]
     for low, high in pairwise([*ends, 4 * ends[-1]]):
-        if high - low > 2 * CLOSE:
-            roundings = (float(f"{(low * high) ** 0.5:.{digits}g}") for digits in range(2, 18))
+        if high > low * (1 + 4 * CLOSE):
+            roundings = (float(f"{low**0.5 * high**0.5:.{digits}g}") for digits in range(2, 18))
             alphas.append(next(alpha for alpha in roundings if low < alpha < high))
     return alphas

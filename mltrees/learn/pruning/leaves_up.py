@@ -211,7 +211,7 @@ class Raising:
             costs = sum(
                 np.bincount(v.sources, known, len(trying)) for v, known in self._send(trial)
             )
-            better = costs < best[trying] - tree.training.tolerance
+            better = costs < best[trying] - min(self.slack, tree.training.tolerance)
             best[trying[better]] = np.asarray(costs)[better]
             best_child[trying[better]] = trial.nodes[better]
             children, parents = np.delete(children, firsts), np.delete(parents, firsts)

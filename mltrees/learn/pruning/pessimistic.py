@@ -19,14 +19,14 @@ SLACK = 0.1 + NEGLIGIBLE
 
 def prune_pessimistic(tree: Tree, training: Training) -> Pruning:
     """Prune, children first, wherever a leaf is estimated to err no more than the subtree."""
-    confidence = training.options.confidence
+    confidence, counts = training.options.confidence, training.target.for_scoring
     if not training.options.raise_:
         return prune_to_leaves(
-            tree, estimated_errors(tree.statistics / training.unit, confidence), SLACK
+            tree, estimated_errors(counts(tree.statistics.T).T / training.unit, confidence), SLACK
         )
     return Raising(
         EditableTree(tree, training, valid=training.data.take(np.arange(0))),
-        lambda visit: estimated_errors(visit.statistics.T, confidence),
+        lambda visit: estimated_errors(counts(visit.statistics).T, confidence),
         SLACK,
         largest_only=True,
     ).prune()

@@ -15,11 +15,11 @@ from mltrees.tree.tree import Tree
 def prune_bottom_up(tree: Tree, training: Training, valid: Dataset) -> Pruning:
     """Prune, children first, wherever the validation rows do no worse (Quinlan 1987)."""
     if not training.options.raise_:
-        return prune_to_leaves(tree, validation_costs(tree, valid), TOLERANCE)
+        return prune_to_leaves(tree, validation_costs(tree, valid), _slack(tree))
     return Raising(
         EditableTree(tree, training, valid),
         lambda visit: _costs(tree.target, valid, visit.valid_rows, visit.labels),
-        TOLERANCE,
+        _slack(tree),
         largest_only=False,
     ).prune()
 
@@ -40,8 +40,24 @@ def prune_greedy(tree: Tree, valid: Dataset) -> Pruning:
     to_match = np.zeros(len(tree))  # The best gain below each node, or 0: a loss never goes.
     for level in reversed(tree.levels[1:]):
         np.maximum.at(to_match, tree.parents[level], np.maximum(gains[level], to_match[level]))
-    nodes = _best_first(tree.highest(gains >= to_match - TOLERANCE), gains)
+    nodes = _best_first(tree.highest(gains >= to_match - _slack(tree)), gains / (_slack(tree) or 1))
     return Pruning.of_leaves(tree, leaf_steps(nodes, as_subtree, as_leaf))
+
+
+def prune_top_down(tree: Tree, valid: Dataset) -> Pruning:
+    """Pre-pruning (Zhou, Machine Learning, section 4.3): split only where that at once does better.
+
+    What is below a split does not matter, so this is the same as stopping while growing.
+    """
+    as_leaf = validation_costs(tree, valid)
+    as_stump = tree.sums_over_children(as_leaf)
+    nodes = tree.highest(~tree.is_leaf & (as_leaf <= as_stump + _slack(tree)))
+    return Pruning.of_leaves(tree, leaf_steps(nodes, as_stump, as_leaf))
+
+
+def _slack(tree: Tree) -> float:
+    """Costs this close are tied."""
+    return TOLERANCE * float(tree.target.scale(tree.statistics[0]))
 
 
 def validation_costs(tree: Tree, valid: Dataset) -> Floats:
@@ -59,7 +75,7 @@ def _costs(target: Target, valid: Dataset, entries: Entries, labels: Array) -> F
 
 
 def _best_first(nodes: Ints, gains: Floats) -> Ints:
-    """The nodes by falling gain, and by number where gains are tied."""
+    """The nodes by falling gain, and by number where gains are within 1."""
     nodes = nodes[np.argsort(-gains[nodes])]
-    ranks = np.cumsum(np.diff(gains[nodes], prepend=np.inf) < -TOLERANCE)
+    ranks = np.cumsum(np.diff(gains[nodes], prepend=np.inf) < -1)
     return nodes[np.lexsort((nodes, ranks))]

@@ -24,7 +24,7 @@ class Replay:
     >>> fit = mltrees.build("house-votes", prune="greedy").fit
     >>> replay = Replay(fit.grown, fit.pruning.steps)
     >>> replay.sizes.tolist(), len(replay.tree_at(1).tree)
-    ([29, 11, 3], 11)
+    ([29, 5, 3], 5)
 
     Attributes:
         origin: The index in the grown tree of the node that each is a version of.
@@ -84,11 +84,12 @@ class Replay:
     def visits(self, cells: Floats) -> Iterator[Entries]:
         """Every visit of a row to a version, at whatever time."""
         shares, cells = self.joined("shares"), np.ascontiguousarray(cells)
+        splits = Splits.joined([tree.applied_splits for tree in self.trees])
 
         def onward(entries: Entries) -> Entries:
             inner = entries.at(self.splits.branch_count > 0, renumber=False)
             passed_on = entries.at(self.successor != NONE, renumber=False)
-            below = descend(self.splits, self.first_child, shares, cells, inner)
+            below = descend(splits, self.first_child, shares, cells, inner)
             return Entries.joined(
                 [below, passed_on._replace(nodes=self.successor[passed_on.nodes])]
             )

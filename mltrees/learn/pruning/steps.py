@@ -22,8 +22,9 @@ class Step(NamedTuple):
     Nodes go by their numbers in the grown tree. A raised child keeps its own number, so later
     steps name it and not the parent whose place it took.
 
-    The figures are the validation weight classified right (greedy and bottom-up), the estimated
-    errors (pessimistic), or the leaves' impurity times their share of the rows (cost-complexity).
+    The figures are the validation weight classified right, or its squared error (reduced-error
+    methods); the estimated errors (pessimistic); the leaves' impurity times their share of the rows
+    (cost-complexity); or the split's statistic and then its p-value (chi-square).
 
     Attributes:
         node: The root of the subtree.

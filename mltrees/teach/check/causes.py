@@ -25,9 +25,16 @@ def other_criteria(options: Options) -> Iterator[tuple[str, Options]]:
     stated = CRITERIA[options.criterion]
     for name, criterion in CRITERIA.items():
         # One that is not strictly concave ties so often that it would explain almost any choice.
-        if criterion is not stated and criterion.is_strictly_concave:
+        is_telling = criterion.is_strictly_concave or criterion.is_for_numbers
+        if (
+            criterion is not stated
+            and is_telling
+            and criterion.is_for_numbers == stated.is_for_numbers
+        ):
             penalty = options.cut_penalty and criterion.is_in_bits
-            other = replace(options, criterion=name, gain_guard=False, cut_penalty=penalty)
+            other = replace(
+                options, criterion=name, gain_guard=False, threshold_by="gain", cut_penalty=penalty
+            )
             yield f"using {criterion.score_name} in place of {stated.score_name}", other
 
 
@@ -47,7 +54,7 @@ def _unweighted(splits: SplitList) -> Floats:
     impurity, weights = splits.node.training.criterion.impurity, splits.weights
     mean = impurity(splits.scored, weights).sum(axis=0) / ((weights > 0).sum(axis=0) + TINY)
     before = impurity(splits.scored.sum(axis=1), weights.sum(axis=0))
-    return _scores(splits, (before - mean) * weights.sum(axis=0) / splits.node.weight)
+    return _scores(splits, (before - mean) * weights.sum(axis=0) / splits.node.scored_weight)
 
 
 def _negated(splits: SplitList) -> Floats:
@@ -56,7 +63,13 @@ def _negated(splits: SplitList) -> Floats:
 
 def _has_plain_scores(options: Options) -> bool:
     """There is no saying what a wrong score would do to these limits."""
-    return not (options.gain_guard or options.cut_penalty or options.min_gain is not None)
+    return not (
+        options.root
+        or CRITERIA[options.criterion].whole_table
+        or options.gain_guard
+        or options.cut_penalty
+        or options.min_gain is not None
+    )
 
 
 def _best_by(merit: Callable[[SplitList], Floats], split: Split, root: NodeRows) -> bool:

@@ -21,6 +21,7 @@ class Kind(StrEnum):
     THRESHOLD = "wrong cut"
     SUBSET = "wrong subset"
     CLASS = "wrong class"
+    VALUE = "wrong value"
     EARLY_STOP = "stops early"
     NEEDLESS_SPLIT = "needless split"
     SMALL_BRANCHES = "branches too small"
@@ -70,7 +71,11 @@ def reuse(node: StudentNode, attribute: Attribute, options: Options) -> Finding 
     if options.no_reuse:
         return Finding(Kind.REUSE, f"{again}, and --no-reuse allows one test on a path.")
     # If it still divides the rows, the slip was above: that split left some values together.
-    if options.splits == "multiway" and not attribute.is_numeric and len(node.values) < 2:
+    if (
+        options.splits == "multiway"
+        and not (attribute.is_numeric or attribute.is_ordered)
+        and len(node.values) < 2
+    ):
         return Finding(Kind.REUSE, f"{again}, so it cannot divide these rows.")
     return None
 
@@ -100,12 +105,13 @@ def _wrong_kind(node: StudentNode, attribute: Attribute, options: Options) -> st
     if attribute.is_numeric:
         return _not_a_threshold(node, name, has_missing)
     taken = [branch for branch in node.branches if branch != NO_BRANCH]
-    if options.splits == "binary" and len(set(taken)) > 2:
+    in_two = options.splits == "binary" or attribute.is_ordered
+    if in_two and len(set(taken)) > 2:
         return (
             f"It splits {name} {len(set(taken))} ways, but a split must have two branches. "
             "If each value should have its own, check with --splits multiway."
         )
-    if options.splits == "binary" or len(set(taken)) == len(taken):
+    if in_two or len(set(taken)) == len(taken):
         return None
     if isinstance(node.children[0].condition, AtMost | Above):
         return (

@@ -1,12 +1,16 @@
 """Judging each node by the rules of growing, on the rows that the student's own tree sends it."""
 
 from collections.abc import Sequence
+from decimal import Decimal
+from itertools import compress
 
 import numpy as np
 
 from mltrees._util.arrays import Floats
+from mltrees._util.formulas import precise
 from mltrees._util.messages import listing
 from mltrees._util.text import spell_number, spell_word
+from mltrees.data.numbers import number_in
 from mltrees.learn.grow import MIN_ERRORS_SAVED
 from mltrees.learn.node import NodeRows, Split
 from mltrees.learn.training import NO_SPLIT, Training
@@ -22,13 +26,16 @@ def judge_growth(all_rows: NodeRows, trees: Sequence[list[StudentNode]]) -> Find
     """The fault of each wrong node in the trees. A node has at most one."""
     training = all_rows.training
     findings: Findings = {}
-    stopped = set()
+    stopped, offers, max_leaves = set(), {}, training.options.max_leaves
     for node, rows, split in walk(all_rows, [tree[0] for tree in trees]):
         if rows.stop:
             stopped.add(node)
         found = (
             _judge_split(node, split) if split else _early_stop(rows) or wrong_class(node, training)
         )
+        if max_leaves and not rows.stop and (offered := split or rows.best_split()):
+            offers[node] = _offer(offered, all_rows)
+            found = found if split else wrong_class(node, training)
         if found:
             findings[node] = found
     for tree in trees:
@@ -36,8 +43,10 @@ def judge_growth(all_rows: NodeRows, trees: Sequence[list[StudentNode]]) -> Find
             if node.children and not node.counts and node.parent and node.parent.counts:
                 reason = "No rows come here, so there is nothing to split."
                 findings[node] = Finding(Kind.NEEDLESS_SPLIT, reason)
+        if max_leaves and training.options.prune == "none" and not training.options.collapse:
+            findings.update(_out_of_turn(tree[0], offers, max_leaves))
         if training.options.collapse and training.options.prune == "none":
-            findings.update(_uncollapsed(tree, findings))
+            findings.update(_uncollapsed(tree, findings, training))
     # Where a tree goes on past a node that must be a leaf, only the first split is a fault.
     return {
         node: found
@@ -50,13 +59,55 @@ def judge_growth(all_rows: NodeRows, trees: Sequence[list[StudentNode]]) -> Find
 
 
 def wrong_class(leaf: StudentNode, training: Training) -> Finding | None:
-    least, classes = max(leaf.counts) - training.tolerance, training.schema.classes
-    right = [name for name, count in zip(classes, leaf.counts, strict=True) if count >= least]
+    if training.schema.is_regression:
+        return _wrong_value(leaf)
+    counts = training.target.for_scoring(np.array(leaf.counts))
+    right = list(compress(training.schema.classes, counts >= counts.max() - training.tolerance))
     if leaf.label in right:
         return None
     says = "names no class" if leaf.label is None else f"says {spell_word(leaf.label)}"
     commonest = "commonest class is" if len(right) == 1 else "commonest classes are"
     return Finding(Kind.CLASS, f"It {says}, but the {commonest} {listing(map(spell_word, right))}.")
+
+
+def _wrong_value(leaf: StudentNode) -> Finding | None:
+    """The mean is right to as many places as it is written."""
+    written = number_in(leaf.label or "")
+    if written is None:
+        return Finding(
+            Kind.VALUE, f"It gives no number, but the rows' mean is {precise(leaf.mean)}."
+        )
+    place = 10.0 ** min(int(Decimal(str(written)).normalize().as_tuple().exponent), 0)
+    if abs(written - leaf.mean) <= place * 0.500001 + 1e-12 * abs(leaf.mean):
+        return None
+    return Finding(Kind.VALUE, f"It says {leaf.label}, but the rows' mean is {precise(leaf.mean)}.")
+
+
+def _out_of_turn(
+    root: StudentNode, offers: dict[StudentNode, tuple[float, int]], max_leaves: int
+) -> Findings:
+    """The faults under `--max-leaves`, given what each split removes and the leaves it adds."""
+    findings, frontier, leaves = {}, [root], 1
+    while frontier := [node for node in frontier if node in offers]:
+        node = max(frontier, key=lambda each: (offers[each][0], bool(each.children)))
+        frontier.remove(node)
+        if leaves + offers[node][1] <= max_leaves:
+            leaves, frontier = leaves + offers[node][1], frontier + node.children
+            if not node.children and offers[node][0] > 0:
+                reason = "Its split is the best one left, and --max-leaves has room for it."
+                findings[node] = Finding(Kind.EARLY_STOP, reason)
+        elif node.children:
+            reason = "Better splits elsewhere leave no room for this one under --max-leaves."
+            findings[node] = Finding(Kind.NEEDLESS_SPLIT, reason)
+    return findings
+
+
+def _offer(split: Split, all_rows: NodeRows) -> tuple[float, int]:
+    costs = split.node.training.weighted_impurities
+    removed = costs(split.node.statistics) - sum(
+        costs(child.statistics) for child in split.children
+    )
+    return round(float(removed / (costs(all_rows.statistics) or 1)), 12), split.branch_count - 1
 
 
 def may_be_leaf(rows: NodeRows, tries: list[NodeRows] | None = None) -> bool:
@@ -86,12 +137,14 @@ def _early_stop(rows: NodeRows) -> Finding | None:
     if may_be_leaf(rows):
         return None
     reason = "It is a leaf, but its classes are mixed and a split gains something."
+    if rows.training.schema.is_regression:
+        reason = reason.replace("classes are mixed", "targets differ")
     return Finding(Kind.EARLY_STOP, reason, best=_best(rows))
 
 
-def _uncollapsed(tree: list[StudentNode], findings: Findings) -> Findings:
+def _uncollapsed(tree: list[StudentNode], findings: Findings, training: Training) -> Findings:
     """The highest subtrees that save no error, unless some other fault in them could be why."""
-    errors = {node: sum(node.counts) - max(node.counts, default=0) for node in tree}
+    errors = {n: float(training.target.errors(np.array(n.counts))) if n.counts else 0 for n in tree}
     below: dict[StudentNode, float] = {}
     for node in reversed(tree):
         below[node] = sum(map(below.__getitem__, node.children)) if node.children else errors[node]
@@ -119,16 +172,15 @@ def is_right(split: Split) -> bool:
     gains[own] = split.gain
     if training.criterion.is_ratio:
         informations[own] = split.split_information
-        scores = training.scores(gains, informations)
+        scores = rows.compete(gains, informations).scores
         # Of a rival's thresholds or subsets that tie on gain, take the one of least gain ratio.
         for rival in np.flatnonzero(scores > scores[own] + rows.tolerance).tolist():
             informations[rival] = max(tied.split_information for tied in rows.tied_splits(rival))
-    return bool(training.winners(training.scores(gains, informations))[own])
+    return bool(rows.compete(gains, informations).winners[own])
 
 
 def is_best_of_attribute(split: Split) -> bool:
-    rows = split.node
-    return split.is_allowed and split.gain >= rows.gains[split.attribute] - rows.tolerance
+    return split.is_best_of_attribute
 
 
 def _cannot_pay(split: Split) -> bool:
@@ -156,6 +208,8 @@ def _judge_split(node: StudentNode, split: Split) -> Finding | None:
 
 def _why_a_leaf(rows: NodeRows) -> str:
     options = rows.training.options
+    if rows.stop == "pure" and rows.training.schema.is_regression:
+        return "Its rows all have one value of the target, so it should be a leaf."
     if np.count_nonzero(rows.statistics) == 1:
         return "Its rows are all of one class, so it should be a leaf."
     if rows.stop == "pure":
@@ -173,6 +227,10 @@ def _why_it_lost(split: Split) -> tuple[Kind, str]:
     kind = Kind.ATTRIBUTE if not wins else Kind.THRESHOLD if is_numeric else Kind.SUBSET
     if not rows.winners:
         return Kind.NEEDLESS_SPLIT, f"{_why_none_wins(split)}, so it should be a leaf."
+    if "root" in rows.competition.barriers and not wins:
+        return kind, f"--root asks for {options.root} here."
+    if rows.kind(split.attribute) == "ordered" and np.count_nonzero(np.diff(split.branches)) > 1:
+        return Kind.SUBSET, "The attribute's values are ordered, so a split must keep their order."
     if not split.divides:
         return kind, "It sends all the rows down one branch."
     if is_median and wins and not split.is_allowed:
@@ -187,6 +245,8 @@ def _why_it_lost(split: Split) -> tuple[Kind, str]:
             "25, and neighbours over 0.00001 apart"
         )
         return Kind.SMALL_BRANCHES, f"{reason}{more if is_numeric and options.c45_rules else ''}."
+    if wins and is_numeric and options.threshold_by == "ratio":
+        return kind, "The attribute is right, but another threshold has a higher gain ratio."
     if wins and not is_best_of_attribute(split):
         way = "threshold" if is_numeric else "division of its values"
         return kind, f"The attribute is right, but another {way} gains more."
@@ -209,7 +269,7 @@ def _why_outscored(split: Split) -> str:
     if not training.criterion.is_ratio:
         return f"Another attribute gains more.{ties}"
     if training.options.gain_guard and rows.scores[split.attribute] == NO_SPLIT:
-        average: Floats = training.average_gain(rows.gains)
+        average: Floats = rows.competition.average_gain
         if split.gain < average:
             return f"Only an attribute with at least the average gain, {average:.4f}, competes."
     if split.attribute in rows.winners:

@@ -121,6 +121,8 @@ class Marker:
         counts = {
             name: weight * self.judge.all_rows.training.unit for name, weight in weights if weight
         }
+        if self.names.schema.is_regression and node.counts:
+            counts = {"rows": node.counts[0] * self.judge.all_rows.training.unit, "mean": node.mean}
         kind, reason, chosen, best = ruling.findings[node]
         causes = tuple(ruling.causes_at.get(node, ()))
         return Fault(node.number, node.path, counts, str(kind), reason, chosen, best, causes)

@@ -67,7 +67,12 @@ class NameMatcher:
         """The message for a class that the data lacks. Where no rows come, any word will do."""
         known = {None, *self.schema.classes}
         for leaf in tree:
-            if leaf.counts and not leaf.children and leaf.label not in known:
+            if (
+                self.schema.classes
+                and leaf.counts
+                and not leaf.children
+                and leaf.label not in known
+            ):
                 return (
                     f"node {leaf.number} names the class {quotation(str(leaf.label))}, but the "
                     f"classes of {self.data.origin.name} are {_listed(self.schema.classes)}"

@@ -88,12 +88,13 @@ class Regrowth:
     def _relabel(self, tree: Tree, root: StudentNode) -> None:
         """Tied classes may differ from the learner's, which matters to the validation rows."""
         pairs = list(_pairs(root, tree))
-        if self.random and self.fit.valid is not None:
+        if self.random and self.fit.valid is not None and tree.schema.classes:
             nearest = {twin: node for node, twin, _ in pairs}
-            least = tree.statistics.max(axis=1) - self.training.tolerance * self.training.unit
+            counts = tree.target.for_scoring(tree.statistics.T).T
+            least = counts.max(axis=1) - self.training.tolerance * self.training.unit
             for index, parent in enumerate(tree.parents.tolist()):
                 node = nearest.setdefault(index, nearest[parent])
-                tied = np.flatnonzero(tree.statistics[index] >= least[index]).tolist()
+                tied = np.flatnonzero(counts[index] >= least[index]).tolist()
                 if len(tied) > 1 and tree.weights[index]:
                     tree.labels[index] = self.random.choice(tied)
                     self.ties.add(node)
@@ -129,7 +130,7 @@ def _is_followed(node: StudentNode, grown: Findings, training: Training) -> bool
 
 def _right_label(node: StudentNode, training: Training) -> int | None:
     """A leaf's class, if it is right."""
-    if node.children or wrong_class(node, training):
+    if node.children or training.schema.is_regression or wrong_class(node, training):
         return None
     return training.schema.classes.index(str(node.label))
 

@@ -31,6 +31,7 @@ class StudentNode:
         rest_goes_right: Whether a value that no branch names takes the last, as in the adult
             format.
         counts: The weight of each class, once rows have come; empty if none do.
+        mean: For regression, the mean of those rows' targets; `counts` are then their moments.
         values: The tested attribute's values among those rows, in order.
         branches: For each of those values, the child that takes it, or NO_BRANCH.
         doubled: Those that several children take. The first gets their rows.
@@ -46,6 +47,7 @@ class StudentNode:
     rest_goes_right: bool = False
 
     counts: list[float] = field(default_factory=list)
+    mean: float = 0
     values: list[float] = field(default_factory=list)
     branches: list[int] = field(default_factory=list)
     doubled: list[float] = field(default_factory=list)
@@ -117,7 +119,7 @@ def walk(
         below: list[tuple[StudentNode, NodeRows]] = []
         seen: dict[tuple[object, ...], Split] = {}
         for node, rows in level:
-            node.counts, split = rows.statistics.tolist(), None
+            node.counts, node.mean, split = rows.statistics.tolist(), float(rows.prediction), None
             if node.children:
                 split = split_of(node, rows)
                 key = rows, node.attribute, split.branch_count, split.branches.tobytes()
@@ -143,7 +145,7 @@ def split_of(node: StudentNode, rows: NodeRows) -> Split:
         options.empty_branches == "drop" or training.missing.is_a_value
     )
     if NO_BRANCH in branches and not may_forget:
-        in_two = training.schema.attributes[node.attribute].is_numeric or options.splits == "binary"
+        in_two = rows.kind(node.attribute) != "multiway"
         spares = (repeat if in_two else count)(len(node.children))
         branches = [next(spares) if branch == NO_BRANCH else branch for branch in branches]
     branch_count = max(len(node.children), max(branches, default=0) + 1)

@@ -69,6 +69,8 @@ def _atom(atom: Atom) -> str:
             return rf"\log_2 {_atom(of)}"
         case Square(of):
             return rf"\left({_atom(of)}\right)^2"
+        case Function("sqrt", [of]):
+            return rf"\sqrt{{{_atom(of)}}}"
         case Function(name, arguments):
             return rf"\mathrm{{{name}}}\left({', '.join(map(_atom, arguments))}\right)"
         case _:

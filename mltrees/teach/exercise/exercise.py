@@ -143,6 +143,8 @@ def save_exercises(exercises: Sequence[Exercise], folder: PathLike) -> None:
 
 def _definition(criterion: Criterion) -> str:
     impurity, gain = criterion.impurity_name, "gain" if criterion.is_ratio else criterion.score_name
+    if criterion.whole_table:
+        return criterion.definition
     text = (
         f"{criterion.definition} A split's {gain} is the {impurity} of the rows, less the "
         f"{impurity} of each branch weighted by its share of the rows."

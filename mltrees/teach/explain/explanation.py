@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from mltrees._util.files import PathLike, write_files
+from mltrees._util.formulas import amount
 from mltrees._util.messages import InputError, plural
 from mltrees._util.text import spell_word
 from mltrees.formats.registry import DOCUMENT_EXTENSIONS, format_of
@@ -17,7 +18,7 @@ from mltrees.teach.document.blocks import Block, Paragraph, Picture, Section
 from mltrees.teach.explain.facts import plain
 from mltrees.teach.explain.node_wording import MAX_COMPARED, node_section
 from mltrees.teach.explain.pruning_wording import pruning_section
-from mltrees.teach.explain.terms import Terms
+from mltrees.teach.explain.terms import Terms, series
 from mltrees.teach.explain.tree_facts import TreeFacts
 
 Nodes: TypeAlias = int | Iterable[int] | Literal["all"] | None
@@ -128,6 +129,12 @@ class Explanation(Typeset):
         )
         if self._fit.valid is not None or self._terms.missing.drops_rows:
             text += " Row numbers count those rows alone."
+        if weights := self._terms.training.class_weights:
+            times = [
+                f"{spell_word(c)} by {amount(w)}"
+                for c, w in zip(data.schema.classes, weights, strict=True)
+            ]
+            text += f" Scores and votes multiply the rows of {series(times)}."
         return Paragraph(f"{text} {ROUNDING}")
 
 

@@ -4,7 +4,9 @@ from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from mltrees.learn.training import Barrier, Stop
+from mltrees.learn.competition import Barrier
+from mltrees.learn.pruning.chi_square import ChiSquare
+from mltrees.learn.training import Stop
 from mltrees.tree.conditions import Condition, Merged
 
 Counts: TypeAlias = tuple[float, ...]
@@ -12,12 +14,18 @@ Counts: TypeAlias = tuple[float, ...]
 
 @dataclass(frozen=True)
 class ClassMix:
-    """The classes of some rows. `exact` is the impurity as a fraction, where it is one."""
+    """The classes of some rows. `exact` is the impurity as a fraction, where it is one.
+
+    For regression, `counts` are the weight, and the sum and the sum of squares of the differences
+    from the node's mean; and these rows have a `mean` and a `squared_error` of their own.
+    """
 
     counts: Counts
     weight: float
     impurity: float
     exact: Fraction | None
+    mean: float | None = None
+    squared_error: float | None = None
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Row:
 
     number: int
     cells: tuple[str | float | None, ...]
-    label: str
+    label: str | float
     weight: float
 
 
@@ -59,6 +67,7 @@ class Trial:
     gain: float
     allowed: bool
     chosen: bool
+    gain_ratio: float | None = None
 
 
 @dataclass(frozen=True)
@@ -71,7 +80,8 @@ class Trials:
         allowed: How many of those leave enough rows in their branches.
         tied: How many others gain as much as the chosen one.
         ordered_by: Where subsets are too many to list, the class by whose share the values were
-            put in order.
+            put in order, or "the mean".
+        is_exhaustive: Whether the search is sure to have found the best.
     """
 
     shown: tuple[Trial, ...]
@@ -79,6 +89,7 @@ class Trials:
     allowed: int
     tied: int
     ordered_by: str | None = None
+    is_exhaustive: bool = True
 
 
 @dataclass(frozen=True)
@@ -106,6 +117,7 @@ class SplitFacts:
     gain_ratio: float | None
     exact_after: Fraction | None
     exact_gain: Fraction | None
+    chi_square: ChiSquare | None = None
 
 
 @dataclass(frozen=True)
@@ -229,6 +241,8 @@ def plain(fact: Any) -> Any:
         return str(fact)
     if is_dataclass(fact):
         return {field.name: plain(getattr(fact, field.name)) for field in fields(fact)}
+    if isinstance(fact, ChiSquare):
+        return fact._asdict()
     if isinstance(fact, tuple | list):
         return [plain(part) for part in fact]
     return fact

@@ -3,15 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from mltrees._util.formulas import amount, figure, joined
 from mltrees._util.text import spell_number, spell_word
 from mltrees.data.schema import Attribute
-from mltrees.learn.training import GUARD_SLACK
+from mltrees.learn.competition import GUARD_SLACK
 from mltrees.teach.document.blocks import Block, Equation, Paragraph, Section, Table
 from mltrees.teach.explain.facts import Candidate, Counts, NodeFacts, Working
 from mltrees.teach.explain.pruning_wording import step_blocks
 from mltrees.teach.explain.split_wording import candidate_section
-from mltrees.teach.explain.terms import Terms, names, place, present, result, rows
+from mltrees.teach.explain.terms import Terms, names, place, rows
 from mltrees.tree.conditions import AtMost, OneOf
 
 MAX_COLUMNS_SHOWN = 10
@@ -39,10 +41,14 @@ def working_blocks(terms: Terms, working: Working, most_worked: int | None = Non
     """From some rows to the attribute that wins there, or to the reason why none does."""
     mix = working.mix
     blocks: list[Block] = [_rows_here(terms, mix.counts, working.row_count)]
-    is_mixed = len(present(mix.counts)) > 1
+    is_mixed = len(terms.labels_in(mix.counts)) > 1 or bool(mix.squared_error)
     if is_mixed and working.rows and len(terms.schema.attributes) <= MAX_COLUMNS_SHOWN:
         blocks.append(_rows_table(terms, working))
-    if is_mixed:
+    if mix.squared_error:
+        blocks += terms.mean_equations(
+            mix, [(float(row.label), row.weight) for row in working.rows]
+        )
+    if is_mixed and not terms.criterion.whole_table:
         blocks.append(terms.impurity_equation(mix))
     if not working.candidates:
         return [*blocks, Paragraph(why_stopped(terms, working))]
@@ -66,23 +72,31 @@ def _has_trials(candidate: Candidate) -> bool:
 
 
 def _rows_here(terms: Terms, counts: Counts, row_count: int | None = None) -> Paragraph:
-    weight = sum(counts)
+    weight = terms.weight(counts)
     if not weight:
         return Paragraph("No training row comes here.")
+    counted = f": {terms.counted(counts)}." if terms.schema.classes else "."
     if row_count is None or amount(weight) == amount(row_count):
-        return Paragraph(f"{rows(weight)}: {terms.counted(counts)}.")
-    return Paragraph(f"{rows(row_count)}, of weight {amount(weight)}: {terms.counted(counts)}.")
+        return Paragraph(f"{rows(weight)}{counted}")
+    return Paragraph(f"{rows(row_count)}, of weight {amount(weight)}{counted}")
 
 
 def _rows_table(terms: Terms, working: Working) -> Table:
     weighted = any(row.weight != 1 for row in working.rows)
     header = ["Row", *map(spell_word, [*terms.schema.names, terms.schema.target])]
     lines = [
-        [str(row.number), *map(_cell, terms.schema.attributes, row.cells), spell_word(row.label)]
+        [
+            str(row.number),
+            *map(_cell, terms.schema.attributes, row.cells),
+            _cell(Attribute(terms.schema.target), row.label),
+        ]
         + [amount(row.weight)] * weighted
         for row in working.rows
     ]
-    kinds = [*(attribute.is_numeric for attribute in terms.schema.attributes), False]
+    kinds = [
+        *(attribute.is_numeric for attribute in terms.schema.attributes),
+        terms.schema.is_regression,
+    ]
     words = [at for at, is_numeric in enumerate(kinds, 1) if not is_numeric]
     return Table([*header, *["Weight"] * weighted], lines, words)
 
@@ -102,9 +116,14 @@ def _moved(node: NodeFacts) -> str:
 
 
 def _ending(terms: Terms, node: NodeFacts) -> Iterator[Block]:
-    if node.collapsed:
+    if node.collapsed and terms.options.max_leaves:
+        other = ", or else --collapse removed it" * terms.options.collapse
+        yield Paragraph(
+            f"Splits are made best first, and --max-leaves had no room for this one{other}."
+        )
+    elif node.collapsed:
         counts = node.working.mix.counts
-        errors = rows(sum(counts) - max(counts))
+        errors = rows(terms.weight(counts) - max(counts))
         yield Paragraph(
             f"A leaf here gets {errors} wrong, and the subtree grown from this split gets no fewer "
             "wrong. So it was collapsed into a leaf (--collapse)."
@@ -118,8 +137,9 @@ def _ending(terms: Terms, node: NodeFacts) -> Iterator[Block]:
         [
             str(child.condition),
             str(child.number),
-            amount(sum(child.counts)),
-            *[terms.counted(child.counts)] * (len(present(node.counts)) <= MAX_CLASSES_SHOWN),
+            amount(terms.weight(child.counts)),
+            *[terms.counted(child.counts)]
+            * (0 < len(terms.labels_in(node.counts)) <= MAX_CLASSES_SHOWN),
             "split again" if child.label is None else f"leaf: {spell_word(child.label)}",
         ]
         for child in node.children
@@ -127,7 +147,11 @@ def _ending(terms: Terms, node: NodeFacts) -> Iterator[Block]:
     header = ["Branch", "Node", "Rows", *["Classes"] * (len(lines[0]) > 4), ""]
     yield Table(header, lines, words=(0, 3, 4))
     if _has_absent_values(node):
-        yield Paragraph("Values that no row had here go with the second branch.")
+        is_ordered = terms.schema.attributes[
+            terms.schema.names.index(str(node.attribute))
+        ].is_ordered
+        where = "keep their places in the order" if is_ordered else "go with the second branch"
+        yield Paragraph(f"Values that no row had here {where}.")
 
 
 def _has_absent_values(node: NodeFacts) -> bool:
@@ -140,16 +164,21 @@ def _has_absent_values(node: NodeFacts) -> bool:
 
 
 def _leaf(terms: Terms, node: NodeFacts) -> str:
-    leaf, counts = f"Leaf: {spell_word(node.label)}", node.counts
+    leaf = f"Leaf: {spell_word(node.label)}"
+    counts = tuple(terms.training.target.for_scoring(np.array(node.counts)).tolist())
+    if terms.schema.is_regression:
+        return f"{leaf}, the mean of {'its rows' if any(counts) else 'its parent'}."
     if not any(counts):
         return f"{leaf}, the majority class of its parent."
-    if len(present(counts)) == 1:
+    if len(terms.labels_in(counts)) == 1:
         return f"{leaf}."
     least = max(counts) - terms.options.tolerance * terms.unit
     tied = [name for name, n in zip(terms.schema.classes, counts, strict=True) if n >= least]
     if len(tied) > 1:
         return f"{leaf}. {names(tied)} tie for the majority, and a tie goes to the first class."
-    return f"{leaf}, the majority class, with {amount(max(counts))} of {amount(sum(counts))}."
+    return (
+        f"{leaf}, the majority class, with {amount(max(counts))} of {amount(terms.weight(counts))}."
+    )
 
 
 MAX_COMPARED = 60
@@ -162,6 +191,8 @@ REMARKS = {
     "no-reuse": "used above",
     "min-leaf": "too few rows",
     "cut-penalty": "gain not above 0",
+    "root": "--root names another",
+    "max-features": "not drawn",
     "gain-guard": "gain below average",
     "min-gain": "gains too little",
 }
@@ -185,13 +216,15 @@ def compare(terms: Terms, working: Working, is_brief: bool) -> Iterator[Block]:
     if is_brief and attribute_count > MAX_COMPARED:
         compared = ranking(working)[:MAX_COMPARED]
     by_ratio = terms.criterion.is_ratio
-    header = ["Attribute", terms.weighted, "Gain", *["Split information", "Gain ratio"] * by_ratio]
+    header = ["Attribute", *terms.score_headings, *["Split information", "Gain ratio"] * by_ratio]
     lines = []
     for candidate in compared:
         name, figures = spell_word(candidate.attribute), [""] * (len(header) - 1)
         if split := candidate.split:
-            scores = split.after, split.gain, split.split_information, split.gain_ratio
-            figures = [figure(score) for score in scores if score is not None]
+            figures = terms.score_cells(split.after, split.gain)
+            figures += [
+                figure(x) for x in (split.split_information, split.gain_ratio) if x is not None
+            ]
             if isinstance(first := split.branches[0].condition, AtMost | OneOf):
                 name = str(first)
         remark = REMARKS[candidate.barred]
@@ -227,7 +260,7 @@ def _rules(terms: Terms, working: Working) -> Iterator[Block]:
         mean = ["(", *joined("+", ([figure(gain)] for gain in gains)), ")", "/", str(len(gains))]
         has_all = len(working.candidates) == len(terms.schema.attributes)
         steps = [mean] if has_all and 1 < len(gains) <= MAX_COMPARED else []
-        yield Equation("Average gain", [*steps, *result(working.average_gain)])
+        yield Equation("Average gain", [*steps, *terms.result(working.average_gain)])
         text = f"An attribute competes only if its gain is at least this, less {GUARD_SLACK}."
         if apart := [
             c.attribute
@@ -244,19 +277,23 @@ def _winner(terms: Terms, working: Working) -> str:
     best = scores.pop(working.best[0])
     if len(working.best) > 1:
         text = (
-            f"{names(working.best)} tie for the highest {terms.score}, {figure(best)}. "
+            f"{names(working.best)} tie for the highest {terms.score}, {terms.figure(best)}. "
             f"A tie goes to the first column, so {winner} wins."
         )
+    elif any(candidate.barred == "root" for candidate in working.candidates):
+        text = f"{winner} wins whatever its {terms.score}, since --root names it."
     elif not scores:
         text = f"{winner} wins: no other attribute is in the running."
     else:
         second = max(scores, key=scores.__getitem__)
-        places = next(n for n in range(4, 12) if figure(best, n) != figure(scores[second], n))
+        places = next(n for n in range(4, 330) if figure(best, n) != figure(scores[second], n))
         text = (
             f"{winner} wins with the highest {terms.score}, {figure(best, places)}; "
             f"next is {spell_word(second)} with {figure(scores[second], places)}."
         )
-    if best <= terms.options.tolerance:
+    if best <= terms.options.tolerance * (
+        working.mix.impurity if terms.schema.is_regression else 1
+    ):
         text += " The split gains nothing, but is made since later splits may gain."
     return text
 
@@ -265,7 +302,9 @@ def why_stopped(terms: Terms, working: Working) -> str:
     options, bars = terms.options, {candidate.barred for candidate in working.candidates}
     if working.stop == "empty":
         reason = "There is nothing to split"
-    elif working.stop == "pure" and len(present(working.mix.counts)) == 1:
+    elif working.stop == "pure" and terms.schema.is_regression:
+        reason = "The target has only one value"
+    elif working.stop == "pure" and len(terms.labels_in(working.mix.counts)) == 1:
         reason = "There is only one class"
     elif working.stop == "pure":
         reason = f"Less than {terms.limit(1)} lies outside the majority class"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mltrees._util.formulas import amount, figure, joined
 from mltrees._util.messages import plural
 from mltrees._util.text import spell_number, spell_word
+from mltrees.learn.fit import NEED_VALIDATION
 from mltrees.teach.document.blocks import Block, Equation, Paragraph, Section, Table
 from mltrees.teach.explain.facts import PruningFacts, StepFacts
 from mltrees.teach.explain.terms import Terms, place
@@ -15,9 +16,18 @@ MAX_CONDITIONS = 3
 MEASURES = {
     "greedy": "validation rows right",
     "bottom-up": "validation rows right",
+    "pre": "validation rows right",
+    "chi-square": "each split's chi-square and p-value",
     "pessimistic": "estimated errors",
     "cost-complexity": "cost",
 }
+
+FIGURES = {"chi-square": ("Chi-square", "p"), "pre": ("Split", "Leaf")}
+
+
+def _measure(terms: Terms) -> str:
+    is_numeric = terms.schema.is_regression and terms.options.prune in NEED_VALIDATION
+    return "validation squared errors" if is_numeric else MEASURES[terms.options.prune]
 
 
 def pruning_section(terms: Terms, pruning: PruningFacts, steps: Sequence[StepFacts]) -> Section:
@@ -29,13 +39,20 @@ def pruning_section(terms: Terms, pruning: PruningFacts, steps: Sequence[StepFac
     text = (
         f"{plural(pruning.step_count, 'step')} took the tree from {pruning.grown_nodes:,} nodes to "
         f"{pruning.nodes:,}. In this table nodes have their numbers in the grown tree, and the "
-        f"figures are {'costs' if pruning.alpha is not None else MEASURES[terms.options.prune]}."
+        f"figures are {'costs' if pruning.alpha is not None else _measure(terms)}."
     )
     if len(steps) < pruning.step_count:
         text += f" The first {len(steps)} steps are listed; --all lists every one."
     extra = "Child raised" if terms.options.raise_ else "Alpha"
     has_extra = terms.options.raise_ or pruning.alpha is not None
-    header = ["Step", "Node", "Path", "Subtree", "Leaf", *[extra] * has_extra, "Outcome"]
+    header = [
+        "Step",
+        "Node",
+        "Path",
+        *FIGURES.get(terms.options.prune, ("Subtree", "Leaf")),
+        *[extra] * has_extra,
+        "Outcome",
+    ]
     lines = []
     for step in steps:
         third = step.as_branch if terms.options.raise_ else step.alpha
@@ -60,13 +77,21 @@ def step_blocks(terms: Terms, step: StepFacts) -> Iterator[Block]:
     else:
         heir = f"{spell_word(step.raised_attribute)} (node {step.raised})"
         deed = f"removed {test}, and raised its child's test on {heir}"
+    if terms.options.prune == "chi-square":
+        yield Paragraph(
+            f"Step {step.step} of pruning {deed}. Its chi-square is {figure(step.as_subtree)}, "
+            "with "
+            f"p = {figure(step.as_leaf)}, which is above {terms.options.significance}."
+        )
+        return
+    kept = "this one split" if terms.options.prune == "pre" else "the subtree"
     figures = [
-        f"{_figure(terms, step.as_subtree)} with the subtree",
+        f"{_figure(terms, step.as_subtree)} with {kept}",
         f"{_figure(terms, step.as_leaf)} with a leaf",
     ]
     if step.as_branch is not None:
         figures.append(f"{_figure(terms, step.as_branch)} with a child raised")
-    measure = MEASURES[terms.options.prune].capitalize()
+    measure = _measure(terms).capitalize()
     yield Paragraph(
         f"Step {step.step} of pruning {deed}. "
         f"{measure}: {', '.join(figures)}. {_reason(terms, step)}"
@@ -108,15 +133,24 @@ def _figure(terms: Terms, number: float | None) -> str:
 
 def _rule(terms: Terms, pruning: PruningFacts) -> str:
     options, checks = terms.options, plural(pruning.validation_rows or 0, "validation row")
+    fit = "fit" if terms.schema.is_regression else "accuracy"
+    if options.prune == "pre":
+        return f"Pre-pruning makes a split only if that alone improves the {fit} on {checks}."
+    if options.prune == "chi-square":
+        return (
+            "Chi-square pruning goes from the leaves to the root. A node with only leaves below it "
+            "becomes a leaf if chance could explain its split: if p is above "
+            f"{options.significance}."
+        )
     if options.prune == "greedy":
         return (
-            "Greedy pruning makes a leaf of the node where that does most for the accuracy on "
+            f"Greedy pruning makes a leaf of the node where that does most for the {fit} on "
             f"{checks}, and repeats this until every choice would lower it."
         )
     if options.prune == "bottom-up":
         return (
             "Bottom-up pruning goes from the leaves to the root, and makes a leaf wherever that "
-            f"does not lower the accuracy on {checks}."
+            f"does not lower the {fit} on {checks}."
         ) + " Each child is also tried in its parent's place." * options.raise_
     if options.prune == "pessimistic":
         return (
@@ -124,7 +158,7 @@ def _rule(terms: Terms, pruning: PruningFacts) -> str:
             "its rows times an upper limit on its error rate, at confidence "
             f"{spell_number(options.confidence)}, and a subtree's are the sum over its leaves. A "
             "subtree becomes a leaf unless that adds more than 0.1 estimated errors."
-        ) + " The heaviest child is also tried in its parent's place." * options.raise_
+        ) + " The child with most rows is also tried in its parent's place." * options.raise_
     chosen = "" if options.alpha is not None else ", which cross-validation chose"
     return (
         "In cost-complexity pruning, a subtree's cost is the sum of its leaves' impurities, each "

@@ -89,7 +89,7 @@ class PruningHistory:
             else:
                 waiting += [child.number - 1 for child in self.paths.nodes[below].children[::-1]]
         nodes = np.array([node, *leaves])
-        counts = grown.statistics[nodes] / self.unit
+        counts = grown.target.for_scoring(grown.statistics[nodes].T).T / self.unit
         rows, expected = counts.sum(axis=1), estimated_errors(counts, self.fit.options.confidence)
         columns = nodes + 1, rows, rows - counts.max(axis=1), expected
         return tuple(map(Estimate, *(column.tolist() for column in columns)))

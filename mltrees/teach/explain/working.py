@@ -1,14 +1,17 @@
 """The working at one node: what the learner makes of its rows, written down as facts."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from mltrees._util.arrays import Floats, first_largest
 from mltrees.data.schema import Attribute
+from mltrees.learn.competition import Barrier
 from mltrees.learn.node import NodeRows, Split, SplitList, words_for
-from mltrees.learn.training import NO_SPLIT, Barrier, Training
+from mltrees.learn.pruning.chi_square import chi_square
+from mltrees.learn.training import NO_SPLIT, Training
 from mltrees.teach.explain.facts import (
     Branch,
     Candidate,
@@ -41,7 +44,7 @@ def working_at(
     [0.2467, 0.0292, 0.1518, 0.0481]
     """
     training = rows.training
-    (mix,) = _mixes(training, rows.statistics[:, None])
+    (mix,) = _mixes(rows, training.target.for_scoring(rows.statistics)[:, None])
     shown = _rows(rows) if show_rows and len(rows.rows) <= MAX_ROWS_SHOWN else ()
     if rows.stop:
         return Working(mix, len(rows.rows), shown, stop=rows.stop)
@@ -49,7 +52,7 @@ def working_at(
     order = np.lexsort((-rows.gains, -rows.scores)).tolist()
     ranked = list(dict.fromkeys([*rows.winners, *order]))
     attributes = ranked[: most_attributes if rows.winners else None]  # Else all must say why not.
-    average = float(training.average_gain(rows.gains))
+    average = float(rows.competition.average_gain)
     return Working(
         mix,
         len(rows.rows),
@@ -73,7 +76,9 @@ def _rows(rows: NodeRows) -> tuple[Row, ...]:
         Row(
             number=int(training.row_numbers[row]) + 1,
             cells=tuple(map(cell, data.schema.attributes, data.cells[:, row].tolist())),
-            label=data.schema.classes[data.labels[row]],
+            label=data.schema.classes[data.labels[row]]
+            if data.schema.classes
+            else float(data.labels[row]),
             weight=weight * training.unit,
         )
         for row, weight in sorted(zip(rows.rows.tolist(), rows.weights.tolist(), strict=True))
@@ -92,18 +97,18 @@ def _candidate(rows: NodeRows, attribute: int) -> Candidate:
         return Candidate(column.name, barred="one-class")
 
     split, trials = rows.best_split(attribute), None
-    if options.numeric == "threshold" if column.is_numeric else options.splits == "binary":
+    if options.numeric == "threshold" if column.is_numeric else rows.kind(attribute) != "multiway":
         splits = rows.splits(attribute)
         if column.is_numeric and not split and splits.allowed.any():  # The penalty undid it.
-            gains = np.where(splits.allowed, splits.gains, NO_SPLIT)
+            gains = np.where(splits.allowed, splits.merits, NO_SPLIT)
             split = splits[int(first_largest(gains, rows.tolerance))]
         trials = _trials(splits, split)
     if not split:
         return Candidate(column.name, barred="min-leaf", trials=trials)
 
     barriers: list[Barrier] = [] if rows.gains[attribute] > NO_SPLIT else ["cut-penalty"]
-    in_average = bool(training.in_average[attribute]) and not barriers
-    barriers += [rule for rule, bars in training.barriers(rows.gains).items() if bars[attribute]]
+    in_average = bool(rows.competition.in_average[attribute]) and not barriers
+    barriers += [rule for rule, bars in rows.competition.barriers.items() if bars[attribute]]
     score = None if barriers else float(rows.scores[attribute])
     barred = barriers[0] if barriers else None
     return Candidate(column.name, score, barred, _split_facts(split), trials, in_average)
@@ -111,13 +116,15 @@ def _candidate(rows: NodeRows, attribute: int) -> Candidate:
 
 def _trials(splits: SplitList, chosen: Split | None) -> Trials:
     """Every threshold or subset in its own order, if they are few; else the best, chosen first."""
-    training, gains = splits.node.training, splits.gains
-    best = NO_SPLIT if chosen is None else float(chosen.alone.gains[0])
-    tied = np.flatnonzero(splits.allowed & (abs(gains - best) <= splits.node.tolerance)).tolist()
+    training, merits = splits.node.training, splits.merits
+    best = NO_SPLIT if chosen is None else float(chosen.alone.merits[0])
+    tied = np.flatnonzero(splits.allowed & (abs(merits - best) <= splits.node.tolerance)).tolist()
     place = next((at for at in tied if chosen and splits[at].pairing(chosen)), None)
     shown = np.arange(len(splits))
     if len(splits) > MAX_LISTED or splits.ordered_by is not None:
-        merit = np.where(shown == place, np.inf, gains.round(9))[splits.allowed]
+        merit = np.where(shown == place, np.inf, (merits / splits.node.tolerance).round())[
+            splits.allowed
+        ]
         shown = shown[splits.allowed][np.argsort(-merit, kind="stable")[:BEST_FEW]]
 
     listed = [(splits, at, splits[at]) for at in shown.tolist() if at != place]
@@ -131,10 +138,25 @@ def _trials(splits: SplitList, chosen: Split | None) -> Trials:
         after = training.criterion.weighted_impurity(table, weights).sum() / weights.sum()
         inside, outside = _counts(training, table[:, 0]), _counts(training, table[:, 1])
         figures = float(after), float(among.gains[at]), bool(among.allowed[at]), split is chosen
-        trials.append(Trial(_conditions(split)[0], inside, outside, *figures))
-    order = None if splits.ordered_by is None else training.schema.classes[splits.ordered_by]
+        trial = Trial(_conditions(split)[0], inside, outside, *figures)
+        if training.criterion.is_ratio:
+            information = max(among.split_informations[at], training.tolerance)
+            trial = replace(trial, gain_ratio=float((trial.gain - splits.penalty) / information))
+        trials.append(trial)
+    order, is_exhaustive = None, True
+    if splits.ordered_by is not None:
+        classes = training.schema.classes
+        order = classes[splits.ordered_by] if classes else "the mean"
+        one_order_serves = (
+            np.count_nonzero(splits.table.scored.sum(axis=1)) <= 2
+            if classes
+            else training.criterion.follows_means
+        )
+        is_exhaustive = bool(one_order_serves and splits.allowed[splits.gains.argmax()])
     others = len(tied) - (place is not None)
-    return Trials(tuple(trials), len(splits), int(splits.allowed.sum()), others, order)
+    return Trials(
+        tuple(trials), len(splits), int(splits.allowed.sum()), others, order, bool(is_exhaustive)
+    )
 
 
 def _split_facts(split: Split) -> SplitFacts:
@@ -143,8 +165,9 @@ def _split_facts(split: Split) -> SplitFacts:
     weights, received = split.alone.weights[:, 0], scored - known
     is_discounted = table.scored is table.known and bool(table.missing.any())
     if is_discounted:
-        received = np.outer(table.missing, weights / weights.sum())
-    *mixes, before = _mixes(training, np.column_stack([scored, scored.sum(axis=1)]))
+        sizes = split.alone.sizes[:, 0]
+        received = np.outer(table.missing, sizes / sizes.sum())
+    *mixes, before = _mixes(rows, np.column_stack([scored, scored.sum(axis=1)]))
     branches = tuple(
         Branch(
             condition,
@@ -158,7 +181,7 @@ def _split_facts(split: Split) -> SplitFacts:
     exact_after = exact_gain = None
     if before.exact is not None and all(mix.exact is not None for mix in filled):
         parts = (round(mix.weight / training.unit) * (mix.exact or 0) for mix in filled)
-        count, node_count = round(before.weight / training.unit), round(rows.weight, 9)
+        count, node_count = round(before.weight / training.unit), round(rows.scored_weight, 9)
         if not node_count % 1:
             exact_after = Fraction(sum(parts), count)
             exact_gain = (before.exact - exact_after) * Fraction(count, int(node_count))
@@ -168,7 +191,7 @@ def _split_facts(split: Split) -> SplitFacts:
         branches=branches,
         gaps=_counts(training, table.missing),
         before=before,
-        known_share=float(weights.sum()) / rows.weight if is_discounted else 1.0,
+        known_share=float(weights.sum()) / rows.scored_weight if is_discounted else 1.0,
         after=sum(mix.weight * mix.impurity for mix in filled) / before.weight,
         penalty=split.alone.penalty if is_charged else None,
         gain=split.gain,
@@ -176,6 +199,7 @@ def _split_facts(split: Split) -> SplitFacts:
         gain_ratio=split.score if by_ratio else None,
         exact_after=exact_after,
         exact_gain=exact_gain,
+        chi_square=chi_square(scored) if training.criterion.whole_table else None,
     )
 
 
@@ -188,8 +212,9 @@ def _conditions(split: Split) -> list[Condition]:
     return [OneOf(attribute.name, tuple(words_for(attribute, side))) for side in sides]
 
 
-def _mixes(training: Training, statistics: Floats) -> list[ClassMix]:
+def _mixes(rows: NodeRows, statistics: Floats) -> list[ClassMix]:
     """A ClassMix for each column of statistics."""
+    training = rows.training
     weights, mixes = training.target.weight(statistics), []
     impurities = training.criterion.impurity(statistics, weights).tolist()
     for own, weight, impurity in zip(
@@ -200,7 +225,11 @@ def _mixes(training: Training, statistics: Floats) -> list[ClassMix]:
             parts = round(weight) ** 2 * all(count.is_integer() for count in own)
             exact = Fraction(round(impurity * parts), parts) if parts else None
         counts = tuple(count * training.unit for count in own)
-        mixes.append(ClassMix(counts, weight * training.unit, impurity, exact))
+        mix = ClassMix(counts, weight * training.unit, impurity, exact)
+        if training.schema.is_regression and weight:
+            error = max(float(training.target.errors(np.array(counts))), 0)
+            mix = replace(mix, mean=float(rows.prediction) + own[1] / weight, squared_error=error)
+        mixes.append(mix)
     return mixes
 
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from mltrees._util.messages import InputError
 from mltrees._util.text import MISSING, spell_word
 from mltrees.formats.lines import NODE_NUMBER, Line, UnlinkedNode, link, quotation
-from mltrees.tree.conditions import Equals, OneOf
+from mltrees.tree.conditions import Condition, Equals, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.splits import conditions_of
 from mltrees.tree.tree import Tree
@@ -82,8 +82,12 @@ def _field(word: str | None) -> str:
     return word
 
 
-def recognises(lines: Sequence[Line]) -> bool:
-    return bool(START.match(lines[0].text))
+def lines_in(lines: Sequence[Line]) -> Sequence[Line]:
+    """Those from its first node to its last, if the text has a root in this format."""
+    starts = {at: start for at, line in enumerate(lines) if (start := START.match(line.text))}
+    has_root = any(not start[2] for start in starts.values())
+    is_ours = any(re.search("(?i)leaf|:.*:.*:.*:.*:", lines[at].text) for at in starts)
+    return lines[min(starts) : max(starts) + 1] if has_root and is_ours else ()
 
 
 def read(lines: Sequence[Line]) -> Node:
@@ -100,7 +104,7 @@ def read(lines: Sequence[Line]) -> Node:
     return root
 
 
-def _read_node(line: Line) -> tuple[UnlinkedNode, int | None]:
+def _read_node(line: Line) -> tuple[UnlinkedNode[Condition], int | None]:
     """The node, and the parent that it names."""
     if start := START.match(line.text):
         number, parent = int(start[1]), int(start[2]) if start[2] else None

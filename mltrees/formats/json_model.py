@@ -275,7 +275,7 @@ def _read_notation(record: Record) -> Notation:
     )
 
 
-def _read_node(record: Record, schema: Schema) -> UnlinkedNode:
+def _read_node(record: Record, schema: Schema) -> UnlinkedNode[Condition]:
     node = Node(record.get("id", int))
     if schema.is_regression:
         node.value, node.spread = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from mltrees._util.messages import InputError
 from mltrees.tree.conditions import Condition
@@ -45,20 +45,33 @@ NODE_NUMBER = r"[0-9]{1,100}"
 """Long enough for children numbered 2n and 2n + 1."""
 
 
-class UnlinkedNode(NamedTuple):
+Branch = TypeVar("Branch")
+
+
+class UnlinkedNode(NamedTuple, Generic[Branch]):
     """A node that has no children yet: only the condition and the number of each."""
 
     node: Node
-    branches: Sequence[tuple[Condition, int]]
+    branches: Sequence[tuple[Branch, int]]
     place: str  # Where it was written, such as "line 3".
 
     def error(self, fault: str) -> InputError:
         return InputError(f"{self.place}: node {self.node.number} {fault}")
 
 
-def link(unlinked: Sequence[UnlinkedNode]) -> Node:
+def link(unlinked: Sequence[UnlinkedNode[Condition]]) -> Node:
     """The root of these nodes, which may come in any order."""
-    by_number: dict[int, UnlinkedNode] = {}
+    reached, nodes = in_order(unlinked), {entry.node.number: entry.node for entry in unlinked}
+    # Bottom-up, because anytree looks through all of a parent's ancestors on each attachment.
+    for entry in reversed(reached):
+        for condition, number in entry.branches:
+            nodes[number].condition, nodes[number].parent = condition, entry.node
+    return reached[0].node
+
+
+def in_order(unlinked: Sequence[UnlinkedNode[Branch]]) -> list[UnlinkedNode[Branch]]:
+    """The nodes breadth first, if they are one tree."""
+    by_number: dict[int, UnlinkedNode[Branch]] = {}
     for entry in unlinked:
         first = by_number.setdefault(entry.node.number, entry)
         if first is not entry:
@@ -77,16 +90,10 @@ def link(unlinked: Sequence[UnlinkedNode]) -> Node:
         unreached = by_number.keys() - {entry.node.number for entry in reached}
         looped = by_number[_on_a_cycle(min(unreached), parents)]
         raise looped.error("lies below itself; a branch cannot lead back up the tree")
-
-    # Bottom-up, because anytree looks through all of a parent's ancestors on each attachment.
-    for entry in reversed(reached):
-        for condition, number in entry.branches:
-            child = by_number[number].node
-            child.condition, child.parent = condition, entry.node
-    return reached[0].node
+    return reached
 
 
-def _parents(by_number: dict[int, UnlinkedNode]) -> dict[int, int]:
+def _parents(by_number: dict[int, UnlinkedNode[Branch]]) -> dict[int, int]:
     parents: dict[int, int] = {}
     for number, entry in by_number.items():
         for _, child in entry.branches:

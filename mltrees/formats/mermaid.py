@@ -4,7 +4,7 @@ import re
 
 from mltrees._util.messages import note
 from mltrees._util.text import MISSING, spell_word
-from mltrees.tree.conditions import Above, AtMost, Condition
+from mltrees.tree.conditions import Above, AtMost, Condition, branch_label
 from mltrees.tree.tree import Tree
 
 # Mermaid's defaults for `maxEdges` and `maxTextSize`, which a diagram cannot raise for itself.
@@ -37,7 +37,7 @@ def write(tree: Tree) -> str:
 
 def _edge_label(condition: Condition) -> str:
     if isinstance(condition, AtMost | Above):
-        return f"{'≤' if isinstance(condition, AtMost) else _label('>')} {condition.spelled}"
+        return re.sub("[<>]", lambda sign: _label(sign[0]), branch_label(condition))
     return ", ".join(map(_label, condition.values)) or "none"
 
 

@@ -1,44 +1,176 @@
-"""Telling a tree's format from its content, and making a usable tree of what was read."""
+"""Finding the trees in a text, whatever printed them. Nothing in it is ever run.
+
+Only the saved model and the Adult model file have readers of their own. All else goes one way:
+
+1. `outline` (or `graphs`) cuts the text into `tokens`, and finds how deep each line lies.
+2. `phrases` finds what each line says, in the words of a `vocabulary`.
+3. `search` finds the lines that fit together in an `assembly`, or in one of the `rule_lists`.
+4. `drafts` turns those into nodes with conditions.
+"""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import NamedTuple
 
-from mltrees._util.messages import InputError
+from mltrees._util.messages import InputError, note
+from mltrees._util.text import PLAIN_WORD
 from mltrees.data.numbers import number_in
-from mltrees.data.schema import Schema
-from mltrees.formats import adult, dictionary, indented, json_model, text
+from mltrees.formats import adult, json_model
+from mltrees.formats.drafts import Finisher
+from mltrees.formats.graphs import graph_in
 from mltrees.formats.json_model import Model
 from mltrees.formats.lines import Line, lines_of, quotation
+from mltrees.formats.outline import outline
+from mltrees.formats.rule_lists import Chooser, tree_of
+from mltrees.formats.search import Piece, search
+from mltrees.formats.tokens import masked
+from mltrees.formats.vocabulary import Convention, Vocabulary
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
-# How the rules, dot, mermaid, latex and python formats and SVG begin.
-WRITTEN_ONLY = re.compile(r'if .* then class=|digraph\b.*\{|flowchart TD$|\\[a-z]+[{\[]|"""|<\?xml')
 SURROGATE = re.compile("[\ud800-\udfff]")
 
+# Our figures round thresholds and fold nodes away, and our Python module is tables.
+WRITTEN_ONLY = re.compile(r'\s*graph \[bb=|\\begin\{forest|"""A decision tree exported by mltrees')
+CUT_SHORT = re.compile(r'truncated branch of depth|label=["<]\(\.\.\.\)')
 
-def read_any(content: str, schema: Schema | None = None) -> Model:
-    lines = _without_wekas_report(lines_of(content))
-    if not lines:
-        raise InputError("there is no tree in it; write one with `mltrees build DATA -o FILE`")
-    if not WRITTEN_ONLY.match(lines[0].text):
+PLAIN = PLAIN_WORD.pattern
+OUR_NAMES = re.compile(
+    rf"(?<![\w.+-])({PLAIN})\?|\b(?:if|elseif|and) ({PLAIN})(?:[=<>]| in )|class=({PLAIN})"
+    r"|(?:\[|, )(rows|mean|sd) (?=[^()]*\]$)"
+)
+
+# rpart prints `2) x< 2.45 50 0 setosa (1.0 0.0) *`: a split, three figures with no names, and a
+# star at a leaf.
+RPART = re.compile(
+    r"(?P<number>\s*\d+\) )(?P<split>.+?) \d+ +[\d.e+-]+ +"
+    r"(?:(?P<label>.+?) \([\d. e+-]+\)|(?P<mean>[\d.e+-]+))(?P<star> \*)?"
+)
+WEKA_SUBSET = re.compile(r"=\((.*?\)(?:\|\(.*?\))*)(?=:|$)")
+"""As in SimpleCart's `outlook!=(sunny)|(rainy)`."""
+
+
+class NoTree(InputError):
+    """Nothing in a text looks like a tree."""
+
+
+class Reading(NamedTuple):
+    """A tree that was found, and how it was printed: see `Finisher`."""
+
+    model: Model
+    line: int = 1
+    assumed: frozenset[Convention] = frozenset()
+    thresholds: Sequence[Decimal] = ()
+    is_one_hot: bool = False
+
+
+class Found(NamedTuple):
+    """The trees in a text, and the errors in what looked like other trees."""
+
+    trees: list[Reading]
+    damage: list[InputError]
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads trees, with what is known of their table and their algorithm.
+
+    Attributes:
+        is_binary: Whether an `elif` on the same attribute is a node of its own.
+        choose: Picks among the trees that give one list of rules.
+    """
+
+    vocabulary: Vocabulary | None = None
+    is_binary: bool = False
+    choose: Chooser | None = None
+
+    def read(self, content: str) -> Found:
+        """At least one tree, or an InputError."""
+        if not (lines := lines_of(content)):
+            raise NoTree("there is no tree in it; write one with `mltrees build DATA -o FILE`")
         if json_model.recognises(lines):
-            return json_model.read(lines)
-        if dictionary.recognises(lines):
-            return Model(dictionary.read(lines))
-        if adult.recognises(lines):
-            return Model(adult.read(lines), unknown_goes_right=True)
-        if text.recognises(lines):
-            return Model(text.read(lines, schema))
-        if indented.recognises(lines):
-            return Model(indented.read(lines, schema))
-    raise lines[0].error(
-        f"{quotation(lines[0].text)} does not begin a tree that can be read; "
-        "give one in the text, tree, dict, json or adult format, or as Weka prints it, "
-        "and put # before a title"
-    )
+            return Found([Reading(json_model.read(lines))], [])
+        if own := adult.lines_in(lines):
+            return Found([Reading(Model(adult.read(own), unknown_goes_right=True))], [])
+        for line in lines:
+            if WRITTEN_ONLY.match(line.text):
+                raise NoTree("this format is only written; give the tree as text, tree or json")
+            if CUT_SHORT.search(line.text):
+                raise line.error("the tree is cut short here; print it with a larger max_depth")
+
+        lines = [line._replace(text=_with_names(line.text)) for line in lines]
+        vocabulary = self.vocabulary or _own_vocabulary(lines)
+        damage = []
+        # With no table, a key such as 'leaf' may be a name or a keyword, so both are tried.
+        for is_literal in (True, False) if vocabulary.is_open else (False,):
+            found = self._find(lines, vocabulary, is_literal)
+            if found.trees:
+                return found
+            damage += found.damage
+        if damage:
+            raise damage[0]
+        raise NoTree(
+            f"line {lines[0].number}: {quotation(lines[0].text)} does not begin a tree that can "
+            "be read, and none follows"
+        )
+
+    def _find(self, lines: Sequence[Line], vocabulary: Vocabulary, is_literal: bool) -> Found:
+        entries = graph_in(lines, vocabulary) or outline(lines, vocabulary, is_literal)
+        trees, rule_lists = Found([], []), Found([], [])
+        for piece in search(entries, vocabulary, is_literal, self.is_binary):
+            if isinstance(piece, InputError):
+                trees.damage.append(piece)
+                continue
+            found = trees if piece.assembly else rule_lists
+            try:
+                found.trees.append(self._finished(piece, vocabulary))
+            except InputError as error:
+                found.damage.append(error)
+        # Beside a tree, what looks like rules is the same tree again, or its predictions.
+        return trees if trees.trees else Found(rule_lists.trees, trees.damage + rule_lists.damage)
+
+    def _finished(self, piece: Piece, vocabulary: Vocabulary) -> Reading:
+        finisher = Finisher(vocabulary, piece.assembly.assumed if piece.assembly else set())
+        if piece.assembly:
+            root = finisher.tree(piece.assembly.root)
+        else:
+            root = tree_of(list(map(finisher.rule, piece.statements)), self.choose, self.is_binary)
+        return Reading(
+            Model(root, unknown_goes_right=finisher.has_other),
+            piece.statements[0].line.number,
+            frozenset(finisher.assumed),
+            finisher.thresholds,
+            finisher.is_one_hot,
+        )
+
+
+def _with_names(text: str) -> str:
+    """A line of rpart's or of Weka's SimpleCart, with its parts marked as others mark them."""
+    if ")" not in text:
+        return text
+    if not (parts := RPART.fullmatch(text)):
+        return WEKA_SUBSET.sub(lambda listed: f"={{{listed[1][:-1].replace(')|(', ',')}}}", text)
+    leaf = f": {parts['label'] or parts['mean']}" if parts["star"] else ""
+    split = re.sub(r"^([^<>=]+)=(.*,.*)", r"\1={\2}", parts["split"])
+    return leaf if split == "root" else f"{parts['number']}{split}{leaf}"
+
+
+def _own_vocabulary(lines: Sequence[Line]) -> Vocabulary:
+    """With no table, a keyword is a name if it stands where our own formats put one."""
+    found = (OUR_NAMES.finditer(masked(line.text)) for line in lines)
+    return Vocabulary(names={name[name.lastindex or 0] for names in found for name in names})
+
+
+def read_any(content: str) -> Model:
+    """The tree in a text for which there is no table. Of several, it is the first largest."""
+    trees, damage = Reader().read(content)
+    reading = trees[0] if len(trees) == 1 else max(trees, key=lambda one: one.model.root.size)
+    if len(trees) > 1 or damage:
+        note(f"took the tree that starts on line {reading.line}, and passed over other lines")
+    return reading.model
 
 
 def _take_amounts(nodes: list[Node]) -> None:
@@ -68,21 +200,4 @@ def usable_tree(model: Model) -> Tree:
     for word in (schema.target, *schema.classes, *schema.names, *schema.layout, *values):
         if SURROGATE.search(word):
             raise InputError(f"{quotation(word)} holds half of a character; fix its \\u escape")
-    return tree
-
-
-HEADING = re.compile(r"\s*(?:J48 (?:un)?pruned tree|Id3)")
-UNDERLINE = re.compile(r"\s*-{5,}")
-AFTERWORD = re.compile(r"\s*(?:Number of Leaves\s*:|Size of the tree\s*:|Time taken to |=== )")
-
-
-def _without_wekas_report(lines: Sequence[Line]) -> list[Line]:
-    """The lines between Weka's heading and its statistics; all of them, if there are neither."""
-    start = next((n + 1 for n, line in enumerate(lines) if HEADING.fullmatch(line.text)), 0)
-    tree = []
-    for line in lines[start:]:
-        if AFTERWORD.match(line.text):
-            break
-        if not UNDERLINE.fullmatch(line.text):
-            tree.append(line)
     return tree

@@ -3,12 +3,23 @@
 A value of None is a missing value that is treated as a category of its own.
 """
 
+import math
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from mltrees._util.text import MISSING, spell_word
 from mltrees.data.dates import Scale, spell_on
+
+TYPED_DIGITS = 13
+"""A float just below a number of so few digits is there by design, and not by chance."""
+
+SYMBOLS = {"<=": "≤", ">=": "≥"}
+
+
+def just_below(number: float) -> float:
+    return math.nextafter(number, -math.inf)
 
 
 @dataclass(frozen=True)
@@ -39,29 +50,50 @@ class OneOf:
 
 @dataclass(frozen=True)
 class Side:
-    """A side of a threshold. `scale` is its attribute's, so that a date is printed as one."""
+    """A side of a threshold. `scale` is its attribute's, so that a date is printed as one.
+
+    Among floats, `x < 1` is `x <= just_below(1)`. It is held as that, so that routing and the saved
+    model know only one kind of threshold, and it is printed as it was written.
+
+    >>> print(AtMost("x", just_below(1)), Above("x", just_below(1)), AtMost("x", 1))
+    x<1 x>=1 x<=1
+    """
 
     attribute: str
     threshold: float
     scale: Scale = field(default="number", compare=False, repr=False)
 
     @property
+    def is_strict(self) -> bool:
+        """Whether its sides are `<` and `>=`, and not `<=` and `>`."""
+        above = math.nextafter(self.threshold, math.inf)
+        is_typed = float(f"{above:.{TYPED_DIGITS}g}") == above
+        return is_typed and math.isfinite(above) and not 0 < abs(above) < sys.float_info.min
+
+    @property
+    def bound(self) -> float:
+        """The number that stands after its sign."""
+        return math.nextafter(self.threshold, math.inf) if self.is_strict else self.threshold
+
+    @property
     def spelled(self) -> str:
-        return spell_on(self.scale, self.threshold)
+        return spell_on(self.scale, self.bound)
+
+    @property
+    def sign(self) -> str:
+        signs = ("<=", "<") if isinstance(self, AtMost) else (">", ">=")
+        return signs[self.is_strict]
+
+    def __str__(self) -> str:
+        return f"{spell_word(self.attribute)}{self.sign}{spell_word(self.spelled)}"
 
 
 class AtMost(Side):
     """The left side of a threshold: `age<=30.5`."""
 
-    def __str__(self) -> str:
-        return f"{spell_word(self.attribute)}<={spell_word(self.spelled)}"
-
 
 class Above(Side):
     """The right side of a threshold: `age>30.5`."""
-
-    def __str__(self) -> str:
-        return f"{spell_word(self.attribute)}>{spell_word(self.spelled)}"
 
 
 Condition: TypeAlias = Equals | OneOf | AtMost | Above
@@ -76,7 +108,7 @@ def branch_label(condition: Condition | None) -> str:
     if condition is None:
         return ""
     if isinstance(condition, AtMost | Above):
-        return f"{'≤' if isinstance(condition, AtMost) else '>'} {condition.spelled}"
+        return f"{SYMBOLS.get(condition.sign, condition.sign)} {condition.spelled}"
     return ", ".join(MISSING if value is None else value for value in condition.values)
 
 
@@ -90,8 +122,9 @@ class Between:
     scale: Scale = field(default="number", compare=False, repr=False)
 
     def __str__(self) -> str:
-        low, high = (spell_word(spell_on(self.scale, end)) for end in (self.low, self.high))
-        return f"{low}<{spell_word(self.attribute)}<={high}"
+        low = Above(self.attribute, self.low, self.scale)
+        high = AtMost(self.attribute, self.high, self.scale)
+        return f"{spell_word(low.spelled)}{low.sign.replace('>', '<')}{high}"
 
 
 Merged: TypeAlias = Condition | Between

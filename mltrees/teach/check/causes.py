@@ -10,19 +10,26 @@ import numpy as np
 from mltrees._util.arrays import Floats
 from mltrees.learn.criteria import CRITERIA, TINY
 from mltrees.learn.node import NodeRows, Split, SplitList
-from mltrees.learn.options import Options
+from mltrees.learn.options import Options, ThresholdRule
 from mltrees.learn.training import NO_SPLIT
-from mltrees.teach.check.growth import is_best_of_attribute
 from mltrees.tree.splits import EVERY_BRANCH
 
 UNWEIGHTED = "averaging the branches without weighting them by their rows"
 WORST = "taking the worst score for the best"
 WHOLE_TABLE = "scoring on the whole table in place of the node's rows"
+COLUMN_ORDER = "testing the attributes in column order"
+THRESHOLD_BY = {
+    "ratio": "a threshold chosen by ratio in place of gain (right under --threshold-by ratio)",
+    "gain": "a threshold chosen by gain in place of ratio",
+}
 
 
 def other_criteria(options: Options) -> Iterator[tuple[str, Options]]:
-    """The mistake of using each other criterion, and the options that make it."""
+    """The mistake of using each other criterion or rule for thresholds, and the options that make it."""
     stated = CRITERIA[options.criterion]
+    if stated.is_ratio and options.numeric == "threshold":
+        rule: ThresholdRule = "ratio" if options.threshold_by == "gain" else "gain"
+        yield THRESHOLD_BY[rule], replace(options, threshold_by=rule)
     for name, criterion in CRITERIA.items():
         # One that is not strictly concave ties so often that it would explain almost any choice.
         is_telling = criterion.is_strictly_concave or criterion.is_for_numbers
@@ -93,7 +100,7 @@ def _worst_attribute(split: Split, root: NodeRows) -> bool:
     """Each attribute's threshold or subset is found rightly, and then the worst one wins."""
     scores = split.node.scores
     is_worst = split.score <= scores[scores > NO_SPLIT].min(initial=np.inf) + split.node.tolerance
-    return _has_plain_scores(root.training.options) and is_best_of_attribute(split) and is_worst
+    return _has_plain_scores(root.training.options) and split.is_best_of_attribute and is_worst
 
 
 def _by_whole_table(must_divide: bool, split: Split, root: NodeRows) -> bool:
@@ -114,11 +121,20 @@ def _by_whole_table(must_divide: bool, split: Split, root: NodeRows) -> bool:
     return False
 
 
+def _in_column_order(must_divide: bool, split: Split, root: NodeRows) -> bool:
+    """The first unused attribute is taken: any, or any that divides these rows."""
+    rows, earlier = split.node, range(split.attribute)
+    is_left = [at not in rows.used and (rows.gains[at] > NO_SPLIT or not must_divide) for at in earlier]
+    return not any(is_left) and (split.is_best_of_attribute or not split.divides)
+
+
 SLIPS = [
     Slip(UNWEIGHTED, partial(_best_by, _unweighted)),
     Slip(WORST, partial(_best_by, _negated)),
     Slip(WORST, _worst_attribute),
     Slip(WHOLE_TABLE, partial(_by_whole_table, False)),
     Slip(WHOLE_TABLE, partial(_by_whole_table, True)),
+    Slip(COLUMN_ORDER, partial(_in_column_order, False)),
+    Slip(COLUMN_ORDER, partial(_in_column_order, True)),
 ]
 """Each mistake, in each of the ways that people's programs make it."""

@@ -9,7 +9,7 @@ from mltrees._util.messages import listing
 from mltrees._util.text import spell_word
 from mltrees.data.schema import Attribute
 from mltrees.learn.missing import RULES
-from mltrees.learn.node import MISSING_VALUE
+from mltrees.learn.node import MISSING_VALUE, NodeRows
 from mltrees.learn.options import Options
 from mltrees.teach.check.names import word_for
 from mltrees.teach.check.student_tree import NO_BRANCH, StudentNode
@@ -45,12 +45,18 @@ class Choice(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """A fault in a sentence, with the student's split and the best one where they matter."""
+    """A fault in a sentence, with the student's split and the best one where they matter.
+
+    For the score, `left_out` are the rows of subtrees that the tree lacks, and `size` is how many
+    nodes it lacks where pruning has already told.
+    """
 
     kind: Kind
     reason: str
     chosen: Choice | None = None
     best: Choice | None = None
+    left_out: tuple[NodeRows, ...] = ()
+    size: int = 1
 
 
 Findings: TypeAlias = dict[StudentNode, Finding]

@@ -27,7 +27,7 @@ def judge_growth(all_rows: NodeRows, trees: Sequence[list[StudentNode]]) -> Find
     training = all_rows.training
     findings: Findings = {}
     stopped, offers, max_leaves = set(), {}, training.options.max_leaves
-    for node, rows, split in walk(all_rows, [tree[0] for tree in trees]):
+    for node, rows, split in walk(all_rows, trees):
         if rows.stop:
             stopped.add(node)
         found = (
@@ -139,7 +139,7 @@ def _early_stop(rows: NodeRows) -> Finding | None:
     reason = "It is a leaf, but its classes are mixed and a split gains something."
     if rows.training.schema.is_regression:
         reason = reason.replace("classes are mixed", "targets differ")
-    return Finding(Kind.EARLY_STOP, reason, best=_best(rows))
+    return Finding(Kind.EARLY_STOP, reason, best=_best(rows), left_out=(rows,))
 
 
 def _uncollapsed(tree: list[StudentNode], findings: Findings, training: Training) -> Findings:
@@ -166,7 +166,7 @@ def is_right(split: Split) -> bool:
         # Textbook ID3 goes on through the attributes that are left, though they divide nothing.
         may_idle = training.options.min_gain is None and rows.gains_nothing
         return may_idle or bool((rows.gains == NO_SPLIT).all())
-    if not is_best_of_attribute(split) or (training.options.cut_penalty and _cannot_pay(split)):
+    if not split.is_best_of_attribute or (training.options.cut_penalty and _cannot_pay(split)):
         return False
     gains, informations = rows.gains.copy(), rows.split_informations.copy()
     gains[own] = split.gain
@@ -177,10 +177,6 @@ def is_right(split: Split) -> bool:
         for rival in np.flatnonzero(scores > scores[own] + rows.tolerance).tolist():
             informations[rival] = max(tied.split_information for tied in rows.tied_splits(rival))
     return bool(rows.compete(gains, informations).winners[own])
-
-
-def is_best_of_attribute(split: Split) -> bool:
-    return split.is_best_of_attribute
 
 
 def _cannot_pay(split: Split) -> bool:
@@ -195,6 +191,8 @@ def _judge_split(node: StudentNode, split: Split) -> Finding | None:
         return Finding(Kind.NEEDLESS_SPLIT, _why_a_leaf(rows))
     subject = node, training.schema.attributes[node.attribute], training.options
     finding = (reuse(*subject) if node.attribute in rows.used else None) or malformed(*subject)
+    if finding and finding.kind == Kind.MISSING_BRANCH:
+        finding = finding._replace(left_out=tuple(split.children[len(node.children) :]))
     if is_right(split):
         return finding
     best = _best(rows, node.attribute)
@@ -202,7 +200,7 @@ def _judge_split(node: StudentNode, split: Split) -> Finding | None:
         return finding._replace(best=best)
     first, name = node.children[0], training.schema.names[node.attribute]
     by_name = training.options.splits == "multiway" and isinstance(first.condition, Equals)
-    chosen = _choice(spell_word(name) if by_name else first.written_condition, split)
+    chosen = _choice(spell_word(name) if by_name else str(first.condition), split)
     return Finding(*_why_it_lost(split), chosen, best)
 
 
@@ -247,7 +245,7 @@ def _why_it_lost(split: Split) -> tuple[Kind, str]:
         return Kind.SMALL_BRANCHES, f"{reason}{more if is_numeric and options.c45_rules else ''}."
     if wins and is_numeric and options.threshold_by == "ratio":
         return kind, "The attribute is right, but another threshold has a higher gain ratio."
-    if wins and not is_best_of_attribute(split):
+    if wins and not split.is_best_of_attribute:
         way = "threshold" if is_numeric else "division of its values"
         return kind, f"The attribute is right, but another {way} gains more."
     return kind, _why_outscored(split)
@@ -274,7 +272,7 @@ def _why_outscored(split: Split) -> str:
             return f"Only an attribute with at least the average gain, {average:.4f}, competes."
     if split.attribute in rows.winners:
         return "Another attribute has a higher gain ratio than this way of splitting gives."
-    if not is_best_of_attribute(split):
+    if not split.is_best_of_attribute:
         return "Each attribute competes with its split of most gain, and another one wins."
     return f"Another attribute has a higher gain ratio.{ties}"
 

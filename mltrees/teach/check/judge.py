@@ -92,7 +92,7 @@ class Judge:
         wrong = {node for ruling in rulings for node in ruling.choices}
         # For each tree, the slips that have made all its choices so far.
         left = [list(SLIPS) * (is_whole and ruling.has_only(CHOICES)) for ruling in rulings]
-        for node, _, split in walk(self.all_rows, [ruling.tree[0] for ruling in rulings]):
+        for node, _, split in walk(self.all_rows, [ruling.tree for ruling in rulings]):
             owner = owners[node]
             tried = SLIPS if node in wrong else left[owner]
             if split and tried:

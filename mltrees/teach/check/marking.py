@@ -1,55 +1,68 @@
-"""Checking one tree, and marking many."""
+"""Checking one tree, and marking a class."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, Unpack
 
-from mltrees._util.messages import InputError, listing, note, plural
+from numpy.typing import ArrayLike
+
+from mltrees._util.files import PathLike
+from mltrees._util.messages import InputError, listing
 from mltrees._util.progress import progress
+from mltrees.data.dataset import weighted
 from mltrees.data.loading import Source
 from mltrees.formats.lines import in_file
 from mltrees.learn.fit import Building, Inputs
-from mltrees.teach.check.judge import Judge, Ruling
-from mltrees.teach.check.names import NameMatcher
-from mltrees.teach.check.student_tree import StudentNode
+from mltrees.teach.check.judge import Judge
+from mltrees.teach.check.marker import Marker
+from mltrees.teach.check.sheets import Week
 from mltrees.teach.check.submissions import Submission, Written, gather
-from mltrees.teach.check.verdicts import Fault, Marks, Verdict
+from mltrees.teach.check.verdicts import Marks, Verdict
+from mltrees.teach.roster import Roster, read_roster
 
 ROWS_AT_ONCE = 1 << 15
-"""Trees on a small table are judged together, at little more than the cost of one."""
+TREES_AT_ONCE = 50
+"""The limits on a batch, which keep its memory small and the progress bar moving."""
 
 
 def check(
-    data: Source, tree: Written, *, valid: "Source | None" = None, **keywords: Unpack[Building]
+    data: Source,
+    tree: Written,
+    *,
+    valid: "Source | None" = None,
+    sample_weight: ArrayLike | None = None,
+    rename: Mapping[str, str] | None = None,
+    **keywords: Unpack[Building],
 ) -> Verdict:
     """Is this a tree that the stated algorithm could have produced?
 
     Every tie may be broken any way. Each node is judged on the rows that this tree sends to it,
-    so one slip is one fault. A tree that cannot be read, or whose names are not the data's, raises
-    InputError.
+    so one slip is one fault. A tree that cannot be read beyond doubt, or whose names are not the
+    data's, raises InputError.
 
     Args:
-        data: The training table: whatever `load` takes.
-        tree: A file, the text of a tree, a nested dictionary, a DecisionTree or its root.
-        valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
+        data: The training table: whatever `load` takes. Or a folder that `exercise` has written.
+        tree: A file, a text with a tree in it, a nested dictionary, a DecisionTree or its root.
+        valid: Validation rows for pruning.
+        sample_weight: How much each row counts.
+        rename: The data's word for each name, value or class that the tree calls something else.
         keywords: The reading and growing options, as for `build`.
 
     >>> verdict = check("golf", {"humidity": {"High": "No", "Normal": "Yes"}})
     >>> bool(verdict), verdict.faults[0].kind, verdict.faults[0].best.split
     (False, 'wrong attribute', 'outlook')
     """
-    return check_one(data, tree, valid, keywords)[0]
+    if isinstance(tree, str | os.PathLike) and os.path.isdir(tree):
+        raise InputError(f"{tree} is a folder; mark it with mltrees.check_all")
+    return readable(Assignment(data, valid, sample_weight, rename, keywords).mark_one(tree))[0]
 
 
-def check_one(
-    data: Source, tree: Written, valid: "Source | None", keywords: Mapping[str, Any]
-) -> Marks:
-    """The marks of a single tree, which must be readable."""
-    submission = Submission.of(tree, "The tree")
-    if submission.file and submission.file.is_dir():
-        raise InputError(f"{submission.name} is a folder; mark it with mltrees.check_all")
-    marks = Marker(data, valid, keywords).marks([submission])
+def readable(marks: Marks) -> Marks:
+    """The marks of one tree, which must have been read."""
     if problem := marks[0].problem:
-        raise InputError(in_file(submission.name, problem) if submission.file else problem)
+        raise InputError(problem if marks[0].name == UNNAMED else in_file(marks[0].name, problem))
     return marks
 
 
@@ -58,87 +71,83 @@ def check_all(
     trees: Iterable[Written] | Written,
     *,
     valid: "Source | None" = None,
+    sample_weight: ArrayLike | None = None,
+    rename: Mapping[str, str] | None = None,
+    roster: PathLike | Iterable[str] | None = None,
     **keywords: Unpack[Building],
 ) -> Marks:
-    """Check many trees, or a folder of them. One that cannot be read does not stop the rest.
+    """Check many trees, or a course site's folder or zip file. None can stop the rest.
+
+    With a `roster`, a file or a list of names, those who have handed in nothing are listed too.
 
     >>> check_all("golf", ["class=Yes", "no such file"], max_depth=0)
     <Marks: 2 submissions: 1 right, 1 unreadable>
     """
     if isinstance(trees, str | Mapping) or not isinstance(trees, Iterable):
         trees = [trees]
-    given = list(trees)
-    marker = Marker(data, valid, keywords)
-    submissions = gather(given, not_these=marker.tables)
-    if not submissions:
-        raise InputError(f"there are no submissions in {listing(given) or 'the list'}")
-    return marker.marks(submissions)
+    return Assignment(data, valid, sample_weight, rename, keywords).mark_all(list(trees), roster)
 
 
-class Marker:
-    """Marks submissions for one table and one algorithm."""
+UNNAMED = "The tree"
 
-    def __init__(self, data: Source, valid: "Source | None", keywords: Mapping[str, Any]) -> None:
+
+class Assignment:
+    """What was set: one table and one algorithm, or a week's exercises."""
+
+    def __init__(
+        self,
+        data: Source,
+        valid: "Source | None",
+        sample_weight: ArrayLike | None,
+        rename: Mapping[str, str] | None,
+        keywords: Mapping[str, Any],
+    ) -> None:
+        renamed = {str(own): str(word) for own, word in (rename or {}).items()}
+        self.marker: Marker | Week
+        self.tables: tuple[Path, ...] = ()
+        if isinstance(data, str | os.PathLike) and Path(data, "solutions").is_dir():
+            given = [v for v in (valid, sample_weight, *keywords.values()) if v is not None]
+            if any(value is not False and not (isinstance(value, tuple) and not value) for value in given):
+                raise InputError(f"{data} has its own tables and options, so give no others")
+            self.marker = Week(Path(data), renamed)
+            return
         inputs = Inputs.read(data, keywords)
         rows = inputs.pruning_rows(valid)
-        self.options = inputs.options
         self.tables = inputs.data.origin.files + (rows.origin.files if rows else ())
-        self.judge = Judge(inputs.data, inputs.options, rows)
-        self.names = NameMatcher(self.judge.data, inputs.options)
+        table = inputs.data if sample_weight is None else weighted(inputs.data, sample_weight)
+        self.marker = Marker(Judge(table, inputs.options, rows), renamed)
 
-    def marks(self, submissions: Sequence[Submission]) -> Marks:
-        size = max(1, ROWS_AT_ONCE // len(self.judge.data))
-        verdicts: dict[Submission, Verdict] = {}
-        with progress("Checking", len(submissions)) as advance:
-            for start in range(0, len(submissions), size):
-                batch = submissions[start : start + size]
-                verdicts.update(self._verdicts(batch))
-                advance(len(batch))
-        kept = _without_other_files(submissions, verdicts)
-        files = tuple(submission.file for submission in submissions if submission.file)
-        return Marks(tuple(verdicts[one] for one in kept), self.options, self.tables + files)
+    def mark_one(self, tree: Written) -> Marks:
+        """All that is in a file or a folder is one student's."""
+        submission = Submission.of(tree, UNNAMED)
+        if isinstance(self.marker, Week) and self.marker.roster:
+            student = self.marker.roster.find(submission.student)
+            submission = replace(submission, student=student or submission.student)
+        return self._marks([submission], [])
 
-    def _verdicts(self, batch: Sequence[Submission]) -> Iterator[tuple[Submission, Verdict]]:
-        readable: list[Submission] = []
-        trees: list[list[StudentNode]] = []
-        for submission in batch:
-            try:
-                trees.append(self.names.student_tree(submission.read(self.names.schema)))
-                readable.append(submission)
-            except InputError as error:
-                yield submission, Verdict(submission.name, self.options, problem=str(error))
-        for submission, ruling in zip(readable, self.judge.rulings(trees), strict=True):
-            yield submission, self._verdict(submission.name, ruling)
+    def mark_all(self, trees: Sequence[Written], roster: PathLike | Iterable[str] | None) -> Marks:
+        students = self.marker.roster if isinstance(self.marker, Week) else None
+        if roster is not None and not students:
+            students = Roster(read_roster(roster))
+        lists = [Path(roster)] if isinstance(roster, str | os.PathLike) else []
+        if not (submissions := gather(trees, [*self.tables, *lists], students)):
+            raise InputError(f"there are no submissions in {listing(trees) or 'the list'}")
+        return self._marks(submissions, lists)
 
-    def _verdict(self, name: str, ruling: Ruling) -> Verdict:
-        if problem := self.names.unknown_class(ruling.tree):
-            return Verdict(name, self.options, problem=problem)
-        faults = tuple(self._fault(node, ruling) for node in ruling.tree if node in ruling.findings)
-        return Verdict(name, self.options, len(ruling.tree), faults, tuple(ruling.causes))
+    def _marks(self, submissions: Sequence[Submission], lists: Sequence[Path]) -> Marks:
+        verdicts = []
+        # One submission has no bar of its own, which lets the steps within it show theirs.
+        with progress("Checking", len(submissions) if len(submissions) > 1 else 0) as advance:
+            for verdict in self._verdicts(submissions):
+                verdicts.append(verdict)
+                advance(1)
+        files = (file.path for one in submissions for file in one.files if file.path)
+        return Marks(tuple(verdicts), self.marker.options, (*self.tables, *lists, *files))
 
-    def _fault(self, node: StudentNode, ruling: Ruling) -> Fault:
-        weights = zip(self.names.schema.classes, node.counts, strict=False)
-        counts = {
-            name: weight * self.judge.all_rows.training.unit for name, weight in weights if weight
-        }
-        if self.names.schema.is_regression and node.counts:
-            counts = {"rows": node.counts[0] * self.judge.all_rows.training.unit, "mean": node.mean}
-        kind, reason, chosen, best = ruling.findings[node]
-        causes = tuple(ruling.causes_at.get(node, ()))
-        return Fault(node.number, node.path, counts, str(kind), reason, chosen, best, causes)
-
-
-def _without_other_files(
-    submissions: Sequence[Submission], verdicts: Mapping[Submission, Verdict]
-) -> list[Submission]:
-    """Leave out the code and reports in the folders of students whose trees were found."""
-    answered = {one.folder for one in submissions if not verdicts[one].problem}
-    others = {
-        one: one.name
-        for one in submissions
-        if verdicts[one].problem and one.may_be_passed_over and one.folder in answered
-    }
-    if others:
-        files = plural(len(others), "file")
-        note(f"passed over {files} with no tree: {listing(others.values(), 3)}")
-    return [one for one in submissions if one not in others]
+    def _verdicts(self, submissions: Sequence[Submission]) -> Iterator[Verdict]:
+        if isinstance(self.marker, Week):
+            yield from self.marker.verdicts(submissions)
+            return
+        size = min(max(1, ROWS_AT_ONCE // len(self.marker.judge.data)), TREES_AT_ONCE)
+        for start in range(0, len(submissions), size):
+            yield from self.marker.verdicts(submissions[start : start + size])

@@ -1,9 +1,8 @@
 """Matching a student's names, values and classes to the data's."""
 
 import math
-import re
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import cache
 
 import numpy as np
@@ -13,55 +12,95 @@ from mltrees._util.text import MISSING, spell_word
 from mltrees.data.dataset import Dataset
 from mltrees.data.numbers import number_in
 from mltrees.data.schema import Attribute, default_names
-from mltrees.data.words import find_names, find_values
-from mltrees.formats.json_model import Model
-from mltrees.formats.lines import Line, quotation
-from mltrees.formats.phrases import NUMBER, read_conditions
+from mltrees.data.words import find_names
+from mltrees.formats.lines import quotation
+from mltrees.formats.reading import Reading
+from mltrees.formats.vocabulary import NO_WORDS, Convention, Vocabulary, spelled_as
 from mltrees.learn.missing import RULES
 from mltrees.learn.node import MISSING_VALUE
 from mltrees.learn.options import Options
-from mltrees.teach.check.student_tree import Span, StudentNode
-from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
+from mltrees.teach.check.student_tree import Span, StudentNode, span_of
+from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf, Side
 from mltrees.tree.from_nodes import MAX_BRANCHES
 from mltrees.tree.node import Node
 
-# Blanks and underscores, and hyphens between letters; before a digit a hyphen may be a minus.
-SPACING = re.compile(r"[\s_]|(?<=[^\W\d])-(?=[^\W\d])")
-
-SIDE_OF_A_THRESHOLD = re.compile(rf"\s*(?:[<>]=?|[≤≥])\s*{NUMBER.pattern}\s*")
-
-NO_VALUE_WORDS = ("None", "null", "nan")
-"""Without quotation marks, the dict format takes these as missing; they may be categories."""
+MAX_DEPTH = 2_000
+"""Each fault holds its path, so the memory for a deep chain grows as the square of its depth."""
 
 WEKA_DECIMALS = 6
+
+RENAME = "--rename says what a word means"
 
 
 class NameMatcher:
     """Puts trees into one table's spelling, and remembers each match for the next tree."""
 
-    def __init__(self, data: Dataset, options: Options) -> None:
+    def __init__(self, data: Dataset, options: Options, vocabulary: Vocabulary) -> None:
         self.data, self.schema, self.options = data, data.schema, options
-        self.position = cache(lambda name: find_names([name], self.schema.names)[0])
-        self.label = cache(self._label)
+        self.vocabulary = vocabulary
         self.branch = cache(self._branch)
         self.numbers = cache(lambda position: np.unique(data.cells[position]))
 
-    def student_tree(self, model: Model) -> list[StudentNode]:
+    def student_tree(self, reading: Reading) -> list[StudentNode]:
         """The tree's nodes, breadth first."""
-        pairs = [(model.root, StudentNode(model.root.number))]
-        for written, node in pairs:
-            node.label, node.rest_goes_right = self.label(written.label), model.unknown_goes_right
+        model, slack = reading.model, self._slack(reading)
+        pairs = [(model.root, StudentNode(model.root.number), 0)]
+        for written, node, depth in pairs:
+            node.label, node.rest_goes_right = self._label(written), model.unknown_goes_right
             if not (children := written.children):
                 continue
+            if depth >= MAX_DEPTH:
+                raise InputError(f"it is deeper than {MAX_DEPTH:,} tests, which is the limit")
             try:
                 node.attribute = self._tested(children)
                 for child in children:
                     condition, spans = self.branch(node.attribute, child.condition)
                     node.children.append(StudentNode(child.number, node, condition, spans))
+                self._refuse_merged(children, node)
             except InputError as error:
                 raise InputError(f"node {node.number} {error}") from None
-            pairs += zip(children, node.children, strict=True)
-        return [node for _, node in pairs]
+            if isinstance(side := node.children[0].condition, Side) and side.scale == "number":
+                node.slack = slack(side.bound) * self.schema.attributes[node.attribute].is_numeric
+            pairs += [(*pair, depth + 1) for pair in zip(children, node.children, strict=True)]
+        return [node for _, node, _ in pairs]
+
+    def loose_matches(self, root: Node) -> dict[str, str]:
+        """The data's word for each of a tree's that is more than another way to write it."""
+        pairs: list[tuple[str | None, str | None]] = []
+        for node in root.breadth_first():
+            pairs += [(node.label, self._label(node))] * node.is_leaf
+            if node.condition and (column := self.vocabulary.column(node.condition.attribute)):
+                meant, _ = self.branch(column.position, node.condition)
+                pairs.append((node.condition.attribute, meant.attribute))
+                if isinstance(node.condition, Equals | OneOf) and isinstance(meant, Equals | OneOf):
+                    pairs += zip(node.condition.values, meant.values, strict=True)
+        words = ((own, meant) for own, meant in dict.fromkeys(pairs) if own and meant)
+        return {own: meant for own, meant in words if spelled_as(own, [meant]) is None}
+
+    def _slack(self, reading: Reading) -> Callable[[float], float]:
+        """Half a unit in the last place, by the most places or digits that any threshold has."""
+        written = [number.as_tuple() for number in reading.thresholds]
+        places = max((-int(number.exponent) for number in written), default=0)
+        digits = max((len(number.digits) for number in written), default=0)
+        sides = (n.condition for n in reading.model.root.breadth_first())
+        # Short thresholds that are all numbers from their columns were likely chosen as such.
+        are_values = places < 2 and all(self._is_a_value(s) for s in sides if isinstance(s, Side))
+        if not written or (are_values and self.vocabulary.against != Convention.EXACT):
+            return lambda _: 0
+        return lambda bound: 10.0 ** max(-places, Decimal(bound).adjusted() + 1 - digits) / 2
+
+    def _is_a_value(self, side: Side) -> bool:
+        column = self.vocabulary.column(side.attribute)
+        return bool(column and side.bound in self.numbers(column.position))
+
+    def _refuse_merged(self, written: Sequence[Node], node: StudentNode) -> None:
+        """Two words that were taken for one value show that one of them is no misspelling."""
+        words: dict[Condition | None, str] = {}
+        for own, child in zip(written, node.children, strict=True):
+            if isinstance(own.condition, Equals) and (word := own.condition.value):
+                first = words.setdefault(child.condition, word)
+                if spelled_as(word, [first]) is None:
+                    raise InputError(f"has branches for both {first!r} and {word!r}; {RENAME}")
 
     def unknown_class(self, tree: Sequence[StudentNode]) -> str | None:
         """The message for a class that the data lacks. Where no rows come, any word will do."""
@@ -79,22 +118,21 @@ class NameMatcher:
                 )
         return None
 
-    def _label(self, word: str | None) -> str | None:
-        code = None if word is None else _find(word, self.schema.classes)
-        return word if code is None else self.schema.classes[code]
+    def _label(self, node: Node) -> str | None:
+        return node.label and (self.vocabulary.label(node.label) or node.label)
 
     def _tested(self, children: Sequence[Node]) -> int:
         if len(children) > MAX_BRANCHES // 2:  # The rest is room for the branches that it lacks.
             raise InputError(f"has more than {MAX_BRANCHES // 2:,} branches")
-        names = [child.condition.attribute if child.condition else "" for child in children]
-        for name in names:
-            if self.position(name) is None:
+        names: dict[int, str] = {}
+        for name in (child.condition.attribute if child.condition else "" for child in children):
+            if not (column := self.vocabulary.column(name)):
                 raise InputError(f"tests {quotation(name)}, {self._no_such_attribute(name)}")
-            if self.position(name) != self.position(names[0]):
-                raise InputError(
-                    f"tests both {quotation(names[0])} and {quotation(name)}; it may test one"
-                )
-        return int(self.position(names[0]) or 0)
+            names.setdefault(column.position, name)
+        if len(names) > 1:
+            first, second, *_ = map(quotation, names.values())
+            raise InputError(f"tests both {first} and {second}; it may test one")
+        return next(iter(names))
 
     def _no_such_attribute(self, name: str) -> str:
         schema = self.schema
@@ -122,18 +160,16 @@ class NameMatcher:
             else condition.threshold
         )
         side = type(condition)(attribute.name, threshold, attribute.scale)
-        return side, [_span(side)]
+        return side, [span_of(side)]
 
     def _as_meant(self, position: int, key: Equals) -> Condition:
-        """What a dictionary's key stands for: `'<=75'` may be a threshold, `None` a category."""
+        """What a dictionary's key stands for: without quotation marks, `None` may be a category."""
         values, word = self.schema.attributes[position].values, key.value
-        if values is None and word and SIDE_OF_A_THRESHOLD.fullmatch(word):
-            return read_conditions([(f"x{word}", Line(1, word))], None)[0]
         may_be_missing = RULES[self.options.missing].is_a_value or np.isnan(
             self.numbers(position)[-1]
         )
         if values and word is None and not may_be_missing:
-            named = (one for one in NO_VALUE_WORDS if _find(one, values) is not None)
+            named = (one for one in NO_WORDS if spelled_as(one, values) is not None)
             return Equals(key.attribute, next(named, None))
         return key
 
@@ -150,23 +186,25 @@ class NameMatcher:
     def _code(self, attribute: Attribute, word: str | None) -> float:
         if word is None:
             return MISSING_VALUE
-        code = number_in(word) if attribute.values is None else _find(word, attribute.values)
+        values = attribute.values
+        code = number_in(word) if values is None else self.vocabulary.find(word, values)
         if code is None and word != MISSING:
-            raise InputError(f"has a branch for {quotation(word)}, but {self._holds(attribute)}")
+            holds = self._holds(attribute)
+            raise InputError(f"has a branch for {quotation(word)}, but {holds}; {RENAME}")
         return MISSING_VALUE if code is None else code
 
     def _threshold_among_categories(
         self, attribute: Attribute, side: AtMost | Above
     ) -> tuple[Condition, list[Span]]:
         """A category that looks like a threshold, as `<=30` does, or numbers as categories."""
-        values, written = attribute.values or (), StudentNode(condition=side).written_condition
+        values, written = attribute.values or (), str(side)
         word = written.removeprefix(spell_word(side.attribute))
-        if _find(word, values) is not None:
+        if spelled_as(word, values) is not None:
             return self._named(attribute, Equals(attribute.name, word))
         numbers = [number for value in values if (number := number_in(value)) is not None]
         if len(numbers) < len(values):
             raise InputError(f"has the threshold {written}, but {self._holds(attribute)}")
-        low, high = _span(side)
+        low, high = span_of(side)
         spans: list[Span] = [(code, code) for code, n in enumerate(numbers) if low <= n <= high]
         return type(side)(attribute.name, side.threshold), spans
 
@@ -195,24 +233,6 @@ def word_for(attribute: Attribute, value: float) -> str | None:
     if value == MISSING_VALUE:
         return None
     return attribute.spell(value) if attribute.values is None else attribute.values[int(value)]
-
-
-def _span(side: AtMost | Above) -> Span:
-    if isinstance(side, AtMost):
-        return -math.inf, side.threshold
-    return math.nextafter(side.threshold, math.inf), sys.float_info.max
-
-
-def _find(word: str, among: Sequence[str]) -> int | None:
-    """The word's position, apart from letter case, the spelling of a number, and spacing.
-
-    >>> _find("very good", ["Good", "Very-Good"]), _find("1.0", ["-1", "1"]), _find("-1", ["1"])
-    (1, 1, None)
-    """
-    (found,) = find_values([word], among)
-    if found is None:
-        (found,) = find_values([SPACING.sub("", word)], [SPACING.sub("", one) for one in among])
-    return found
 
 
 def _listed(words: Sequence[str]) -> str:

@@ -240,7 +240,9 @@ def _difference(node: StudentNode, grown: Finding | None, expected: Tree, twin: 
         return Finding(Kind.PRUNING, "Pruning makes a leaf of this node.")
     split = split_name(conditions_of(expected.schema, expected.splits, twin))
     if not node.children:
-        return Finding(Kind.PRUNING, f"It is a leaf, but pruning keeps a split here, on {split}.")
+        reason = f"It is a leaf, but pruning keeps a split here, on {split}."
+        sizes = expected.subtree_sums(np.ones(len(expected), int))
+        return Finding(Kind.PRUNING, reason, size=int(sizes[twin]))
     if grown and grown.best and grown.best.split == split:  # Nothing was raised here.
         return grown
     return Finding(Kind.PRUNING, f"Once pruning has raised subtrees, it splits on {split}.")

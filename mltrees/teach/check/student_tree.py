@@ -1,16 +1,17 @@
 """A student's tree, as the checker holds it, and the training rows on their way down it."""
 
 import math
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, repeat
 from typing import TypeAlias
 
 import numpy as np
 
-from mltrees._util.text import spell_number, spell_word
+from mltrees._util.progress import progress
 from mltrees.learn.node import MISSING_VALUE, NodeRows, Split, search_together
 from mltrees.tree.conditions import Above, AtMost, Condition
 from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits
@@ -30,6 +31,8 @@ class StudentNode:
         spans: The values of the parent's attribute that lead here.
         rest_goes_right: Whether a value that no branch names takes the last, as in the adult
             format.
+        slack: How far its threshold may have been moved by rounding it for print.
+        rounded_from: The best threshold, if its own was taken for that one, rounded.
         counts: The weight of each class, once rows have come; empty if none do.
         mean: For regression, the mean of those rows' targets; `counts` are then their moments.
         values: The tested attribute's values among those rows, in order.
@@ -45,6 +48,8 @@ class StudentNode:
     attribute: int = LEAF
     children: list["StudentNode"] = field(default_factory=list)
     rest_goes_right: bool = False
+    slack: float = 0
+    rounded_from: float | None = None
 
     counts: list[float] = field(default_factory=list)
     mean: float = 0
@@ -52,22 +57,12 @@ class StudentNode:
     branches: list[int] = field(default_factory=list)
     doubled: list[float] = field(default_factory=list)
 
-    @cached_property
-    def written_condition(self) -> str:
-        """The condition that leads here, with `<` and `>=` where the student wrote them."""
-        if isinstance(self.condition, AtMost | Above) and (
-            threshold := strict_threshold(self.condition.threshold)
-        ):
-            sign = "<" if isinstance(self.condition, AtMost) else ">="
-            return f"{spell_word(self.condition.attribute)}{sign}{threshold}"
-        return str(self.condition)
-
     @property
     def path(self) -> tuple[str, ...]:
         """The conditions on the way from the root."""
         node, conditions = self, []
         while node.parent:
-            conditions.append(node.written_condition)
+            conditions.append(str(node.condition))
             node = node.parent
         return tuple(reversed(conditions))
 
@@ -107,27 +102,64 @@ class StudentNode:
 
 
 def walk(
-    all_rows: NodeRows, roots: Sequence[StudentNode]
+    all_rows: NodeRows, trees: Sequence[list[StudentNode]]
 ) -> Iterator[tuple[StudentNode, NodeRows, Split | None]]:
     """Every node that rows reach, with those rows and how its test divides them.
 
     Trees that start alike share their rows and splits, so the work on those is done once.
     """
-    level = [(root, all_rows) for root in roots]
-    while level:
-        search_together(rows for _, rows in level)
-        below: list[tuple[StudentNode, NodeRows]] = []
-        seen: dict[tuple[object, ...], Split] = {}
-        for node, rows in level:
-            node.counts, node.mean, split = rows.statistics.tolist(), float(rows.prediction), None
-            if node.children:
-                split = split_of(node, rows)
-                key = rows, node.attribute, split.branch_count, split.branches.tobytes()
-                split = seen.setdefault(key, split)
-                pairs = zip(node.children, split.children, strict=False)
-                below += [(child, its_rows) for child, its_rows in pairs if its_rows.weight]
-            yield node, rows, split
-        level = below
+    level = [(tree[0], all_rows) for tree in trees]
+    with progress("Checking", sum(map(len, trees))) as advance:
+        while level:
+            search_together(rows for _, rows in level)
+            below: list[tuple[StudentNode, NodeRows]] = []
+            seen: dict[tuple[object, ...], Split] = {}
+            for node, rows in level:
+                node.counts, node.mean = rows.statistics.tolist(), float(rows.prediction)
+                split = None
+                if node.children:
+                    _undo_rounding(node, rows)
+                    split = split_of(node, rows)
+                    key = rows, node.attribute, split.branch_count, split.branches.tobytes()
+                    split = seen.setdefault(key, split)
+                    pairs = zip(node.children, split.children, strict=False)
+                    below += [(child, its_rows) for child, its_rows in pairs if its_rows.weight]
+                yield node, rows, split
+                advance(1)
+            level = below
+
+
+def _undo_rounding(node: StudentNode, rows: NodeRows) -> None:
+    """If a threshold could be a best one rounded, divide the rows as that one does."""
+    slack, node.slack = node.slack, 0
+    sides = [c.condition for c in node.children if isinstance(c.condition, AtMost | Above)]
+    if not slack or rows.stop or len({side.threshold for side in sides}) != 1:
+        return
+    written, values = sides[0], rows.table(node.attribute).values
+    if not (abs(values - written.bound) <= slack).any():
+        return
+    if split_of(node, rows).is_best_of_attribute:
+        return
+    for split in rows.tied_splits(node.attribute):
+        low, high = values[split.branches == 0][-1:], values[split.branches == 1][:1]
+        learners = split.conditions[0]
+        if not (len(high) and isinstance(learners, AtMost)):
+            continue
+        for best in learners.threshold, float(low[0] / 2 + high[0] / 2):
+            # scikit-learn holds numbers as float32, which can tip a half either way.
+            if abs(best - written.bound) <= slack + 1e-7 * abs(best):
+                node.rounded_from = learners.threshold
+                for child in node.children:
+                    if isinstance(child.condition, AtMost | Above):
+                        child.condition = replace(child.condition, threshold=learners.threshold)
+                        child.spans = [span_of(child.condition)]
+                return
+
+
+def span_of(side: AtMost | Above) -> Span:
+    if isinstance(side, AtMost):
+        return -math.inf, side.threshold
+    return math.nextafter(side.threshold, math.inf), sys.float_info.max
 
 
 def split_of(node: StudentNode, rows: NodeRows) -> Split:
@@ -152,11 +184,3 @@ def split_of(node: StudentNode, rows: NodeRows) -> Split:
     return Split(rows, table, np.array(branches, np.intp), branch_count)
 
 
-def strict_threshold(threshold: float) -> str | None:
-    """The `c` of a threshold that was written `x<c`, and so was read as `x<=` the float just below.
-
-    >>> strict_threshold(math.nextafter(2.5, 0)), strict_threshold(2.5)
-    ('2.5', None)
-    """
-    above = spell_number(math.nextafter(threshold, math.inf))
-    return above if len(above) < len(spell_number(threshold)) else None

@@ -1,33 +1,38 @@
-"""Finding the submissions, and reading each as a tree. Nothing in them is ever run."""
+"""What each student has handed in. Nothing in it is ever run."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 from mltrees._util.files import PathLike
-from mltrees._util.messages import InputError
-from mltrees._util.text import printable
-from mltrees.data.readers.text import STDIN, name_of, read_text
-from mltrees.data.schema import Schema
+from mltrees._util.messages import InputError, listing, note
 from mltrees.formats.dictionary import DEEPEST
 from mltrees.formats.json_model import Model
-from mltrees.formats.reading import read_any
+from mltrees.teach.check.documents import text_of
+from mltrees.teach.check.exports import File, by_author, file_at, files_in, is_export, unzipped
+from mltrees.teach.roster import Roster, Student
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
-MAX_BYTES = 20_000_000
+MAX_FILES = 200
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_ZIP_DEPTH = 3
+"""All three are for one student."""
 
 MARKS_HEADING = ("submission", "verdict", "nodes", "faults", "wrong nodes", "likely cause", "notes")
+FEEDBACK_HEADING = "Feedback for "
 
-TREE_SUFFIXES = ("", ".txt", ".text", ".tree", ".dict", ".json", ".adult", ".model", ".out")
-"""A file with one of these was meant for a tree, so it is never passed over in silence."""
+SOURCE_AND_DATA = (
+    *(".py", ".java", ".c", ".cpp", ".h", ".js", ".r", ".m"),
+    *(".csv", ".tsv", ".arff", ".data", ".names"),
+)
+"""Such files are searched only if no other has a tree."""
 
 TREE_MARKS = re.compile(r"[\n{=]|: ")
-
-LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 
 
 @runtime_checkable
@@ -42,116 +47,79 @@ Written: TypeAlias = PathLike | Mapping[Any, Any] | Built | Node
 """A file, the text of a tree, a nested dictionary, a DecisionTree or its root."""
 
 
-@dataclass(frozen=True, eq=False)
-class Submission:
-    """Something that should hold a tree. `folder` is the student's own, if there is one."""
+class Document(NamedTuple):
+    """A text or a tree, or the reason why a file gives neither."""
 
     name: str
-    content: Written
-    folder: Path | None = None
+    content: str | Model | InputError
+    is_source: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Submission:
+    """One student's files, or one tree that was given in Python.
+
+    `doubt` is why it cannot be marked, where that is known before it is opened.
+    """
+
+    name: str
+    student: Student
+    files: Sequence[File] = ()
+    tree: object = None
+    doubt: str | None = None
 
     @classmethod
     def of(cls, tree: Written, name: str) -> "Submission":
         """A string is a tree's text if it looks like one and names no file."""
-        if not isinstance(tree, str | os.PathLike):
-            return cls(name, tree)
         # Path.exists would fail on a text that is too long for a file's name.
-        if isinstance(tree, str) and TREE_MARKS.search(tree) and not os.path.lexists(tree):
-            return cls(name, tree)
-        return cls(printable(name_of(os.fspath(tree))), Path(tree))
+        is_text = isinstance(tree, str) and TREE_MARKS.search(tree) and not os.path.lexists(tree)
+        if is_text or not isinstance(tree, str | os.PathLike):
+            return cls(name, Student(name), tree=tree)
+        path = Path(tree)
+        file = file_at(path)
+        files = files_in(path) if path.is_dir() else [file]
+        return cls(file.name, Student(Path(file.name).stem or file.name), files or [file._replace(read=None)])
 
-    @property
-    def file(self) -> Path | None:
-        return self.content if isinstance(self.content, Path) else None
-
-    @property
-    def may_be_passed_over(self) -> bool:
-        """Whether it could be the code or the report that lies beside a student's tree."""
-        if not (self.folder and self.file):
-            return False
-        return self.file.suffix.lower() not in TREE_SUFFIXES or self.file.stem.upper() == "README"
-
-    def read(self, schema: Schema) -> Model:
-        content = self.content
-        if isinstance(content, Node):
-            return Model(content)
-        if isinstance(content, Path):
-            return read_any(_text_of(content), schema)
-        if isinstance(content, str):
-            return read_any(content, schema)
-        if isinstance(content, Mapping):
-            return read_any(repr(_plain(content, depth=0)), schema)
-        if isinstance(content, Built):
-            return Model(content.flat.root, unknown_goes_right=content.flat.unknown_goes_right)
-        raise InputError(
-            f"a {type(content).__name__} is not a tree; "
-            "give a path, a tree's text, a nested dictionary or a DecisionTree"
-        )
-
-
-def gather(trees: Iterable[Written], not_these: Iterable[Path]) -> list[Submission]:
-    """The submissions, with those in folders, but without earlier marks or the data's own files."""
-    found: list[Submission] = []
-    for number, tree in enumerate(trees, 1):
-        given = Submission.of(tree, f"tree {number}")
-        found += _in_folder(given.file) if given.file and given.file.is_dir() else [given]
-    tables = {os.path.realpath(file) for file in not_these}
-    return [
-        submission
-        for submission in found
-        if not ((file := submission.file) and (os.path.realpath(file) in tables or _is_marks(file)))
-    ]
+    def documents(self) -> list[Document]:
+        if self.tree is not None:
+            return [Document(self.name, _content_of(self.tree))]
+        documents, unpacked = [], 0
+        todo = [(file, 0) for file in self.files]
+        for count, (file, depth) in enumerate(todo):
+            if count >= MAX_FILES or unpacked > MAX_UNPACKED_BYTES or depth > MAX_ZIP_DEPTH:
+                raise InputError(
+                    f"it is too much to search; the limits are {MAX_FILES} files, "
+                    f"{MAX_UNPACKED_BYTES:,} bytes and zip files {MAX_ZIP_DEPTH} deep"
+                )
+            if not file.read:
+                continue
+            try:
+                unpacked += len(content := file.read())
+                if file.suffix == ".zip":
+                    todo += [(inner, depth + 1) for inner in unzipped(file, content)]
+                else:
+                    text = text_of(content, file.suffix)
+                    documents.append(Document(file.name, text, file.suffix in SOURCE_AND_DATA))
+            except InputError as error:
+                documents.append(Document(file.name, error))
+            except Exception:  # Zip, XML and JSON each have many ways to say that they are damaged.
+                documents.append(Document(file.name, InputError("it is damaged, or has a password")))
+        return documents
 
 
-def _in_folder(folder: Path) -> Iterator[Submission]:
-    for entry in _entries(folder):
-        if not entry.is_dir():
-            yield Submission(printable(str(entry)), entry)
-            continue
-        # A student who has handed in nothing still gets a line, under the folder's name.
-        for file in _files_under(entry) or [entry]:
-            yield Submission(printable(str(file)), file, entry)
-
-
-def _files_under(folder: Path) -> list[Path]:
-    files, folders = [], [folder]
-    for each in folders:
-        try:
-            entries = _entries(each)
-        except OSError:
-            continue
-        files += [entry for entry in entries if not entry.is_dir()]
-        folders += [entry for entry in entries if entry.is_dir() and not entry.is_symlink()]
-    return sorted(files)
-
-
-def _entries(folder: Path) -> list[Path]:
-    """What a folder holds, without hidden things, and without pipes, which would never end."""
-    shown = (
-        e for e in folder.iterdir() if not (e.name.startswith((".", "~$")) or e.name in LITTER)
+def _content_of(tree: object) -> str | Model:
+    if isinstance(tree, str):
+        return tree
+    if isinstance(tree, Node):
+        return Model(tree)
+    if isinstance(tree, Mapping):
+        return repr(_plain(tree, depth=0))
+    if isinstance(tree, Built):
+        return Model(tree.flat.root, unknown_goes_right=tree.flat.unknown_goes_right)
+    raise InputError(
+        f"a {type(tree).__name__} is not a tree; "
+        "give a path, a tree's text, a nested dictionary or a DecisionTree"
     )
-    return sorted(
-        entry for entry in shown if entry.is_file() or entry.is_dir() or not entry.exists()
-    )
-
-
-def _is_marks(file: Path) -> bool:
-    if file.suffix.lower() != ".csv" or not file.is_file() or not os.access(file, os.R_OK):
-        return False
-    with file.open("rb") as stream:
-        return ",".join(MARKS_HEADING).encode() in stream.read(200)
-
-
-def _text_of(file: Path) -> str:
-    if file.is_dir():
-        raise InputError("the folder has no file to read")
-    if file.is_file() and file.stat().st_size > MAX_BYTES:
-        raise InputError(f"it is too large for a tree; the limit is {MAX_BYTES:,} bytes")
-    try:
-        return read_text(STDIN if str(file) == STDIN else file)
-    except InputError as error:  # Its advice, to give --encoding, is for tables.
-        cause = getattr(error.__cause__, "strerror", None)
-        raise InputError(cause or "it is not plain text; save the tree as a .txt file") from None
 
 
 def _plain(tree: object, depth: int) -> object:
@@ -161,3 +129,74 @@ def _plain(tree: object, depth: int) -> object:
     if depth > 2 * DEEPEST:
         raise InputError(f"the dictionary has more than {DEEPEST} levels; use the text format")
     return {key: _plain(value, depth + 1) for key, value in tree.items()}
+
+
+def gather(
+    trees: Sequence[Written], not_these: Iterable[Path], roster: Roster | None
+) -> list[Submission]:
+    """A submission for each student, without earlier marks or the data's own files."""
+    tables = {os.path.realpath(file) for file in not_these}
+
+    def is_handed_in(file: File) -> bool:
+        return not (file.path and (os.path.realpath(file.path) in tables or _is_ours(file.path)))
+
+    found = []
+    for number, tree in enumerate(trees, 1):
+        is_path = isinstance(tree, str | os.PathLike) and os.path.lexists(tree)
+        if isinstance(tree, str | os.PathLike) and is_path and is_export(Path(tree)):
+            files = files_in(Path(tree))
+            ours = {file.parts[:-1] for file in files if not is_handed_in(file)}
+            files = [file for file in files if is_handed_in(file) and file.parts not in ours]
+            found += [Submission(own[0].name, *pair) for pair in by_author(files, roster).items() if (own := pair[1])]
+        elif all(map(is_handed_in, (given := Submission.of(tree, f"tree {number}")).files)):
+            found.append(given)
+    return list(_on_roster(_told_apart(found), roster) if roster else _told_apart(found))
+
+
+def _told_apart(submissions: Sequence[Submission]) -> list[Submission]:
+    """Namesakes get their identifiers, and files such as `*/tree.txt` their folders' names."""
+    names = Counter(one.student.name for one in submissions)
+    return [
+        replace(one, student=one.student._replace(name=_longer_name(one)))
+        if names[one.student.name] > 1
+        else one
+        for one in submissions
+    ]
+
+
+def _longer_name(submission: Submission) -> str:
+    name, identifiers = submission.student
+    return f"{name} ({identifiers[0]})" if identifiers else submission.name
+
+
+def _on_roster(submissions: Sequence[Submission], roster: Roster) -> Iterator[Submission]:
+    """One for each student on the roster, and then those that are nobody's on it."""
+    own: dict[Student | None, list[Submission]] = {}
+    for one in submissions:
+        own.setdefault(roster.find(one.student), []).append(one)
+    strangers = own.pop(None, [])
+    for student in roster.students:
+        if student not in own:
+            names = listing((one.student.name for one in strangers), 3)
+            doubt = f"nothing has this student's name, but the roster lacks {names}"
+            yield Submission("", student, doubt=doubt if strangers else None)
+            continue
+        first, *others = own[student]
+        # Two accounts with one name are two people, of whom the roster has one.
+        accounts = {one.student.identifiers for one in own[student]} - {()}
+        doubt = "several students have handed in under this name" if len(accounts) > 1 else None
+        files = [file for one in (first, *others) for file in one.files]
+        yield replace(first, student=student, files=files, doubt=doubt)
+    for one in strangers:
+        note(f"{one.student.name} is not on the roster, or could be several on it")
+        yield one
+
+
+def _is_ours(file: Path) -> bool:
+    """Whether it holds earlier marks or feedback."""
+    if file.suffix.lower() not in (".csv", ".txt") or not (file.is_file() and os.access(file, os.R_OK)):
+        return False
+    with file.open("rb") as stream:
+        start = stream.read(200)
+    is_feedback = start.startswith(FEEDBACK_HEADING.encode()) and file.name.endswith("-feedback.txt")
+    return is_feedback or ",".join(MARKS_HEADING).encode() in start

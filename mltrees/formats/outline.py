@@ -1,0 +1,248 @@
+"""How deep each part of a printed tree lies, whether it is indented or in brackets.
+
+    {'sky': {'Sun': 'Yes', 'Rain': 'No'}}    becomes    'sky':
+                                                            'Sun': 'Yes'
+                                                            'Rain': 'No'
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from mltrees.data.numbers import number_in
+from mltrees.formats.lines import NODE_NUMBER, Line
+from mltrees.formats.tokens import Kind, Token, joined, tokens_of
+from mltrees.formats.vocabulary import Keyword, Role, Vocabulary, keyword_of, side_of
+
+MAX_NESTING = 400
+
+
+class Entry(NamedTuple):
+    """A line, or an item of a bracket. `number` is the writer's own for the node that it starts."""
+
+    depth: int
+    tokens: list[Token]
+    line: Line
+    number: int | None = None
+
+
+# Blanks, bars, bullets and the strokes of a drawing; but not a minus sign, nor the `>` of `> 30`.
+MARGIN = re.compile(
+    r"""(?:[\s|¦\u2500-\u25ff•·↳]|:\.\.\.|:(?=\s\s)|\.{2,}+(?!\d)|[+`\\*]?[-_=]{2,}+(?!>)
+    |(?<=\|)[-_]|[-+*`\\%.](?=\s)|-(?=[^\W\d])|[-=]+>(?!\d)|[→⇒]|>(?=\s*[^\W\d]|>))*+""",
+    re.VERBOSE,
+)
+BARS = re.compile(r"(?:\|(?:\t| {0,3}))+")
+NUMBERED = re.compile(
+    rf"(?:\[({NODE_NUMBER})\]|({NODE_NUMBER})[.)]?)\s+(?=[^\s=<>:(]|:\S)(?!->)|({NODE_NUMBER}):(?=\[|leaf)"
+)
+
+
+def indented(lines: Sequence[Line]) -> Iterator[tuple[int, str, Line]]:
+    """Each line's indent, and its text without the margin."""
+    margins = [found[0] if (found := MARGIN.match(line.text)) else "" for line in lines]
+    # Where bars are all the drawing that there is, they give the depth however they are spaced.
+    by_bars = all(BARS.fullmatch(margin) for margin in margins if "|" in margin)
+    for line, margin in zip(lines, margins, strict=True):
+        indent = 4 * margin.count("|") if by_bars and "|" in margin else len(margin.expandtabs(4))
+        yield indent, line.text[len(margin) :], line
+
+
+def outline(lines: Sequence[Line], vocabulary: Vocabulary, is_literal: bool) -> list[Entry]:
+    """The entries of a text. If `is_literal`, all that is in quotation marks is a name."""
+    entries: list[Entry] = []
+    brackets = Brackets(vocabulary, is_literal)
+    for indent, text, line in indented(lines):
+        number = None
+        if (start := NUMBERED.match(text)) and not _starts_with_name(text, vocabulary):
+            number, text = int(start[start.lastindex or 0]), text[start.end() :]
+            indent += start.end() * (")" in start[0])  # rpart lines its numbers up on the right.
+        entries += brackets.add(Entry(indent, tokens_of(text, vocabulary), line, number))
+    return entries + brackets.flushed()
+
+
+def _starts_with_name(text: str, vocabulary: Vocabulary) -> bool:
+    return " " in tokens_of(text, vocabulary)[0].text
+
+
+class Group(NamedTuple):
+    """What is between a pair of brackets."""
+
+    opener: Token
+    parts: list["Part"]
+    height: int = 1  # 1 if no group is in it
+
+
+Part: TypeAlias = tuple[Token | Group, Line]
+
+
+class Brackets:
+    """Pairs brackets up, over several lines where a line plainly goes on."""
+
+    def __init__(self, vocabulary: Vocabulary, is_literal: bool) -> None:
+        self.vocabulary, self.is_literal = vocabulary, is_literal
+        self.held: list[Entry] = []
+        self.open: list[Group] = [Group(Token(Kind.OPEN, ""), [])]
+
+    def add(self, entry: Entry) -> list[Entry]:
+        """Take a line, and give the entries that are then finished."""
+        if not entry.tokens:
+            return []
+        finished = [] if self._goes_on(entry) else self.flushed()
+        self.held.append(entry)
+        for token in entry.tokens:
+            if token.kind == Kind.OPEN:
+                self.open.append(Group(token, []))
+                if len(self.open) > MAX_NESTING:
+                    raise entry.line.error(f"brackets may be nested at most {MAX_NESTING} deep")
+            elif token.kind == Kind.CLOSE and len(self.open) > 1:
+                self._close(entry.line)
+            else:
+                self.open[-1].parts.append((token, entry.line))
+        return finished
+
+    def _close(self, line: Line) -> None:
+        group = self.open.pop()
+        inner = [part.height for part, _ in group.parts if isinstance(part, Group)]
+        self.open[-1].parts.append((group._replace(height=1 + max(inner, default=0)), line))
+
+    def _goes_on(self, entry: Entry) -> bool:
+        if len(self.open) == 1 or self._is_code(self.held[-1]) or self._is_code(entry):
+            return False
+        last, first = self.held[-1].tokens[-1], entry.tokens[0]
+        is_cut = last.kind == Kind.OPEN or (last.kind == Kind.MARK and last.text in ",:")
+        return is_cut or first.kind in (Kind.OPEN, Kind.CLOSE) or first.text == ","
+
+    def _is_code(self, entry: Entry) -> bool:
+        """The braces of an `if` say no more than its indentation does."""
+        words = (token.text for token in entry.tokens if token.kind == Kind.WORD)
+        return any(word in ("if", "else", "return") for word in words)
+
+    def flushed(self) -> list[Entry]:
+        """The entries of the lines that are held."""
+        if not self.held:
+            return []
+        first, last = self.held[0], self.held[-1]
+        is_code = self._is_code(first)
+        is_cut_short = not is_code and any(g.opener.text == "{" for g in self.open)
+        while len(self.open) > 1:
+            self._close(last.line)
+        entries = [first._replace(tokens=[])]
+        self._spread(self.open[0].parts, entries, first.depth, is_code=is_code)
+        if is_cut_short and len(entries) > 1:
+            entries[-1].tokens.append(Token(Kind.OPEN, "unclosed"))
+        self.held, self.open = [], [Group(Token(Kind.OPEN, ""), [])]
+        return [entry for entry in entries if entry.tokens]
+
+    def _spread(
+        self,
+        parts: Sequence[Part],
+        entries: list[Entry],
+        depth: int,
+        is_nested: bool = False,
+        is_code: bool = False,
+    ) -> None:
+        """Add these parts to the last entry; but each item of a nest of brackets is a new one."""
+        for part, line in parts:
+            tokens = entries[-1].tokens
+            if isinstance(part, Token):
+                tokens.append(part)
+            elif (whole := self._whole(part, tokens, is_nested)) is not None:
+                tokens += whole
+            elif is_code or not (is_nested or part.height > 1):
+                tokens.append(part.opener)
+                self._spread(part.parts, entries, depth, is_code=is_code)
+                tokens.append(Token(Kind.CLOSE, ")"))
+            else:
+                for item in self._items(part):
+                    entries.append(Entry(depth + 1, [], item[0][1]))
+                    self._spread(item, entries, depth + 1, is_nested=True)
+                entries.append(Entry(depth, [], line))
+
+    def _items(self, group: Group) -> list[list[Part]]:
+        """Its items. A record's fields come in any order, so its subtrees are put last."""
+        items: list[list[Part]] = [[]]
+        for part in group.parts:
+            if isinstance(part[0], Token) and part[0][:2] == (Kind.MARK, ","):
+                items.append([])
+            else:
+                items[-1].append(part)
+        items = [item for item in items if item]
+        keys = [key.text for (key, _), *rest in items if isinstance(key, Token) and rest]
+        if not self.is_literal and any(map(self.vocabulary.keyword, keys)):
+            items.sort(key=_holds_subtree)
+        return items
+
+    def _whole(self, group: Group, before: list[Token], is_nested: bool) -> list[Token] | None:
+        """What a group stands for if it is a set of values, some figures or nothing."""
+        tokens = [part for part, _ in group.parts if isinstance(part, Token)]
+        words = [token for token in before if token.kind != Kind.MARK][-2:]
+        last = words[-1] if words else Token(Kind.MARK, "")
+        keyword = self.vocabulary.keyword(last.text) if last.kind == Kind.WORD else None
+        if keyword == Keyword.SCORE and not group.opener.space and last.text.lower() != "node":
+            return []  # As in `Gain(S, Wind)`.
+        if group.height > 1:
+            return None
+        if not tokens and last.kind != Kind.SIGN:
+            return [Token(Kind.WORD, "None")] if is_nested else []
+        # After an attribute, `{0: 1, 1: 0}` is its branches.
+        may_branch = self.is_literal or (
+            last.kind != Kind.MARK
+            and not self.vocabulary.keyword(last.text)
+            and Role.ATTRIBUTE in self.vocabulary.roles(last.text)
+        )
+        if not (is_nested and may_branch) and (counts := self._counts(group.opener, tokens)):
+            return [counts]
+        items = tuple(token for token in tokens if token.kind != Kind.MARK or token.text == "?")
+        if last.kind == Kind.SIGN and all(t.kind != Kind.SIGN for t in tokens):
+            is_set = len(words) == 2 and not self.vocabulary.keyword(words[0].text)
+            if is_set:
+                return [Token(Kind.SET, "", items=tuple(tokens))]
+        if not may_branch or not is_nested:
+            if all(t.kind == Kind.WORD and FIGURES.fullmatch(t.text) for t in items):
+                return [Token(Kind.NUMBERS, group.opener.text, items=items)]
+        return list(tokens) if is_nested and len(tokens) == 1 else None
+
+    def _counts(self, opener: Token, tokens: list[Token]) -> Token | None:
+        """Classes, each with a number before or after it, as `items` in which the class is first."""
+        pairs: list[list[Token]] = [[]]
+        for token in tokens:
+            pieces = [token.text] if token.kind == Kind.QUOTED else _at_slashes(token, self.vocabulary)
+            for piece in pieces:
+                if token.kind != Kind.QUOTED and piece in (",", "/", ";", "|"):
+                    pairs.append([])
+                elif token.kind in (Kind.WORD, Kind.QUOTED):
+                    pairs[-1].append(token._replace(text=piece))
+        items: list[Token] = []
+        for pair in pairs:
+            if len(pair) < 2:
+                return None
+            is_count_last = number_in(pair[-1].text.removesuffix("%")) is not None
+            name, count = (pair[:-1], pair[-1]) if is_count_last else (pair[1:], pair[0])
+            word = joined(name)
+            is_keyword = name[0].kind == Kind.WORD and self.vocabulary.keyword(name[0].text)
+            is_class = Role.CLASS in self.vocabulary.roles(word) and not is_keyword
+            if not is_class or number_in(count.text.removesuffix("%")) is None:
+                return None
+            items += [Token(Kind.QUOTED, word), Token(Kind.WORD, count.text.removesuffix("%"))]
+        signs = {token.text for token in tokens if token.kind == Kind.SIGN}
+        is_test = signs - {"="} or (signs and len(pairs) == 1 and opener.text != "{")
+        is_figures = all(FIGURES.fullmatch(token.text) for token in tokens)
+        return None if is_test or is_figures else Token(Kind.COUNTS, "", items=tuple(items))
+
+
+FIGURES = re.compile(r"[-+]?[\d.][\d.eE+/%-]*|[/+-]")
+
+
+def _at_slashes(token: Token, vocabulary: Vocabulary) -> list[str]:
+    if vocabulary.knows(token.text):
+        return [token.text]
+    return [piece for piece in re.split("(/)", token.text) if piece]
+
+
+def _holds_subtree(item: Sequence[Part]) -> bool:
+    key = item[0][0]
+    if isinstance(key, Group) or side_of(key.text) is not None:
+        return True
+    is_score = keyword_of(key.text) == Keyword.SCORE
+    return not is_score and any(isinstance(part, Group) for part, _ in item)

@@ -1,17 +1,28 @@
 """Sending rows down a tree: the one way to predict."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from mltrees._util.arrays import Array, Bools, Floats, Ints, ranges
+from mltrees._util.arrays import Array, Bools, Floats, Ints, map_threads, ranges
+from mltrees._util.progress import progress
 from mltrees._util.text import spell_word
 from mltrees.tree.splits import EVERY_BRANCH, Splits
 from mltrees.tree.tree import Tree
 
 MAX_ENTRIES = 1 << 16
 """Entries handled at once. Shared rows multiply, so this bounds memory; it also suits the cache."""
+
+BLOCK_ROWS = 1 << 14
+STEPS_AT_ONCE = 4
+
+SHARED = -1
+"""In place of a leaf: the row goes to several."""
+
+MAX_LEAVES_NAMED = 5
+SHARED_ROWS_AT_ONCE = 1000
 
 
 class Entries(NamedTuple):
@@ -75,35 +86,52 @@ def arrivals(tree: Tree, cells: Floats) -> Iterator[Entries]:
         yield entries.take(np.flatnonzero(tree.is_leaf[entries.nodes]))
 
 
+def leaves(tree: Tree, cells: Floats) -> Ints:
+    """Each row's leaf, or SHARED if a missing or unseen value sends it down several branches."""
+    cells, count = np.ascontiguousarray(cells), cells.shape[1]
+    steps = tree.steps
+    offsets = steps.splits.attribute * count
+
+    def follow(start: int) -> Ints:
+        rows: Ints = np.arange(start, min(start + BLOCK_ROWS, count))
+        nodes, ends = np.zeros_like(rows), np.zeros_like(rows)
+        while len(rows) and len(tree) > 1:
+            for _ in range(STEPS_AT_ONCE):  # A row that has arrived stays where it is.
+                nodes = steps.after(cells.take(offsets.take(nodes) + rows), nodes)
+            ends[rows - start] = nodes
+            going_on = steps.goes_on.take(nodes).nonzero()[0]
+            rows, nodes = rows.take(going_on), nodes.take(going_on)
+        return ends
+
+    starts = range(0, max(count, 1), BLOCK_ROWS)
+    ends = np.concatenate(map_threads(follow, starts, is_large=len(starts) > 2))
+    return np.where(ends == len(tree), SHARED, ends)
+
+
 def predict_proba(tree: Tree, cells: Floats) -> Floats:
     """Each row's votes: those of the leaves that it reaches, by its weight there."""
-    leaves, shared, shared_votes = _poll(tree, cells)
-    votes = tree.votes.take(leaves, axis=0)
-    votes[shared] = shared_votes
+    ends = leaves(tree, cells)
+    votes, shared = tree.votes.take(ends, axis=0), np.flatnonzero(ends == SHARED)
+    if len(shared):
+        votes[shared] = _shared_votes(tree, cells.take(shared, axis=1))
     return votes
 
 
 def predict(tree: Tree, cells: Floats) -> Array:
     """Each row's label: its leaf's or, if it was shared, the one that the votes come to."""
-    leaves, shared, shared_votes = _poll(tree, cells)
-    labels = tree.labels.take(leaves)
-    labels[shared] = tree.target.winners(shared_votes)
+    ends = leaves(tree, cells)
+    labels, shared = tree.labels.take(ends), np.flatnonzero(ends == SHARED)
+    if len(shared):
+        labels[shared] = tree.target.winners(_shared_votes(tree, cells.take(shared, axis=1)))
     return labels
 
 
-def _poll(tree: Tree, cells: Floats) -> tuple[Ints, Ints, Floats]:
-    """The leaf of each row that only one has; the other rows; and the votes for those."""
-    leaves, votes = np.full(cells.shape[1], -1), np.zeros((tree.votes.shape[1], cells.shape[1]))
-    for entries in arrivals(tree, cells):
-        whole = entries.weights == 1
-        if not whole.all():
-            rows, nodes, weights = entries.take(~whole)
-            for sums, own in zip(votes, tree.votes.T, strict=True):
-                np.add.at(sums, rows, own[nodes] * weights)
-            entries = entries.take(whole)
-        leaves[entries.rows] = entries.nodes
-    shared = np.flatnonzero(leaves < 0)
-    return leaves, shared, votes[:, shared].T
+def _shared_votes(tree: Tree, cells: Floats) -> Floats:
+    votes = np.zeros((tree.votes.shape[1], cells.shape[1]))
+    for rows, nodes, weights in arrivals(tree, cells):
+        for sums, own in zip(votes, tree.votes.T, strict=True):
+            np.add.at(sums, rows, own[nodes] * weights)
+    return votes.T
 
 
 def descend(
@@ -130,29 +158,35 @@ def descend(
     return Entries(rows.repeat(copies), children, weights).take(np.flatnonzero(weights))
 
 
-MAX_LEAVES = 5
-
-
 def describe_paths(tree: Tree, cells: Floats) -> list[str]:
     """For each row, the conditions on its way to its leaf; for a shared row, its main leaves."""
-    reached: list[list[tuple[float, int]]] = [[] for _ in range(cells.shape[1])]
-    for entries in arrivals(tree, cells):
-        for row, leaf, weight in zip(*(column.tolist() for column in entries), strict=True):
-            reached[row].append((-weight, leaf))
-    for leaves in reached:
-        leaves.sort()
-
     nodes = tree.root.breadth_first()
-    paths = {}
-    for leaf in {leaf for leaves in reached for _, leaf in leaves[:MAX_LEAVES]}:
+
+    @cache
+    def path(leaf: int) -> str:
         way = " and ".join(map(str, nodes[leaf].conditions)) or "always"
-        paths[leaf] = f"{way}: node {leaf + 1} says {spell_word(nodes[leaf].label)}"
+        return f"{way}: node {leaf + 1} says {spell_word(nodes[leaf].label)}"
 
-    def describe(leaves: list[tuple[float, int]]) -> str:
-        if len(leaves) == 1:
-            return paths[leaves[0][1]]
-        main = [f"{-weight:.0%} {paths[leaf]}" for weight, leaf in leaves[:MAX_LEAVES]]
-        others = len(leaves) - len(main)
-        return "; ".join([*main, f"and {others:,} lighter"] if others else main)
+    def describe(ends: Ints, weights: Floats) -> str:
+        if len(ends) == 1:
+            return path(ends[0])
+        main = np.lexsort((ends, -weights))[:MAX_LEAVES_NAMED].tolist()
+        parts, others = (
+            [f"{weights[at]:.0%} {path(ends[at])}" for at in main],
+            len(ends) - len(main),
+        )
+        return "; ".join([*parts, f"and {others:,} lighter"] if others else parts)
 
-    return [describe(leaves) for leaves in reached]
+    ends = leaves(tree, cells)
+    texts = ["" if leaf == SHARED else path(leaf) for leaf in ends.tolist()]
+    shared = np.flatnonzero(ends == SHARED)
+    with progress("Following rows", len(shared)) as advance:
+        for start in range(0, len(shared), SHARED_ROWS_AT_ONCE):
+            some = shared[start : start + SHARED_ROWS_AT_ONCE]
+            found = Entries.joined(arrivals(tree, cells.take(some, axis=1)))
+            rows, reached, weights = found.take(found.rows.argsort())
+            bounds = rows.searchsorted(np.arange(len(some) + 1)).tolist()
+            for row, part in zip(some.tolist(), map(slice, bounds, bounds[1:]), strict=True):
+                texts[row] = describe(reached[part], weights[part])
+            advance(len(some))
+    return texts

@@ -109,6 +109,41 @@ class Splits:
         return branches
 
 
+class Steps:
+    """A tree's tests, rewritten to move whole rows in as few operations as can be.
+
+    A leaf leads to itself, and so does one more node at the end, where rows wait to be shared.
+    """
+
+    def __init__(self, tests: Splits, first_child: Ints, unknown_goes_right: bool) -> None:
+        tests = Splits.joined([tests, Splits.leaves(1)])
+        self.goes_on, own = tests.branch_count > 0, np.arange(len(tests))
+        thresholds = np.where(self.goes_on, tests.threshold, np.inf)
+        self.has_categories = bool(np.isnan(thresholds).any())
+        self.first_child = np.where(self.goes_on, np.append(first_child, 0), own)
+        last_child = self.first_child + tests.branch_count - 1
+        self.otherwise = last_child if unknown_goes_right else np.full(len(tests), own[-1])
+        # Leaves share some last routes, which send every outcome to branch 0.
+        routes = np.append(tests.routes, np.zeros(2 - MISSING_OUTCOME, ROUTE_TYPE))
+        origin = np.where(self.goes_on, tests.origin, len(tests.routes) - MISSING_OUTCOME)
+        attribute = tests.attribute.clip(0)
+        self.splits = replace(
+            tests, attribute=attribute, threshold=thresholds, origin=origin, routes=routes
+        )
+
+    def after(self, values: Floats, nodes: Ints) -> Ints:
+        """The node that each value leads to from the one beside it."""
+        children: Ints = self.first_child.take(nodes)
+        if not (self.has_categories or np.isnan(values.min())):
+            children += values > self.splits.threshold.take(nodes)
+            return children
+        branches = self.splits.branches(values, nodes)
+        children += branches
+        stuck = (branches == EVERY_BRANCH).nonzero()[0]
+        children[stuck] = self.otherwise.take(nodes.take(stuck))
+        return children
+
+
 def conditions_of(
     schema: Schema, splits: Splits, node: int, excluded: Container[str | None] = ()
 ) -> list[Condition]:

@@ -12,7 +12,7 @@ from mltrees._util.text import spell_number
 from mltrees.data.schema import Schema
 from mltrees.tree.conditions import Condition, OneOf
 from mltrees.tree.node import Node
-from mltrees.tree.splits import Splits, conditions_of
+from mltrees.tree.splits import Splits, Steps, conditions_of
 from mltrees.tree.targets import Target, target_of
 
 MAX_CLASS_COUNTS = 50_000_000
@@ -58,6 +58,10 @@ class Tree:
     def applied_splits(self) -> Splits:
         """The tests as rows are sent down them."""
         return replace(self.splits, threshold=self.splits.threshold + self.threshold_slack)
+
+    @cached_property
+    def steps(self) -> Steps:
+        return Steps(self.applied_splits, self.first_child, self.unknown_goes_right)
 
     @cached_property
     def is_leaf(self) -> Bools:

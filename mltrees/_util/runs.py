@@ -89,7 +89,7 @@ class Runs:
         # tie in a light one; in fixed point it is exact, and faster.
         scale = None
         if values.dtype.kind == "f":
-            scale = 2.0 ** (61 - int(abs(values).sum() + 1).bit_length())
+            scale = fixed_point_scale(values)
             values = (values * scale).astype(np.int64)
         running = np.empty((*values.shape[:-1], self.size + 1), values.dtype)
         running[..., 0] = 0
@@ -98,3 +98,8 @@ class Runs:
         before = (running[..., 1:] - self.spread(at_bounds[..., :-1])).astype(float)
         after = (self.spread(at_bounds[..., 1:]) - running[..., 1:]).astype(float)
         return (before, after) if scale is None else (before * (1 / scale), after * (1 / scale))
+
+
+def fixed_point_scale(values: Floats) -> float:
+    """The largest power of two that they can be multiplied by, and still be summed as integers."""
+    return float(2.0 ** (61 - int(abs(values).sum() + 1).bit_length()))

@@ -127,7 +127,9 @@ def _log2(weight: Floats) -> Floats:
 
 def _squared_error(moments: Floats, n: Floats) -> Floats:
     """sum((y - mean)^2) = sum(y^2) - sum(y)^2 / n"""
-    errors: Floats = moments[2] - moments[1] * moments[1] / (n + TINY)
+    errors: Floats = moments[1] * moments[1]
+    errors *= -1 / (n + TINY)
+    errors += moments[2]
     return errors
 
 

@@ -164,10 +164,7 @@ class Training:
 
     def thresholds(self, attributes: Ints, lows: Floats, highs: Floats) -> Floats:
         """The thresholds between these numbers. C4.5 moves each down to a number in its column."""
-        middles: Floats = lows / 2 + highs / 2
-        is_whole = (lows == np.rint(lows)) & (highs == np.rint(highs))
-        if (noisy := ~is_whole | (abs(middles) >= 10**RELIABLE_DIGITS)).any():
-            middles[noisy] = list(map(midpoint, lows[noisy].tolist(), highs[noisy].tolist()))
+        middles = midpoints(lows, highs)
         if self.options.c45_rules and self.options.numeric == "threshold":
             for attribute in set(attributes.tolist()):
                 numbers, own = self.numbers(attribute), attributes == attribute
@@ -247,17 +244,24 @@ def in_rows(data: Dataset) -> tuple[Dataset, float]:
     return replace(data, weights=weights / unit), unit
 
 
-def midpoint(low: float, high: float) -> float:
-    """The number halfway, without float noise, and always such that `low <= threshold < high`.
+def midpoints(lows: Floats, highs: Floats) -> Floats:
+    """The numbers halfway, without float noise, and always such that `low <= threshold < high`.
 
-    >>> midpoint(0.1, 0.2), midpoint(-1.1, 1.2), midpoint(1e308, 1.7e308)
-    (0.15, 0.05, 1.35e+308)
+    >>> midpoints(np.array([0.1, -1.1, 1e308]), np.array([0.2, 1.2, 1.7e308])).tolist()
+    [0.15, 0.05, 1.35e+308]
     """
-    middle = low / 2 + high / 2
-    if not low < middle < high:
-        return low
-    tidy = round(middle, RELIABLE_DIGITS - 1 - math.floor(math.log10(max(-low, high))))
-    return tidy if low < tidy < high else middle
+    middles = lows / 2 + highs / 2
+    sizes = np.maximum(np.maximum(-lows, highs), 5e-324)
+    places = RELIABLE_DIGITS - 1 - np.floor(np.log10(sizes))
+    powers = 10.0 ** places.clip(0, 22)  # A float holds these exactly.
+    scaled = middles * powers
+    tidy = np.rint(scaled) / powers
+    in_doubt = ((places < 0) | (places > 22) | (abs(scaled - np.rint(scaled)) == 0.5)).nonzero()[0]
+    tidy[in_doubt] = list(
+        map(round, middles[in_doubt].tolist(), places[in_doubt].astype(int).tolist())
+    )
+    middles = np.where((lows < tidy) & (tidy < highs), tidy, middles)
+    return np.where((lows < middles) & (middles < highs), middles, lows)
 
 
 def _class_weights(data: Dataset, given: str | None) -> tuple[float, ...] | None:

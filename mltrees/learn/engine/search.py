@@ -10,7 +10,8 @@ from mltrees.learn.engine.columns import Columns, encode
 from mltrees.learn.engine.level import Level
 from mltrees.learn.engine.scoring import BestSplits, search_multiway
 from mltrees.learn.engine.subsets import search_subsets
-from mltrees.learn.engine.tables import count_values
+from mltrees.learn.engine.sweep import Sweep
+from mltrees.learn.engine.tables import count_values, suits_bins
 from mltrees.learn.engine.thresholds import search_thresholds
 from mltrees.learn.training import NO_SPLIT, Training
 from mltrees.tree.splits import MISSING_OUTCOME, Splits
@@ -60,7 +61,26 @@ class Search:
         """Find every attribute's best split at every node of the level."""
         blocks = [block for columns in self.groups for block in _blocks(columns, level)]
         is_large = len(level.labels) * self.attribute_count >= CELLS_WORTH_THREADS
-        results = map_threads(lambda columns: self._search(columns, level), blocks, is_large)
+        may_sweep = (
+            self.training.schema.is_regression and self.training.options.numeric == "threshold"
+        )
+        swept = {
+            columns
+            for columns in blocks
+            if may_sweep
+            and columns.is_numeric
+            and not (columns.has_missing.any() or suits_bins(columns, level))
+        }
+        sweep = Sweep(level) if swept else None
+
+        def search(columns: Columns) -> BestSplits:
+            return (
+                sweep.search(columns)
+                if sweep and columns in swept
+                else self._search(columns, level)
+            )
+
+        results = map_threads(search, blocks, is_large)
 
         gains, informations = np.zeros((2, len(level), self.attribute_count))
         for columns, found in zip(blocks, results, strict=True):

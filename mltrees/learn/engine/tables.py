@@ -85,14 +85,18 @@ def count_values(columns: Columns, level: Level, skip_pure: bool) -> Contingency
     # A missing value is first counted as one more value, the last. A category may stay so.
     is_category = level.training.missing.is_a_value and not columns.is_numeric
     has_missing = columns.has_missing.any() and not is_category
-    bins, cells = level.statistics.size * columns.slot_count, len(level.labels) * len(columns)
-    if columns.slots is not None and bins <= BINS_WORTH_A_CELL * cells + FEW_BINS:
+    if columns.slots is not None and suits_bins(columns, level):
         tables = _count_in_bins(columns, columns.slots, level)
     else:
         tables = _count_by_sorting(columns, level, skip_pure and not has_missing)
     if has_missing:
         tables = _apply_missing_rule(tables, columns.missing_codes)
     return _with_class_weights(tables, level) if level.training.class_weights else tables
+
+
+def suits_bins(columns: Columns, level: Level) -> bool:
+    bins, cells = level.statistics.size * columns.slot_count, len(level.labels) * len(columns)
+    return columns.slots is not None and bins <= BINS_WORTH_A_CELL * cells + FEW_BINS
 
 
 def _with_class_weights(tables: ContingencyTables, level: Level) -> ContingencyTables:
@@ -175,19 +179,24 @@ class KeyBits(NamedTuple):
 def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> ContingencyTables:
     """For columns of many values: once they are sorted, what is to be added up lies together."""
     # Whole rows of one class are all alike; any other row must be found again after the sort.
-    are_alike = level.has_whole_rows and level.labels.dtype.kind != "f"
-    tags = level.labels if are_alike else np.arange(len(level.labels))
-    bits = KeyBits(int(columns.missing_codes.max()).bit_length(), int(tags.max()).bit_length())
-    keys = last_keys = _sorted_keys(columns, level, tags, bits)
-    labels: Array
+    has_classes, entries = bool(level.training.schema.classes), np.arange(len(level.labels))
+    classes = level.labels if has_classes else np.zeros_like(entries)
+    bits = KeyBits(int(columns.missing_codes.max()).bit_length(), int(classes.max()).bit_length())
+    entry_bits = 0 if has_classes and level.has_whole_rows else len(entries).bit_length()
+    tags = (classes.astype(np.intp) << entry_bits) + entries if entry_bits else classes
+    keys = last_keys = _sorted_keys(
+        columns, level, tags, KeyBits(bits.value, bits.tag + entry_bits)
+    )
     weights: Array
-    if are_alike:
+    if entry_bits:
+        entries = keys & ((1 << entry_bits) - 1)
+        weights = level.entries.weights.take(entries)
+        keys = last_keys = _narrowed(keys >> entry_bits, len(columns) * len(level) << sum(bits))
+    if has_classes:
         alike = _pure_stretches(keys, bits) if skip_pure else Runs.of_equal(keys)
         keys, last_keys = keys.take(alike.starts), keys.take(alike.lasts)
-        labels, weights = keys & bits.tag_mask, alike.lengths.astype(np.int32)
-    else:
-        entries = (keys & bits.tag_mask).astype(np.intp, copy=False)
-        labels, weights = level.residuals.take(entries), level.entries.weights.take(entries)
+        weights = alike.sums(weights) if entry_bits else alike.lengths.astype(np.int32)
+    labels = keys & bits.tag_mask if has_classes else level.residuals.take(entries)
 
     values = Runs.of_equal(keys >> bits.tag)
     statistics = level.training.target.statistics(labels, weights, values.numbers, len(values))
@@ -198,21 +207,28 @@ def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> Contin
     table_columns, nodes = np.divmod(np.arange(len(runs)), len(level))
     places = nodes, table_columns, level.weights[nodes]
     tables = ContingencyTables(level.training, runs, *places, bits.values(keys), statistics)
-    tables.highest = bits.values(last_keys) if skip_pure and are_alike else None
+    tables.highest = bits.values(last_keys) if skip_pure and has_classes else None
     return tables
 
 
 def _sorted_keys(columns: Columns, level: Level, tags: Ints, bits: KeyBits) -> Ints:
     rows, nodes, _ = level.entries
     table_shift = sum(bits)
-    kind = np.int32 if (len(columns) * len(level)) << table_shift < 1 << 31 else np.int64
-    keys: Array = columns.codes.take(rows, axis=1).astype(kind, copy=False)
+    keys: Array = _narrowed(
+        columns.codes.take(rows, axis=1), len(columns) * len(level) << table_shift
+    )
+    kind = keys.dtype
     keys <<= bits.tag
     keys += ((nodes << table_shift) + tags).astype(kind, copy=False)
     if len(columns) > 1:
         keys += (np.arange(len(columns))[:, None] * len(level) << table_shift).astype(kind)
     keys.sort(axis=1)
     return keys.reshape(-1)
+
+
+def _narrowed(keys: Ints, limit: int) -> Ints:
+    """Keys under this limit, in the type that is quickest to work on."""
+    return keys.astype(np.int32 if limit < 1 << 31 else np.int64, copy=False)
 
 
 def _pure_stretches(keys: Ints, bits: KeyBits) -> Runs:

@@ -22,16 +22,29 @@ class Thresholds(BestSplits):
     has_missing_branch: Bools | None
 
     def write(self, tables: Ints, splits: Splits) -> None:
-        nodes, columns, block = self.nodes[tables], self.columns[tables], self.block
-        lows, highs = (block.numbers(columns, codes[tables]) for codes in (self.below, self.above))
-        splits.threshold[nodes] = self.training.thresholds(block.attributes[columns], lows, highs)
-        splits.branch_count[nodes] = 2
-        origins = splits.origin[nodes]
-        splits.routes[origins], splits.routes[origins + 1] = 0, 1
+        nodes, codes = self.nodes[tables], (self.below[tables], self.above[tables])
+        write_thresholds(splits, self.training, self.block, nodes, self.columns[tables], *codes)
         if self.has_missing_branch is not None:
             three_way = self.has_missing_branch[tables]
             splits.branch_count[nodes[three_way]] = 3
-            splits.routes[origins[three_way] + MISSING_OUTCOME] = 2
+            splits.routes[splits.origin[nodes[three_way]] + MISSING_OUTCOME] = 2
+
+
+def write_thresholds(
+    splits: Splits,
+    training: Training,
+    block: Columns,
+    nodes: Ints,
+    columns: Ints,
+    below: Ints,
+    above: Ints,
+) -> None:
+    """Split these nodes on these columns, between the numbers that have these codes."""
+    lows, highs = block.numbers(columns, below), block.numbers(columns, above)
+    splits.threshold[nodes] = training.thresholds(block.attributes[columns], lows, highs)
+    splits.branch_count[nodes] = 2
+    origins = splits.origin[nodes]
+    splits.routes[origins], splits.routes[origins + 1] = 0, 1
 
 
 def search_thresholds(tables: ContingencyTables, block: Columns) -> Thresholds:

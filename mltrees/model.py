@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mltrees._util.arrays import TOLERANCE, Floats
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, check_keywords, listing, plural
-from mltrees.data.dataset import UNSEEN, Dataset
+from mltrees.data.dataset import UNSEEN, Dataset, weighted
 from mltrees.data.keywords import Reading
 from mltrees.data.loading import Source, load_rows
 from mltrees.data.readers.text import read_text
@@ -247,7 +247,7 @@ def build(
     {'Iris-setosa': 50.0}
     """
     inputs = Inputs.read(data, keywords)
-    table = inputs.data if sample_weight is None else _weighted(inputs.data, sample_weight)
+    table = inputs.data if sample_weight is None else weighted(inputs.data, sample_weight)
     rows = inputs.pruning_rows(valid)
     fitted = fit(table, inputs.options, rows)
     sources = table.origin.files + (rows.origin.files if rows else ())
@@ -264,21 +264,6 @@ def load_tree(path: PathLike) -> DecisionTree:
         return DecisionTree(tree, Options.of(**known), sources=(Path(path),))
     except InputError as error:
         raise InputError(f"{path}, in its options: {error}") from None
-
-
-def _weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:
-    try:
-        weights = np.array(sample_weight, float)
-    except (TypeError, ValueError):
-        raise InputError("sample_weight must be numbers") from None
-    if weights.shape != (len(data),):
-        raise InputError(
-            f"sample_weight needs one number for each of the {len(data):,} rows that have a label, "
-            f"but has the shape {weights.shape}"
-        )
-    if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise InputError("every sample_weight must be a finite number, 0 or more")
-    return replace(data, weights=weights)
 
 
 def _grown_again(

@@ -86,6 +86,13 @@ def write_file(path: PathLike, content: str | bytes, inputs: Iterable[PathLike] 
     write_files({Path(path): content}, inputs)
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+
+
 def _is_writable(path: Path) -> bool:
     """Renaming a draft would replace even a read-only file, so that is asked about first."""
     return bool(standard_stream(path)) or os.access(path if path.exists() else path.parent, os.W_OK)

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mltrees._util.arrays import Array, Bools, Floats, Ints
-from mltrees._util.messages import plural
+from mltrees._util.messages import InputError, plural
 from mltrees.data.keywords import Reading
 from mltrees.data.schema import Schema
 
@@ -84,3 +85,19 @@ class Dataset:
             labels=self.labels[positions],
             weights=None if self.weights is None else self.weights[positions],
         )
+
+
+def weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:
+    """The table with a user's weights, once they are checked."""
+    try:
+        weights = np.array(sample_weight, float)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must be numbers") from None
+    if weights.shape != (len(data),):
+        raise InputError(
+            f"sample_weight needs one number for each of the {len(data):,} rows that have a label, "
+            f"but has the shape {weights.shape}"
+        )
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("every sample_weight must be a finite number, 0 or more")
+    return replace(data, weights=weights)

@@ -130,7 +130,7 @@ class Assembly:
 
     def _is_about(self, node: Draft) -> bool:
         """Whether a phrase here can tell more of the last node, rather than of one after it."""
-        if not self.starts_line or node.is_blank and not node.counts:
+        if not self.starts_line or (node.is_blank and not node.counts):
             return self.depth >= node.depth or not self.starts_line or self._is_flat(node)
         if node.is_leaf and node.own_depth == self.depth and self._lone_question():
             return False
@@ -144,7 +144,11 @@ class Assembly:
 
     def _word(self, word: Word) -> None:
         node, roles = self.path[-1], word.roles
-        if word.after and Role.CLASS in roles and not (self.is_followed and self.vocabulary.is_open):
+        if (
+            word.after
+            and Role.CLASS in roles
+            and not (self.is_followed and self.vocabulary.is_open)
+        ):
             return self._label(word)
         awaits_value = node.attribute and not node.branches and not node.question
         if awaits_value and self._is_value(word, node):
@@ -363,7 +367,9 @@ class Assembly:
                 continue
             # A branch that did not start its line says little about where the next one stands.
             depth = above.branch_depth
-            fits = self.depth >= above.branches[0][1].depth if depth is None else depth == self.depth
+            fits = (
+                self.depth >= above.branches[0][1].depth if depth is None else depth == self.depth
+            )
             is_beside_parent = depth is None and self.starts_line and self.depth == above.depth
             if (fits or not self.starts_line) and takes(above):
                 if not (is_beside_parent and above.is_full):

@@ -3,14 +3,8 @@
 {'windy': {'True': 'No', 'False': 'Yes'}}
 """
 
-import ast
-import re
-import warnings
-from collections.abc import Sequence
 
 from mltrees._util.messages import InputError
-from mltrees.formats.lines import Line, UnlinkedNode, link, quotation
-from mltrees.formats.phrases import CURLY_QUOTED
 from mltrees.tree.conditions import Equals
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
@@ -40,5 +34,3 @@ def _nested(node: Node) -> object:
     if branches:
         return {node.attribute: branches}
     return node.label if node.value is None else node.value
-
-

@@ -87,7 +87,9 @@ class Finisher:
         if draft.label and (draft.label.roles or not counts):
             label = draft.label.text
             # Counts that are numbered belong to other names than a class that is named.
-            return Node(number, None, label, {} if "0" in counts and label not in counts else counts)
+            return Node(
+                number, None, label, {} if "0" in counts and label not in counts else counts
+            )
         return Node(number, None, max(counts, key=counts.__getitem__, default=None), counts)
 
     @staticmethod
@@ -140,7 +142,7 @@ class Finisher:
                 raise line.error(f"{quotation(str(test.attribute))} can only be 0 or 1")
             return Test(attribute.name, "=" if holds[0] else "!=", (column.value,))
         number = number_in(text)
-        is_named = self.vocabulary.find(test.sign.strip("=") and test.sign + text or text, values)
+        is_named = self.vocabulary.find((test.sign.strip("=") and test.sign + text) or text, values)
         if number is None or is_named is not None or not 0 <= number <= len(values) - 1:
             return test
         if any(re.search(r"\d", value) for value in values):

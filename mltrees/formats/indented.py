@@ -1,8 +1,8 @@
 """The `tree` format: an indented drawing with class counts.
 
-    1 windy? [No 3, Yes 2]
-    ├── 2 windy=True: class=No [No 3]
-    └── 3 windy=False: class=Yes [Yes 2]
+1 windy? [No 3, Yes 2]
+├── 2 windy=True: class=No [No 3]
+└── 3 windy=False: class=Yes [Yes 2]
 """
 
 from mltrees._util.text import spell_weight, spell_word
@@ -32,5 +32,3 @@ def _counts(node: Node, tree: Tree) -> str:
         return f" [rows {spell_weight(node.weight)}, {figures}]"
     counts = (f"{spell_word(name)} {spell_weight(weight)}" for name, weight in node.counts.items())
     return f" [{', '.join(counts) or 'no rows'}]"
-
-

@@ -1,8 +1,8 @@
 """How deep each part of a printed tree lies, whether it is indented or in brackets.
 
-    {'sky': {'Sun': 'Yes', 'Rain': 'No'}}    becomes    'sky':
-                                                            'Sun': 'Yes'
-                                                            'Rain': 'No'
+{'sky': {'Sun': 'Yes', 'Rain': 'No'}}    becomes    'sky':
+                                                        'Sun': 'Yes'
+                                                        'Rain': 'No'
 """
 
 import re
@@ -207,7 +207,9 @@ class Brackets:
         """Classes, each with a number before or after it, as `items` in which the class is first."""
         pairs: list[list[Token]] = [[]]
         for token in tokens:
-            pieces = [token.text] if token.kind == Kind.QUOTED else _at_slashes(token, self.vocabulary)
+            pieces = (
+                [token.text] if token.kind == Kind.QUOTED else _at_slashes(token, self.vocabulary)
+            )
             for piece in pieces:
                 if token.kind != Kind.QUOTED and piece in (",", "/", ";", "|"):
                     pairs.append([])

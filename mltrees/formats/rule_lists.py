@@ -131,7 +131,9 @@ def _branch(name: str, keys: list[Condition | str | None]) -> Condition:
 def _without(rule: Rule, branch: Condition) -> Rule:
     def is_met(condition: Condition) -> bool:
         if isinstance(condition, Equals | OneOf) and isinstance(branch, Equals | OneOf):
-            return condition.attribute == branch.attribute and {*branch.values} <= {*condition.values}
+            return condition.attribute == branch.attribute and {*branch.values} <= {
+                *condition.values
+            }
         return condition == branch
 
     return rule._replace(conditions=[c for c in rule.conditions if not is_met(c)])

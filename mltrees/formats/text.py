@@ -18,5 +18,3 @@ def _statement(node: Node) -> str:
         return node.prediction
     branches = (f"{child.condition} then node {child.number}" for child in node.children)
     return "if " + " elseif ".join(branches)
-
-

@@ -202,9 +202,9 @@ class Vocabulary:
         """Classes or values in the order in which scikit-learn's encoders number them."""
         numbers = [number_in(word) for word in words]
         keys: Sequence[object] = words if None in numbers else numbers
-        return [
-            word for _, word in sorted(zip(keys, words, strict=True))
-        ][:: -1 if convention and self.against == convention else 1]
+        return [word for _, word in sorted(zip(keys, words, strict=True))][
+            :: -1 if convention and self.against == convention else 1
+        ]
 
     def _find(self, word: str, among: tuple[str, ...]) -> int | None:
         """The position of the only one that a word can mean."""

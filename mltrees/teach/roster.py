@@ -50,13 +50,20 @@ def read_roster(source: PathLike | Iterable[str]) -> list[Student]:
 
 
 def _students_in(lines: Sequence[str]) -> list[Student]:
-    header, *rows = list(csv.reader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))) or [[]]
+    header, *rows = list(
+        csv.reader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
+    ) or [[]]
 
     def columns(pattern: re.Pattern[str]) -> list[int]:
         return [at for at, heading in enumerate(header) if pattern.fullmatch(bare(heading))]
 
     names = columns(FULL_NAME)[:1] or columns(FIRST_NAME)[:1] + columns(LAST_NAME)[:1]
-    if not (names := names or columns(IDENTIFIER)[:1]) or " " in header[0] and len(header) == 1 and not columns(FULL_NAME):
+    if (
+        not (names := names or columns(IDENTIFIER)[:1])
+        or (" " in header[0]
+        and len(header) == 1
+        and not columns(FULL_NAME))
+    ):
         return [Student(line.strip().strip('"')) for line in lines]
     students = []
     for row in rows:
@@ -84,7 +91,9 @@ class Roster:
     def find(self, author: Student) -> Student | None:
         """Whom an export names. A file's name may hold other words too, as in `ada_week3`."""
         words = re.findall(r"[^\W_]+", author.name)[:12]
-        runs = ["".join(words[a:b]) for a in range(len(words)) for b in range(a + 1, len(words) + 1)]
+        runs = [
+            "".join(words[a:b]) for a in range(len(words)) for b in range(a + 1, len(words) + 1)
+        ]
         for keys in (_identifier_keys(author.identifiers), [author.name], runs):
             matches = [self._by_key[key] for key in map(_key, keys) if key in self._by_key]
             if matches and len(common := set.intersection(*matches)) == 1:
@@ -94,7 +103,9 @@ class Roster:
 
 def _identifier_keys(identifiers: Iterable[str]) -> list[str]:
     """Moodle's worksheet says `Participant 123`, and an address starts with a user name."""
-    forms = ((each, each.partition("@")[0], each.removeprefix("Participant ")) for each in identifiers)
+    forms = (
+        (each, each.partition("@")[0], each.removeprefix("Participant ")) for each in identifiers
+    )
     return [key for keys in forms for key in keys]
 
 

@@ -1,8 +1,9 @@
 """Trees built by hand, for the tests of the written formats."""
 
 from mltrees.data.schema import Attribute, Schema
-from mltrees.formats.reading import read_any
+from mltrees.formats.reading import Reader
 from mltrees.formats.registry import read_tree, write_tree
+from mltrees.formats.vocabulary import Vocabulary
 from mltrees.tree.conditions import Above, AtMost, Equals, OneOf
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.node import Node
@@ -79,7 +80,9 @@ def reread(tree, form):
 def summary(text, schema=None):
     """What is read from the text: each node's number, condition and label, in reading order."""
     parts = []
-    for each, _ in read_any(text, schema).root.depth_first():
+    for each, _ in (
+        Reader(schema and Vocabulary(schema)).read(text).trees[0].model.root.depth_first()
+    ):
         label = f" -> {each.label}" if each.is_leaf else ""
         parts.append(f"{each.number}{f' {each.condition}' if each.condition else ''}{label}")
     return "; ".join(parts)

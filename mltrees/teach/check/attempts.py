@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 
 from mltrees._util.messages import InputError, listing
 from mltrees._util.text import spell_number, spell_word
@@ -17,7 +16,7 @@ from mltrees.teach.check.judge import Judge
 from mltrees.teach.check.names import NameMatcher
 from mltrees.teach.check.student_tree import StudentNode, split_of
 from mltrees.teach.check.submissions import Document
-from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
+from mltrees.tree.conditions import Condition
 
 MAX_TREES = 20
 
@@ -128,7 +127,9 @@ class TreeFinder:
         if not (column and rows.weight):
             raise InputError("no rows come here")
         node = StudentNode(attribute=column.position)
-        node.children = [StudentNode(0, node, *self.names.branch(column.position, c)) for c in conditions]
+        node.children = [
+            StudentNode(0, node, *self.names.branch(column.position, c)) for c in conditions
+        ]
         return split_of(node, rows)
 
 

@@ -124,7 +124,9 @@ def _by_whole_table(must_divide: bool, split: Split, root: NodeRows) -> bool:
 def _in_column_order(must_divide: bool, split: Split, root: NodeRows) -> bool:
     """The first unused attribute is taken: any, or any that divides these rows."""
     rows, earlier = split.node, range(split.attribute)
-    is_left = [at not in rows.used and (rows.gains[at] > NO_SPLIT or not must_divide) for at in earlier]
+    is_left = [
+        at not in rows.used and (rows.gains[at] > NO_SPLIT or not must_divide) for at in earlier
+    ]
     return not any(is_left) and (split.is_best_of_attribute or not split.divides)
 
 

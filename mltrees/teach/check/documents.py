@@ -72,7 +72,9 @@ class PageText(HTMLParser):
         self.depth += tag in self.NESTING
         self.is_hidden = tag in ("script", "style")
         if tag in self.BREAKS:
-            padding = re.search(r"(?:padding|margin)-left:\s*(\d{1,4})", dict(attrs).get("style") or "")
+            padding = re.search(
+                r"(?:padding|margin)-left:\s*(\d{1,4})", dict(attrs).get("style") or ""
+            )
             blanks = LIST_INDENT * self.depth + (int(padding[1]) // 10 if padding else 0)
             self.parts.append("\n" + " " * min(blanks, 1000))
 
@@ -94,7 +96,9 @@ def _word(content: bytes) -> str:
         level, indent = (paragraph.find(f"{WORD}pPr//{WORD}{tag}") for tag in ("ilvl", "ind"))
         blanks = 0 if level is None else LIST_INDENT * (1 + int(level.get(f"{WORD}val", 0)))
         if indent is not None and level is None:
-            blanks = int(indent.get(f"{WORD}left") or indent.get(f"{WORD}start", 0)) // TWIPS_A_BLANK
+            blanks = (
+                int(indent.get(f"{WORD}left") or indent.get(f"{WORD}start", 0)) // TWIPS_A_BLANK
+            )
         margin = "\n" + " " * min(blanks, 1000)
         parts.append(margin)
         marks = {f"{WORD}tab": "\t", f"{WORD}br": margin, f"{WORD}noBreakHyphen": "-"}

@@ -7,6 +7,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -24,7 +25,9 @@ MAX_ZIP_BYTES = 200_000_000
 LITTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "venv", "node_modules")
 
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
-CANVAS = re.compile(r"(?P<name>[^_.]+)_(?:LATE_|late_)?(?P<id>\d+)_(?:\d+_.+|text\.html|link\.html)")
+CANVAS = re.compile(
+    r"(?P<name>[^_.]+)_(?:LATE_|late_)?(?P<id>\d+)_(?:\d+_.+|text\.html|link\.html)"
+)
 CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?(?P<name>anon_(?P<id>[^\W_]{5}))_.+")
 GRADESCOPE_LIST = "submission_metadata.yml"
 SUBMITTER_FIELD = re.compile(r"  (- |  ):(name|sid|email): *(.*)")
@@ -69,9 +72,8 @@ def files_in(export: Path) -> list[File]:
         raise InputError(f"cannot open {export}: {getattr(error, 'strerror', error)}") from None
 
 
-def unzipped(file: File) -> list[File]:
-    assert file.read
-    return _members(ZipFile(io.BytesIO(file.read())), file)
+def unzipped(file: File, content: bytes) -> list[File]:
+    return _members(ZipFile(io.BytesIO(content)), file)
 
 
 def _under(folder: Path) -> Iterator[File]:
@@ -81,7 +83,11 @@ def _under(folder: Path) -> Iterator[File]:
         paths = [Path(above, name) for name in sorted(filter(_is_shown, names + folders))]
         # A pipe would never end, and a link could lead to the solutions.
         for path in paths:
-            if not path.is_dir() and (path.is_file() or not path.exists()) and not (place and path.is_symlink()):
+            if (
+                not path.is_dir()
+                and (path.is_file() or not path.exists())
+                and not (place and path.is_symlink())
+            ):
                 yield file_at(path, (*place, path.name))
             elif path.is_dir():
                 yield File(printable(str(path)), (*place, path.name), None)
@@ -95,7 +101,9 @@ def _members(archive: ZipFile, outer: File) -> list[File]:
 
     files = []
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
-        parts = tuple(part for part in re.split(r"[/\\]", _name_of(member)) if part not in ("", "."))
+        parts = tuple(
+            part for part in re.split(r"[/\\]", _name_of(member)) if part not in ("", ".")
+        )
         if parts and all(map(_is_shown, parts)):
             name = printable("/".join((outer.name, *parts)))
             reader = None if member.is_dir() else partial(read, member)
@@ -126,15 +134,27 @@ def by_author(files: Sequence[File], roster: Roster | None) -> dict[Student, lis
     listed = _gradescope_submitters(files)
     named = [_named_authors(file, listed) for file in files]
     # What the site's names lie in is a wrapper, even if it has a stray file beside it.
-    wrappers = {file.parts[:n] for file, (_, depth) in zip(files, named, strict=True) for n in range(depth + 1)}
+    wrappers = {
+        file.parts[:n]
+        for file, (_, depth) in zip(files, named, strict=True)
+        for n in range(depth + 1)
+    }
     owned: dict[Student, list[File]] = {}
     for file, (authors, _) in zip(files, named, strict=True):
         own = [p for n, p in enumerate(file.parts, 1) if file.parts[:n] not in wrappers]
         if own and file.parts[-1] != GRADESCOPE_LIST:
             is_loose = len(own) == 1 and file.read
-            for author in authors or [Student(printable(Path(own[0]).stem if is_loose else own[0]))]:
+            for author in authors or [
+                Student(printable(Path(own[0]).stem if is_loose else own[0]))
+            ]:
                 owned.setdefault(author, []).append(file)
     return owned
+
+
+def author_of(file: File) -> Student:
+    """Whose a file is that was given on its own."""
+    authors, _ = _named_authors(file, {})
+    return authors[0] if authors else Student(Path(file.name).stem or file.name)
 
 
 def _unwrapped(files: Sequence[File], roster: Roster | None) -> list[File]:
@@ -145,8 +165,13 @@ def _unwrapped(files: Sequence[File], roster: Roster | None) -> list[File]:
             break
         if roster and roster.find(Student(*tops)):
             break
-        inside = unzipped(files[0]) if files[0].read and files[0].parts[0].lower().endswith(".zip") and len(files[0].parts) == 1 else files
-        if not (inner := [file._replace(parts=file.parts[1:]) for file in inside if file.parts[1:]]):
+        inside, only = files, files[0]
+        if only.read and len(only.parts) == 1 and only.suffix == ".zip":
+            with suppress(BadZipFile, InputError):  # It is then one student's, and is reported.
+                inside = unzipped(only, only.read())
+        if not (
+            inner := [file._replace(parts=file.parts[1:]) for file in inside if file.parts[1:]]
+        ):
             break
         files = inner
     return list(files)
@@ -159,7 +184,9 @@ def _named_authors(file: File, listed: dict[str, list[Student]]) -> tuple[list[S
             return listed[part], depth
         for pattern in (MOODLE, CANVAS_ANONYMOUS, CANVAS)[: 1 if depth else 3]:
             if found := pattern.fullmatch(part):
-                return [Student(printable(found["name"]), (found["id"],) * bool(found["id"]))], depth
+                return [
+                    Student(printable(found["name"]), (found["id"],) * bool(found["id"]))
+                ], depth
     return [], 0
 
 

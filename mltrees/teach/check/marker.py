@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
 
-from mltrees._util.messages import InputError, listing
+from mltrees._util.messages import InputError
 from mltrees._util.text import spell_word
 from mltrees.data.schema import Schema
 from mltrees.formats.vocabulary import Convention
@@ -17,10 +17,8 @@ from mltrees.teach.check.attempts import Attempt, TreeFinder
 from mltrees.teach.check.faults import CHOICES, Finding
 from mltrees.teach.check.judge import Judge, Ruling
 from mltrees.teach.check.student_tree import StudentNode
-from mltrees.teach.check.submissions import Document, Submission
-from mltrees.teach.check.verdicts import Fault, Verdict
-
-NOTHING = "nothing was handed in"
+from mltrees.teach.check.submissions import Submission
+from mltrees.teach.check.verdicts import NOTHING, Fault, Verdict
 
 
 class Marker:
@@ -46,7 +44,7 @@ class Marker:
         except Exception as error:  # Whatever one submission does, the others get their marks.
             if len(batch) > 1:
                 return [verdict for one in batch for verdict in self.verdicts([one])]
-            return [self.unmarked(batch[0], f"it could not be checked ({error!r:.200})")]
+            return [self.unmarked(batch[0], failure(error))]
 
     def _attempts(self, submission: Submission) -> list[Attempt] | str:
         """Its trees, or the reason why it has none."""
@@ -86,7 +84,9 @@ class Marker:
                 "it was grown on categories coded as numbers, which allow only some subsets; "
                 "check it against the coded table"
             )
-        conventions = attempt.reading.assumed | {Convention.EXACT for _ in attempt.reading.thresholds[:1]}
+        conventions = attempt.reading.assumed | {
+            Convention.EXACT for _ in attempt.reading.thresholds[:1]
+        }
         for convention in sorted(conventions):
             with suppress(InputError):
                 others = self.finder(convention).attempts([attempt.document])
@@ -148,6 +148,10 @@ class Marker:
         return size
 
 
+def failure(error: Exception) -> str:
+    return f"it could not be checked ({error!r:.200})"
+
+
 def unmarked(submission: Submission, options: Options, problem: str) -> Verdict:
     """The verdict on what needs a person, or on nothing."""
     names = [file.name for file in submission.files if file.read]
@@ -165,6 +169,10 @@ def _outline(root: StudentNode, schema: Schema) -> Iterator[tuple[int, str]]:
     waiting = [(root, 0)]
     while waiting:
         node, depth = waiting.pop()
-        says = f"{spell_word(schema.names[node.attribute])}?" if node.children else spell_word(node.label)
+        says = (
+            f"{spell_word(schema.names[node.attribute])}?"
+            if node.children
+            else spell_word(node.label)
+        )
         yield depth, f"{node.number} {f'{node.condition}: ' if node.condition else ''}{says}"
         waiting += [(child, depth + 1) for child in reversed(node.children)]

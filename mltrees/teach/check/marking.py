@@ -107,7 +107,10 @@ class Assignment:
         self.tables: tuple[Path, ...] = ()
         if isinstance(data, str | os.PathLike) and Path(data, "solutions").is_dir():
             given = [v for v in (valid, sample_weight, *keywords.values()) if v is not None]
-            if any(value is not False and not (isinstance(value, tuple) and not value) for value in given):
+            if any(
+                value is not False and not (isinstance(value, tuple) and not value)
+                for value in given
+            ):
                 raise InputError(f"{data} has its own tables and options, so give no others")
             self.marker = Week(Path(data), renamed)
             return

@@ -8,19 +8,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
 from pathlib import Path
 
 from mltrees._util.formulas import figure
 from mltrees._util.messages import InputError
 from mltrees.data.numbers import number_in
-from mltrees.formats.vocabulary import spelled_as
 from mltrees.teach.check.faults import Kind
 from mltrees.teach.check.judge import Judge, Ruling
-from mltrees.teach.check.marker import NOTHING, Marker, failure, unmarked
+from mltrees.teach.check.marker import Marker, failure, unmarked
 from mltrees.teach.check.student_tree import StudentNode
 from mltrees.teach.check.submissions import Document, Submission
-from mltrees.teach.check.verdicts import Answer, Verdict
+from mltrees.teach.check.verdicts import NOTHING, Answer, Verdict
 from mltrees.teach.exercise.key import AnswerKey, Filled, filled_in, keys_in
 from mltrees.teach.roster import Roster
 
@@ -67,7 +65,9 @@ class Week:
         named = (re.search(r"(?:exercise|solution|answers)-(\d{3})", one.name) for one in documents)
         numbers = numbers or {int(found[1]) for found in named if found}
         if own and numbers - {own[0].number}:
-            raise InputError(f"it answers exercise {min(numbers - {own[0].number})}, but this student's is {own[0].number}")
+            raise InputError(
+                f"it answers exercise {min(numbers - {own[0].number})}, but this student's is {own[0].number}"
+            )
         keys = own or [key for key in self.keys if {key.number} == numbers or len(self.keys) == 1]
         if not keys:
             raise InputError("cannot tell which exercise it answers")
@@ -96,10 +96,14 @@ class Sheet:
                 raise InputError(f"it gives two answers for {label!r}")
         if has_answers and not any(each.answers for each in filled.values()):
             raise InputError("it does not use the answer template, so its figures cannot be found")
-        rest = [one._replace(content=filled[one].rest) if one in filled else one for one in documents]
+        rest = [
+            one._replace(content=filled[one].rest) if one in filled else one for one in documents
+        ]
         is_blank = all(isinstance(one.content, str) and not one.content.strip() for one in rest)
         if is_blank and has_answers:
-            verdict = Verdict(submission.name, self.key.options, student=submission.student.name, score=0)
+            verdict = Verdict(
+                submission.name, self.key.options, student=submission.student.name, score=0
+            )
             return self._with_answers(verdict, given, None)
         attempts = self.marker.finder().attempts(rest)
         rulings = self.marker.judge.rulings([attempt.tree for attempt in attempts])
@@ -148,14 +152,20 @@ class Sheet:
 
         said, right = given.get(prediction_label, ""), self.key.prediction
         is_right, follows = (self._is(prediction_label, said, label) for label in (right, says))
-        answers.append(_answer(prediction_label, PREDICTION_POINTS, given, right, is_right, follows))
+        answers.append(
+            _answer(prediction_label, PREDICTION_POINTS, given, right, is_right, follows)
+        )
         total = sum(each.earned for each in answers) / sum(each.points for each in answers)
-        return replace(verdict, score=math.floor(1000 * total + 1e-6) / 1000, answers=tuple(answers))
+        return replace(
+            verdict, score=math.floor(1000 * total + 1e-6) / 1000, answers=tuple(answers)
+        )
 
     def _root(self, label: str, given: Mapping[str, str]) -> int | None:
         if label not in given:
             return None
-        columns = {self.vocabulary.column(word) for word in re.findall(r"\w+", given[label])} - {None}
+        columns = {self.vocabulary.column(word) for word in re.findall(r"\w+", given[label])} - {
+            None
+        }
         if len(columns) != 1 or not (column := columns.pop()):
             raise InputError(f"cannot tell which attribute {given[label]!r} names, for {label!r}")
         return column.position
@@ -182,7 +192,9 @@ class Sheet:
         return node.label
 
 
-FIGURE = re.compile(r"(?:.*[=≈~]\s*)?(-?\d*[.,]?\d+(?:e-?\d{1,2})?)(?:\s*/\s*([1-9]\d*))?\s*(?:bits?)?\.?")
+FIGURE = re.compile(
+    r"(?:.*[=≈~]\s*)?(-?\d*[.,]?\d+(?:e-?\d{1,2})?)(?:\s*/\s*([1-9]\d*))?\s*(?:bits?)?\.?"
+)
 
 
 def _figure_in(label: str, given: Mapping[str, str]) -> Decimal | None:
@@ -202,9 +214,13 @@ def _is_close(own: Decimal | None, right: float | None) -> bool:
     return abs(float(own) - right) <= max(BY_HAND * max(abs(right), 1), 0.501 * 10**-places)
 
 
-def _figure(label: str, points: float, own: Decimal | None, right: float, follows: float | None) -> Answer:
+def _figure(
+    label: str, points: float, own: Decimal | None, right: float, follows: float | None
+) -> Answer:
     given = {} if own is None else {label: f"{own:.6g}"}
-    return _answer(label, points, given, figure(right), _is_close(own, right), _is_close(own, follows))
+    return _answer(
+        label, points, given, figure(right), _is_close(own, right), _is_close(own, follows)
+    )
 
 
 def _answer(
@@ -213,5 +229,10 @@ def _answer(
     if is_right:
         return Answer(label, points, points, "right")
     if follows:
-        return Answer(label, points, points, f"{given[label]} follows from your own answers; it should be {right}")
+        return Answer(
+            label,
+            points,
+            points,
+            f"{given[label]} follows from your own answers; it should be {right}",
+        )
     return Answer(label, points, 0, f"{given.get(label, 'not answered')}; it should be {right}")

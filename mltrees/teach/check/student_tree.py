@@ -5,7 +5,6 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import count, repeat
 from typing import TypeAlias
 
@@ -182,5 +181,3 @@ def split_of(node: StudentNode, rows: NodeRows) -> Split:
         branches = [next(spares) if branch == NO_BRANCH else branch for branch in branches]
     branch_count = max(len(node.children), max(branches, default=0) + 1)
     return Split(rows, table, np.array(branches, np.intp), branch_count)
-
-

@@ -13,7 +13,15 @@ from mltrees._util.messages import InputError, listing, note
 from mltrees.formats.dictionary import DEEPEST
 from mltrees.formats.json_model import Model
 from mltrees.teach.check.documents import text_of
-from mltrees.teach.check.exports import File, by_author, file_at, files_in, is_export, unzipped
+from mltrees.teach.check.exports import (
+    File,
+    author_of,
+    by_author,
+    file_at,
+    files_in,
+    is_export,
+    unzipped,
+)
 from mltrees.teach.roster import Roster, Student
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
@@ -77,8 +85,12 @@ class Submission:
             return cls(name, Student(name), tree=tree)
         path = Path(tree)
         file = file_at(path)
-        files = files_in(path) if path.is_dir() else [file]
-        return cls(file.name, Student(Path(file.name).stem or file.name), files or [file._replace(read=None)])
+        files = [file._replace(read=None), *files_in(path)] if path.is_dir() else [file]
+        return cls(file.name, author_of(file), files)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.tree is None and not self.files
 
     def documents(self) -> list[Document]:
         if self.tree is not None:
@@ -103,7 +115,9 @@ class Submission:
             except InputError as error:
                 documents.append(Document(file.name, error))
             except Exception:  # Zip, XML and JSON each have many ways to say that they are damaged.
-                documents.append(Document(file.name, InputError("it is damaged, or has a password")))
+                documents.append(
+                    Document(file.name, InputError("it is damaged, or has a password"))
+                )
         return documents
 
 
@@ -142,15 +156,15 @@ def gather(
 
     found = []
     for number, tree in enumerate(trees, 1):
-        is_path = isinstance(tree, str | os.PathLike) and os.path.lexists(tree)
-        if isinstance(tree, str | os.PathLike) and is_path and is_export(Path(tree)):
+        if isinstance(tree, str | os.PathLike) and os.path.exists(tree) and is_export(Path(tree)):
             files = files_in(Path(tree))
             ours = {file.parts[:-1] for file in files if not is_handed_in(file)}
             files = [file for file in files if is_handed_in(file) and file.parts not in ours]
-            found += [Submission(own[0].name, *pair) for pair in by_author(files, roster).items() if (own := pair[1])]
+            owned = by_author(files, roster).items()
+            found += [Submission(own[0].name, student, own) for student, own in owned]
         elif all(map(is_handed_in, (given := Submission.of(tree, f"tree {number}")).files)):
             found.append(given)
-    return list(_on_roster(_told_apart(found), roster) if roster else _told_apart(found))
+    return _told_apart(list(_on_roster(found, roster)) if roster else found)
 
 
 def _told_apart(submissions: Sequence[Submission]) -> list[Submission]:
@@ -194,9 +208,13 @@ def _on_roster(submissions: Sequence[Submission], roster: Roster) -> Iterator[Su
 
 def _is_ours(file: Path) -> bool:
     """Whether it holds earlier marks or feedback."""
-    if file.suffix.lower() not in (".csv", ".txt") or not (file.is_file() and os.access(file, os.R_OK)):
+    if file.suffix.lower() not in (".csv", ".txt") or not (
+        file.is_file() and os.access(file, os.R_OK)
+    ):
         return False
     with file.open("rb") as stream:
         start = stream.read(200)
-    is_feedback = start.startswith(FEEDBACK_HEADING.encode()) and file.name.endswith("-feedback.txt")
+    is_feedback = start.startswith(FEEDBACK_HEADING.encode()) and file.name.endswith(
+        "-feedback.txt"
+    )
     return is_feedback or ",".join(MARKS_HEADING).encode() in start

@@ -1,21 +1,25 @@
 """What `check` gives back, a verdict on one tree or the marks of many, and how they print."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from mltrees._util.files import PathLike, check_outputs, write_file
+from mltrees._util.files import PathLike, check_outputs, make_folder, write_file, write_files
 from mltrees._util.messages import InputError, listing, plural
 from mltrees._util.terminal import hanging
 from mltrees._util.text import spell_weight, spell_word, to_csv
 from mltrees.learn.options import Options, as_arguments
 from mltrees.teach.check.faults import Choice
-from mltrees.teach.check.submissions import MARKS_HEADING
+from mltrees.teach.check.submissions import FEEDBACK_HEADING, MARKS_HEADING
+from mltrees.teach.roster import Student
 
 FAULTS_IN_A_CELL = 20
 """A spreadsheet's cell holds about 32,000 characters."""
+
+NOTHING = "nothing was handed in"
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,15 @@ class Fault:
         }
 
 
+class Answer(NamedTuple):
+    """The marks for one answer on an exercise sheet."""
+
+    question: str
+    points: float
+    earned: float
+    remark: str
+
+
 @dataclass(frozen=True, repr=False)
 class Verdict:
     """Whether one tree is right. It is true if so, and prints as feedback for the student.
@@ -61,7 +74,12 @@ class Verdict:
         nodes: How many nodes it has.
         faults: Its wrong nodes, from the top down.
         causes: The known mistakes that would each make the whole tree.
-        problem: Why it could not be judged, if it could not.
+        problem: Why it could not be judged, if it could not. A person must then look at it.
+        student: Whose it is.
+        score: From 0 to 1; None where a person must look.
+        notes: All that was not read just as it was written.
+        understood: The tree as it was read: each node's depth and line.
+        answers: The marks for each question, if it answers an exercise sheet.
     """
 
     name: str
@@ -70,6 +88,11 @@ class Verdict:
     faults: tuple[Fault, ...] = ()
     causes: tuple[str, ...] = ()
     problem: str | None = None
+    student: str = ""
+    score: float | None = None
+    notes: tuple[str, ...] = ()
+    understood: tuple[tuple[int, str], ...] = ()
+    answers: tuple[Answer, ...] = ()
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -82,12 +105,26 @@ class Verdict:
 
     @property
     def status(self) -> str:
-        """One of "right", "wrong" and "unreadable"."""
-        return "unreadable" if self.problem else "wrong" if self.faults else "right"
+        """One of "right", "wrong", "unreadable" and "missing"."""
+        if self.problem:
+            return "missing" if self.problem == NOTHING else "unreadable"
+        return "wrong" if self.faults or self.slips else "right"
 
-    def text(self, details: bool = False) -> str:
+    @property
+    def slips(self) -> list[Answer]:
+        return [answer for answer in self.answers if answer.earned < answer.points]
+
+    def text(self, details: bool = False, show_tree: bool = False) -> str:
         """The feedback. Without `details`, only the first faults are shown in full."""
-        return feedback(self, details)
+        return feedback(self, details, show_tree)
+
+    def to_gradescope(self) -> dict[str, Any]:
+        """What Gradescope's `results.json` holds. It must have a score, so a doubt gives 0."""
+        test = {"name": "Decision tree", "score": self.score or 0, "max_score": 1}
+        output = self.text(details=True, show_tree=True)
+        if self.score is None:
+            output = f"Not marked yet: a person must look at this.\n{output}"
+        return {"tests": [test | {"output": output}], "extra_data": {"verdict": self.status}}
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -97,6 +134,10 @@ class Verdict:
             "faults": [fault.to_dict() for fault in self.faults],
             "causes": list(self.causes),
             "problem": self.problem,
+            "student": self.student,
+            "score": self.score,
+            "notes": list(self.notes),
+            "answers": [answer._asdict() for answer in self.answers],
         }
 
 
@@ -130,12 +171,12 @@ class Marks:
         return f"<Marks: {totals(self)}>"
 
     def count(self, status: str) -> int:
-        """How many are "right", "wrong" or "unreadable"."""
+        """How many are "right", "wrong", "unreadable" or "missing"."""
         return sum(verdict.status == status for verdict in self)
 
-    def text(self, details: bool = False) -> str:
+    def text(self, details: bool = False, show_tree: bool = False) -> str:
         """A line for each submission or, with `details`, all of its feedback; then the totals."""
-        return summary(self, details)
+        return summary(self, details, show_tree)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -147,7 +188,26 @@ class Marks:
     def save(self, path: PathLike) -> None:
         """Write a CSV file with a row for each submission."""
         check_marks_file(path)
-        write_file(path, to_csv([MARKS_HEADING, *map(_row, self)]), self.sources)
+        rows = ([*_row(one), one.student, "" if one.score is None else one.score] for one in self)
+        write_file(path, to_csv([(*MARKS_HEADING, "student", "score"), *rows]), self.sources)
+
+    def save_feedback(self, folder: PathLike) -> None:
+        """Write a text file for each student, with every fault and the tree as it was read."""
+        contents, uses = {}, Counter[str]()
+        for one in self:
+            uses[name := Student(one.student).file_name] += 1
+            path = Path(folder, f"{name}{f'.{uses[name]}' * (uses[name] > 1)}-feedback.txt")
+            score = "a person will mark this" if one.score is None else f"{one.score:g} of 1"
+            text = one.text(details=True, show_tree=True)
+            contents[path] = f"{FEEDBACK_HEADING}{one.student}\nScore: {score}\n\n{text}\n"
+        make_folder(Path(folder))
+        write_files(contents, self.sources)
+
+    def save_gradescope(self, path: PathLike) -> None:
+        """Write the `results.json` of an autograder, which marks one student at a time."""
+        if len(self) != 1:
+            raise InputError("Gradescope's results are for one student's file or folder")
+        write_file(path, json.dumps(self[0].to_gradescope(), indent=2) + "\n", self.sources)
 
 
 def check_marks_file(path: PathLike) -> None:
@@ -161,6 +221,7 @@ def _row(verdict: Verdict) -> list[object]:
     if verdict.problem:
         return [verdict.name, verdict.status, "", "", "", "", verdict.problem]
     faults = verdict.faults
+    slips = [f"{answer.question}: {answer.remark}." for answer in verdict.slips]
     return [
         verdict.name,
         verdict.status,
@@ -168,33 +229,39 @@ def _row(verdict: Verdict) -> list[object]:
         len(faults),
         listing((fault.node for fault in faults), 10 * FAULTS_IN_A_CELL),
         ", or ".join(verdict.causes),
-        " ".join(map(in_one_line, faults[:FAULTS_IN_A_CELL])),
+        " ".join([*slips, *map(in_one_line, faults[:FAULTS_IN_A_CELL]), *verdict.notes]),
     ]
 
 
-STATUSES = ("right", "wrong", "unreadable")
+STATUSES = ("right", "wrong", "unreadable", "missing")
 
 FAULTS_SHOWN = 10
 CONDITIONS_SHOWN = 8
+MAX_INDENT = 100
 
 
 def headline(verdict: Verdict) -> str:
+    if verdict.problem == NOTHING:
+        return f"{verdict.student}: {NOTHING}"
     if verdict.problem:
-        return f"{verdict.name} cannot be read: {verdict.problem}"
+        return f"{verdict.name or verdict.student} cannot be read: {verdict.problem}"
+    if verdict.answers:
+        points = sum(answer.points for answer in verdict.answers)
+        return f"{verdict.name} gets {(verdict.score or 0) * points:g} of {points:g} points"
     if not verdict.faults:
         return f"{verdict.name} is right ({plural(verdict.nodes, 'node')})"
     return f"{verdict.name} is wrong at {len(verdict.faults):,} of {plural(verdict.nodes, 'node')}"
 
 
-def feedback(verdict: Verdict, details: bool) -> str:
-    return ("\n\n" if verdict.faults else "\n").join(
-        [_faults(verdict, details), _basis(verdict.options)]
+def feedback(verdict: Verdict, details: bool, show_tree: bool) -> str:
+    return ("\n\n" if verdict.faults or show_tree else "\n").join(
+        [_faults(verdict, details, show_tree), _basis(verdict.options)]
     )
 
 
-def summary(marks: Marks, details: bool) -> str:
-    if details:
-        parts = [_faults(verdict, details) for verdict in marks]
+def summary(marks: Marks, details: bool, show_tree: bool) -> str:
+    if details or show_tree:
+        parts = [_faults(verdict, details, show_tree) for verdict in marks]
     else:
         parts = ["\n".join(hanging(_in_brief(one), f"{one.status:<12}") for one in marks)]
     tallies = Counter(cause for verdict in marks for cause in verdict.causes)
@@ -213,8 +280,10 @@ def in_one_line(fault: Fault) -> str:
     return f"Node {fault.node}, {fault.kind}: {fault.reason}{''.join(choices)}"
 
 
-def _faults(verdict: Verdict, details: bool) -> str:
-    lines = [hanging(headline(verdict) + ".")]
+def _faults(verdict: Verdict, details: bool, show_tree: bool) -> str:
+    lines = [hanging(headline(verdict) + "."), *map(hanging, verdict.notes)]
+    for question, points, earned, remark in verdict.answers:
+        lines.append(hanging(f"{question}: {remark}", f"  {f'{earned:.2g} of {points:.2g}':<14}"))
     if verdict.causes:
         causes = ", or ".join(verdict.causes)
         lines.append(hanging(f"Likely cause: {causes}. That gives exactly this tree."))
@@ -224,6 +293,9 @@ def _faults(verdict: Verdict, details: bool) -> str:
     if rest := verdict.faults[shown:]:
         lines += ["", f"And {len(rest):,} more, which --details shows in full:"]
         lines += [hanging(group, "  ") for group in _by_kind(rest, 10)]
+    if show_tree and verdict.understood:
+        lines += ["", "The tree was read as:"]
+        lines += ["  " * min(depth + 1, MAX_INDENT) + text for depth, text in verdict.understood]
     return "\n".join(lines)
 
 
@@ -260,9 +332,14 @@ def _scores(choice: Choice, places: int) -> str:
 
 
 def _in_brief(verdict: Verdict) -> str:
+    """A file's name is enough where it is the student's own; a site's are too long to read."""
+    name = verdict.name if Path(verdict.name).stem == verdict.student else verdict.student
     if verdict:
-        return verdict.name
-    return f"{verdict.name}: {verdict.problem or '; '.join(_by_kind(verdict.faults, 3))}"
+        return name
+    slips = [
+        each.question for each in verdict.slips if not (verdict.faults and "tree" in each.question)
+    ]
+    return f"{name}: {verdict.problem or '; '.join([*slips, *_by_kind(verdict.faults, 3)])}"
 
 
 def _by_kind(faults: Sequence[Fault], most: int) -> list[str]:

@@ -14,6 +14,9 @@ Codes: TypeAlias = tuple[int, ...]
 
 TRIES_FOR_A_NEW_ROW = 8
 
+LEAST_HIGH_AMOUNT = 8
+"""For regression, class 0 becomes an amount from 2 to 7, and class 1 one from 8 to 13."""
+
 
 class Dice:
     """Draws that are the same everywhere. Python promises that only of `random()` itself."""
@@ -48,14 +51,20 @@ def narrowed(theme: Theme, count: int, dice: Dice) -> Theme:
     return theme._replace(attributes={k: v for k, v in theme.attributes.items() if k in kept})
 
 
-def draft(sizes: Sequence[int], row_count: int, depth: int, dice: Dice) -> list[Codes]:
+def draft(
+    sizes: Sequence[int], row_count: int, depth: int, dice: Dice, is_regression: bool
+) -> list[Codes]:
     """Rows for attributes with so many values each. They repeat only where new ones run short."""
     rules = _rules(sizes, {}, depth, dice)
+    if is_regression:
+        rules = [Rule(fixed, 3 + 6 * label + dice.below(4)) for fixed, label in rules]
     rows: list[Codes] = []
     waiting = dice.shuffled(rules)  # Every rule gets a row before any gets a second.
     for _ in range(row_count):
         for _ in range(TRIES_FOR_A_NEW_ROW):
             fixed, label = waiting.pop() if waiting else dice.pick(rules)
+            if is_regression and len(fixed) == depth:
+                label += dice.below(3) - 1
             codes = (fixed[at] if at in fixed else dice.below(n) for at, n in enumerate(sizes))
             if (row := (*codes, label)) not in rows:
                 break

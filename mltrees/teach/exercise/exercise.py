@@ -1,17 +1,17 @@
 """An exercise as its users hold it: its question sheet, its solution and its files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
-from typing import Unpack, overload
+from typing import TypeAlias, Unpack, overload
 
 import pandas as pd
 
-from mltrees._util.files import PathLike, write_files
+from mltrees._util.files import PathLike, make_folder, write_files
 from mltrees._util.formulas import figure
-from mltrees._util.messages import InputError
+from mltrees._util.messages import InputError, plural
 from mltrees._util.progress import progress
 from mltrees._util.text import to_csv
 from mltrees.data.loading import load
@@ -21,9 +21,11 @@ from mltrees.learn.fit import Fit, fit
 from mltrees.teach.document import Typeset
 from mltrees.teach.document.blocks import Block, Paragraph, Picture, Section, Steps, Table
 from mltrees.teach.exercise.finding import Problem, find_problems
+from mltrees.teach.exercise.key import AnswerKey
 from mltrees.teach.exercise.request import Request, Wishes, within_limits
 from mltrees.teach.explain.explanation import ROUNDING, Explanation
 from mltrees.teach.explain.terms import place, series
+from mltrees.teach.roster import Student, read_roster
 from mltrees.tree.conditions import Equals
 from mltrees.tree.node import Node
 
@@ -46,19 +48,30 @@ class Exercise(Typeset):
     seed: int
     number: int
     problem: Problem
+    student: Student | None = None
 
     @property
     def table(self) -> pd.DataFrame:
-        """Its rows, with the class last."""
-        return pd.DataFrame(self.problem.rows, columns=self._columns)
+        """Its rows, with the target last."""
+        table = pd.DataFrame(self.problem.rows, columns=self._columns)
+        return table.astype({self._columns[-1]: int}) if self.request.is_regression else table
+
+    @property
+    def key(self) -> AnswerKey:
+        case, leaf = _hardest_case(self.problem, self._fit)
+        asked = {condition.attribute: str(condition.value) for condition in case}
+        table = self._columns, self.problem.rows
+        return AnswerKey(
+            self.number, self.student, self.request.options, *table, asked, str(leaf.label)
+        )
 
     @cached_property
     def solution(self) -> Solution:
         command = f"mltrees exercise --seed {self.seed} {self.request}"
-        return Solution(_solution(self.problem, self.number, self._fit, command))
+        return Solution(_solution(self.problem, self._title, self._fit, command))
 
     def document(self) -> Section:
-        return _sheet(self.problem, self.number, self._fit)
+        return _sheet(self.problem, self._title, self._fit)
 
     def save(self, folder: PathLike) -> None:
         """Write its files to `sheets` and `solutions` in this folder."""
@@ -66,16 +79,23 @@ class Exercise(Typeset):
 
     def files(self) -> dict[str, str]:
         """The text of each of its files, by the file's place in a folder."""
-        sheet = f"sheets/exercise-{self.number:03}"
-        solution = f"solutions/solution-{self.number:03}"
-        return {
+        name = f"{self.number:03}{f'-{self.student.file_name}' if self.student else ''}"
+        sheet, solution, key = f"sheets/exercise-{name}", f"solutions/solution-{name}", self.key
+        typeset = {
+            f"{stem}.{extension}": paper.format(form)
+            for stem, paper in ((sheet, self), (solution, self.solution))
+            for extension, form in (("html", "html"), ("md", "markdown"), ("tex", "latex"))
+        }
+        return typeset | {
             f"{sheet}.csv": to_csv([self._columns, *self.problem.rows]),
-            f"{sheet}.md": self.format("markdown"),
-            f"{sheet}.tex": self.format("latex"),
-            f"{solution}.md": self.solution.format("markdown"),
-            f"{solution}.tex": self.solution.format("latex"),
+            f"{sheet}.txt": key.template(),
+            f"{solution}.json": key.to_json(),
             f"{solution}.txt": write_tree(self._fit.tree, "text"),
         }
+
+    @property
+    def _title(self) -> str:
+        return f"{self.number}, for {self.student.name}" if self.student else str(self.number)
 
     @property
     def _columns(self) -> list[str]:
@@ -84,21 +104,38 @@ class Exercise(Typeset):
     @cached_property
     def _fit(self) -> Fit:
         # Read as the CSV file will be, so that values come in the same order.
-        return fit(load(self.table, target=-1, keep="all"), self.request.options)
+        task = "regression" if self.request.is_regression else "classification"
+        return fit(load(self.table, target=-1, keep="all", task=task), self.request.options)
+
+
+Names: TypeAlias = PathLike | Iterable[str]
 
 
 @overload
-def exercise(seed: int = 0, *, count: None = None, **wishes: Unpack[Wishes]) -> Exercise: ...
-@overload
-def exercise(seed: int = 0, *, count: int, **wishes: Unpack[Wishes]) -> list[Exercise]: ...
 def exercise(
-    seed: int = 0, *, count: int | None = None, **wishes: Unpack[Wishes]
+    seed: int = 0, *, count: None = None, roster: None = None, **wishes: Unpack[Wishes]
+) -> Exercise: ...
+@overload
+def exercise(
+    seed: int = 0,
+    *,
+    count: int | None = None,
+    roster: Names | None = None,
+    **wishes: Unpack[Wishes],
+) -> list[Exercise]: ...
+def exercise(
+    seed: int = 0,
+    *,
+    count: int | None = None,
+    roster: Names | None = None,
+    **wishes: Unpack[Wishes],
 ) -> Exercise | list[Exercise]:
     """Make a small table whose tree can be worked by hand, with its questions and solution.
 
     Args:
         seed: The same seed and wishes give the same exercise.
         count: Gives a list of so many, all different.
+        roster: Gives a list with one for each student: a file, or their names.
         wishes: `rows`, `attributes`, `depth`, `criterion` and `theme`, as on the command line.
 
     >>> practice = exercise(seed=1, rows=10, theme="loan")
@@ -109,13 +146,19 @@ def exercise(
     """
     if not isinstance(seed, Integral) or int(seed) < 0:
         raise InputError(f"--seed must be a whole number, 0 or more, not {seed!r}")
-    request, wanted = Request.of(**wishes), within_limits("count", count, default=1)
+    students = [] if roster is None else read_roster(roster)
+    request = Request.of(**wishes)
+    wanted = within_limits("count", len(students) if students and count is None else count, 1)
+    if wanted < len(students):
+        raise InputError(f"--count {wanted} is too few for {len(students)} students; leave it out")
     made = []
     with progress("Making tables", wanted) as advance:
         for number, problem in enumerate(find_problems(request, int(seed), wanted), 1):
-            made.append(Exercise(request, int(seed), number, problem))
+            made.append(
+                Exercise(request, int(seed), number, problem, *students[number - 1 : number])
+            )
             advance(1)
-    return made[0] if count is None else made
+    return made[0] if count is None and roster is None else made
 
 
 def save_exercises(exercises: Sequence[Exercise], folder: PathLike) -> None:
@@ -134,10 +177,7 @@ def save_exercises(exercises: Sequence[Exercise], folder: PathLike) -> None:
                     )
             advance(1)
     for parent in {path.parent for path in contents}:
-        try:
-            parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {parent}: {error.strerror}") from error
+        make_folder(parent)
     write_files(contents)
 
 
@@ -156,19 +196,23 @@ def _definition(criterion: Criterion) -> str:
     return text + ratio * criterion.is_ratio
 
 
-def _sheet(problem: Problem, number: int, fit: Fit) -> Section:
+def _sheet(problem: Problem, title: str, fit: Fit) -> Section:
     theme, criterion = problem.theme, CRITERIA[fit.options.criterion]
     impurity, score = criterion.impurity_name, criterion.score_name
     story = theme.story.format(rows=len(problem.rows))
     header = ["Row", *theme.attributes, theme.target]
     lines = [[str(at), *row] for at, row in enumerate(problem.rows, 1)]
     case, _ = _hardest_case(problem, fit)
+    stop = "one class"
+    if criterion.is_for_numbers:
+        tests = plural(fit.tree.depth, "test")
+        stop = f"one value of {theme.target}, or after {tests}. A leaf predicts its rows' mean"
     questions = [
         f"Work out the {impurity} of {theme.target} over the whole table.",
         f"Work out the {score} of each attribute. Which one goes at the root?",
         f"Grow the rest of the tree, and draw it. At each node, split on the attribute with the "
         f"highest {score} among that node's rows, with a branch for each value. Stop where all the "
-        "rows have one class.",
+        f"rows have {stop}.",
         f"What does your tree predict for {series([str(condition) for condition in case])}?",
     ]
     advice = "Show your working, to four decimal places."
@@ -179,10 +223,10 @@ def _sheet(problem: Problem, number: int, fit: Fit) -> Section:
             "Questions", [Steps(questions), Paragraph(advice), Paragraph(_definition(criterion))]
         ),
     ]
-    return Section(f"Exercise {number}", blocks)
+    return Section(f"Exercise {title}", blocks)
 
 
-def _solution(problem: Problem, number: int, fit: Fit, command: str) -> Section:
+def _solution(problem: Problem, title: str, fit: Fit, command: str) -> Section:
     """The answers, for marking at a glance, and then the working at every split."""
     nodes = fit.tree.root.breadth_first()
     working = Explanation(fit, [node.number for node in nodes if node.children])
@@ -199,11 +243,11 @@ def _solution(problem: Problem, number: int, fit: Fit, command: str) -> Section:
         f"{leaf.label}: the case has {place(leaf.conditions)}, so it ends at node {leaf.number}.",
     ]
     blocks: list[Block] = [
-        Paragraph(f"This is exercise {number} of: {command}"),
+        Paragraph(f"This is exercise {title.partition(',')[0]} of: {command}"),
         Section("Answers", [Steps(answers), Picture(fit.tree), Paragraph(ROUNDING)]),
         *working.sections(),
     ]
-    return Section(f"Solution to exercise {number}", blocks)
+    return Section(f"Solution to exercise {title}", blocks)
 
 
 def _hardest_case(problem: Problem, fit: Fit) -> tuple[list[Equals], Node]:

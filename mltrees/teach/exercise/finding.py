@@ -14,7 +14,7 @@ from mltrees.data.schema import Attribute, Schema
 from mltrees.learn.grow import grow
 from mltrees.learn.node import NodeRows, Split
 from mltrees.learn.training import Training
-from mltrees.teach.exercise.drafting import Codes, Dice, draft, narrowed
+from mltrees.teach.exercise.drafting import LEAST_HIGH_AMOUNT, Codes, Dice, draft, narrowed
 from mltrees.teach.exercise.request import THEMES, Request, Theme
 
 BATCH = 16
@@ -46,15 +46,20 @@ def find_problems(request: Request, seed: int, count: int) -> Iterator[Problem]:
 def _good_problems(request: Request, dice: Dice) -> Iterator[Problem]:
     for _ in range(MAX_BATCHES):
         theme = narrowed(THEMES[dice.pick(request.themes)], request.attributes, dice)
+        theme = theme.for_regression if request.is_regression else theme
         sizes = [len(values) for values in theme.attributes.values()]
-        drafts = [draft(sizes, request.rows, request.depth, dice) for _ in range(BATCH)]
+        drafts = [
+            draft(sizes, request.rows, request.depth, dice, request.is_regression)
+            for _ in range(BATCH)
+        ]
         for rows in compress(drafts, looks_sensible(np.array(drafts), theme)):
             if has_clear_tree(np.array(rows), theme, request):
                 yield _in_words(theme, rows, dice)
 
 
 def _in_words(theme: Theme, rows: list[Codes], dice: Dice) -> Problem:
-    columns = [*theme.attributes.values(), theme.classes]
+    amounts = tuple(map(str, range(2 * LEAST_HIGH_AMOUNT)))
+    columns = [*theme.attributes.values(), theme.classes or amounts]
     words = [tuple(values[code] for values, code in zip(columns, row, strict=True)) for row in rows]
     every_case, known = list(product(*columns[:-1])), {row[:-1] for row in words}
     new_cases = [case for case in every_case if case not in known]
@@ -88,6 +93,7 @@ def looks_sensible(codes: Ints, theme: Theme) -> Bools:
     The tables come as `codes[table, row, column]`.
     """
     cells, labels = codes[:, :, :-1], codes[:, :, -1]
+    labels = labels if theme.classes else labels // LEAST_HIGH_AMOUNT
     is_full = [
         (cells[:, :, column] == code).any(axis=1)
         for column, values in enumerate(theme.attributes.values())
@@ -104,7 +110,8 @@ def looks_sensible(codes: Ints, theme: Theme) -> Bools:
 def has_clear_tree(codes: Ints, theme: Theme, request: Request) -> bool:
     """Whether a table has just one right tree, of the depth wanted, whatever a course's rules.
 
-    So every split wins clearly, no branch is empty, and every leaf has one class.
+    So every split wins clearly, no branch is empty, and every leaf has one class. For
+    regression, the deepest leaves may be mixed.
     """
 
     def clear_winner(rows: NodeRows) -> Split | None:
@@ -113,10 +120,10 @@ def has_clear_tree(codes: Ints, theme: Theme, request: Request) -> bool:
         return split if split and all(child.weight for child in split.children) else None
 
     attributes = tuple(Attribute(*named) for named in theme.attributes.items())
-    data = Dataset(
-        Schema(attributes, theme.target, theme.classes), codes.T[:-1] * 1.0, codes[:, -1]
-    )
+    labels = codes[:, -1] if theme.classes else codes[:, -1] * 1.0
+    data = Dataset(Schema(attributes, theme.target, theme.classes), codes.T[:-1] * 1.0, labels)
     tree = grow(Training(data, replace(request.options, max_depth=request.depth)), clear_winner)
-    is_finished = not tree.target.errors(tree.statistics[tree.is_leaf].T).any()
+    is_mixed = tree.is_leaf & (tree.target.errors(tree.statistics.T) > 0)
+    is_finished = not is_mixed[: None if theme.classes else tree.levels[-1].start].any()
     side_splits = (~tree.is_leaf).sum() - request.depth
     return is_finished and tree.depth == request.depth and side_splits <= MAX_SIDE_SPLITS

@@ -41,8 +41,13 @@ class AnswerKey:
             Attribute(name, tuple(dict.fromkeys(column)))
             for name, column in zip(self.columns, cells, strict=False)
         )
-        codes = [np.array(list(map((a.values or ()).index, c)), float) for a, c in zip(attributes, cells, strict=True)]
-        classes = () if CRITERIA[self.options.criterion].is_for_numbers else tuple(sorted({*targets}))
+        codes = [
+            np.array(list(map((a.values or ()).index, c)), float)
+            for a, c in zip(attributes, cells, strict=True)
+        ]
+        classes = (
+            () if CRITERIA[self.options.criterion].is_for_numbers else tuple(sorted({*targets}))
+        )
         labels = np.array(list(map(classes.index if classes else float, targets)))
         return Dataset(Schema(attributes, self.columns[-1], classes), np.array(codes), labels)
 

@@ -1,10 +1,11 @@
 """What kind of exercise is wanted, and what its table can be about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import NamedTuple, TypedDict, Unpack
 
 from mltrees._util.messages import InputError, check_keywords, listing
+from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.options import Options
 
 
@@ -12,12 +13,20 @@ class Theme(NamedTuple):
     """Values stand in order from least to most in favour of the second class, so that a table can
     be made to agree with common sense. Every theme has two attributes of three values and four of
     two, which keeps all exercises of one size about equally long.
+
+    For regression, `amount` is a number in place of the class, and the story that goes with it.
     """
 
     story: str
     target: str
-    classes: tuple[str, str]
+    classes: tuple[str, ...]
     attributes: dict[str, tuple[str, ...]]
+    amount: tuple[str, str]
+
+    @property
+    def for_regression(self) -> "Theme":
+        target, story = self.amount
+        return self._replace(story=story, target=target, classes=())
 
 
 THEMES = {
@@ -33,6 +42,7 @@ THEMES = {
             "Legs": ("Tired", "Rested"),
             "Week": ("Busy", "Quiet"),
         },
+        ("Miles", "A walker noted how many miles she hiked on each of {rows} weekends."),
     ),
     "loan": Theme(
         "A bank has decided on {rows} requests for a loan.",
@@ -46,6 +56,7 @@ THEMES = {
             "Savings": ("Little", "Ample"),
             "Home": ("Rented", "Owned"),
         },
+        ("Offer", "A bank has offered loans, in thousands, to {rows} customers."),
     ),
     "exam": Theme(
         "A tutor asked {rows} students how they had prepared for an exam.",
@@ -59,6 +70,10 @@ THEMES = {
             "Start": ("Late", "Early"),
             "Notes": ("Patchy", "Complete"),
         },
+        (
+            "Mark",
+            "A tutor asked {rows} students how they had prepared for a test marked out of 15.",
+        ),
     ),
     "spam": Theme(
         "A reader has sorted {rows} emails, to train a spam filter.",
@@ -72,6 +87,10 @@ THEMES = {
             "Tone": ("Calm", "Urgent"),
             "Subject": ("Plain", "Capitals"),
         },
+        (
+            "Reports",
+            "A mail service counted how many readers reported each of {rows} emails as spam.",
+        ),
     ),
     "plant": Theme(
         "A gardener kept {rows} basil plants in different ways, and noted which of them thrived.",
@@ -85,6 +104,10 @@ THEMES = {
             "Pests": ("Present", "Absent"),
             "Room": ("Cold", "Warm"),
         },
+        (
+            "Leaves",
+            "A gardener kept {rows} basil plants in different ways, and counted their new leaves.",
+        ),
     ),
     "flat": Theme(
         "A student has viewed {rows} flats, and put some of them on a shortlist.",
@@ -98,6 +121,7 @@ THEMES = {
             "Kitchen": ("Worn", "Modern"),
             "Rooms": ("Dark", "Sunny"),
         },
+        ("Rating", "A student has viewed {rows} flats, and rated each out of 15."),
     ),
 }
 
@@ -140,7 +164,13 @@ class Request:
         if theme is not None and theme not in THEMES:
             raise InputError(f"there is no theme {theme!r}; choose {listing(THEMES)}")
         options = Options.of(criterion=wishes.get("criterion"))
+        if CRITERIA[options.criterion].is_for_numbers:  # Its deepest leaves are not pure.
+            options = replace(options, max_depth=depth)
         return cls(rows, attributes, depth, options, (theme,) if theme else tuple(THEMES))
+
+    @property
+    def is_regression(self) -> bool:
+        return CRITERIA[self.options.criterion].is_for_numbers
 
     def __str__(self) -> str:
         """As the command line gives it."""

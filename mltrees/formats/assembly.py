@@ -7,7 +7,7 @@ another branch of a node above it. Depth says which; where it does not, the name
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mltrees.data.numbers import number_in
 from mltrees.formats.lines import Line, quotation
@@ -36,7 +36,7 @@ class Draft:
         depth: That of the statement with the branch that leads here.
         own_depth: That of the first statement to say anything of the node itself.
         branch_depth: That of its branches, once one has started a statement.
-        mentions: How often its attribute has been named on its own.
+        mentions: How often its attribute has been named on its own, at the depth `named_at`.
         question: The test that its branches answer with yes and no, if they do.
     """
 
@@ -46,7 +46,8 @@ class Draft:
     own_depth: int | None = None
     branch_depth: int | None = None
     attribute: str | None = None
-    mentions: int = 1
+    mentions: int = 0
+    named_at: int = 0
     question: Test | None = None
     label: Word | None = None
     counts: Counts | None = None
@@ -64,7 +65,7 @@ class Draft:
     @property
     def is_full(self) -> bool:
         """Whether its branches leave nothing over."""
-        signs = [test.sign for test, _ in self.branches]
+        signs = [test.sign for test, _ in self.branches[-3:]]
         sides = {sign[0] for sign in signs}
         return "else" in signs or (len(signs) == 2 and sides in ({"<", ">"}, {"=", "!"}))
 
@@ -86,12 +87,14 @@ class Assembly:
         self.vocabulary, self.is_binary = vocabulary, is_binary
         self.root = Draft(first.line)
         self.path = [self.root]
+        self.root_branches: set[Test] = set()
         self.assumed: set[Convention] = set()
 
     def add(self, statement: Statement, next_depth: int) -> None:
         """Fit a statement in. If it does not fit, the tree is left as it was, and is closed."""
         self.statement, self.depth = statement, statement.depth
-        self._before: list[tuple[Draft, Draft]] = []
+        self._before: list[tuple[Draft, dict[str, Any], int]] = []
+        self.has_named = False  # Whether this statement has named an attribute on its own
         try:
             for place, phrase in enumerate(statement.phrases):
                 rest = statement.phrases[place + 1 :]
@@ -100,14 +103,15 @@ class Assembly:
                 self.is_followed = self.goes_on or next_depth > self.depth
                 self._add(phrase, rest)
         except Misfit:
-            for draft, before in reversed(self._before):
-                vars(draft).update(vars(before))
+            for draft, fields, branch_count in reversed(self._before):
+                vars(draft).update(fields)
+                del draft.branches[branch_count:]
             raise
         if self.path[-1].number is None and self.path[-1].line is statement.line:
             self.path[-1].number = statement.number
 
     def _changing(self, draft: Draft) -> Draft:
-        self._before.append((draft, replace(draft, branches=draft.branches.copy())))
+        self._before.append((draft, vars(draft).copy(), len(draft.branches)))
         if draft.own_depth is None and self.starts_line:
             draft.own_depth = self.depth
         return draft
@@ -153,10 +157,12 @@ class Assembly:
         awaits_value = node.attribute and not node.branches and not node.question
         if awaits_value and self._is_value(word, node):
             return self._branch(node, self._as_branch(word, node))
-        if word.side is not None and (self.starts_line or self.goes_on) and self._side(word):
-            return None
         is_new = self.starts_line and not (node.is_blank and self.depth > node.depth)
-        if is_new and (owner := self._owner(lambda above: self._is_value(word, above))):
+        owner = self._owner(lambda above: self._is_value(word, above)) if is_new else None
+        may_be_side = word.side is not None and (self.starts_line or self.goes_on)
+        if may_be_side and (node.is_blank or not owner) and self._side(word):
+            return None
+        if owner:
             if not node.is_blank or node.counts or node.label or self.depth < node.depth:
                 return self._branch(owner, self._as_branch(word, owner))
             if self.vocabulary.is_open or not roles & (Role.ATTRIBUTE | Role.CLASS):
@@ -175,7 +181,10 @@ class Assembly:
         if node.question or not node.attribute or word.after:
             return False
         values = self.vocabulary.values_of(node.attribute)
-        if self.vocabulary.is_open or word.text is None:
+        if self.vocabulary.is_open:
+            is_under = self.starts_line and self.depth > node.named_at
+            return self.is_followed and is_under and node.mentions > 0 and Role.VALUE in word.roles
+        if word.text is None:
             return self.is_followed
         if values is None:
             return number_in(word.text.lstrip("<>=")) is not None and self.starts_line
@@ -198,7 +207,7 @@ class Assembly:
         # Some programs name the attribute again before each of its values.
         if self.starts_line and not (node.is_blank and self.depth >= node.depth):
             for above in reversed(self.path):
-                if above.own_depth == self.depth and self._same(above.attribute, name):
+                if above.mentions and above.named_at == self.depth and self._same(above.attribute, name):
                     if above.mentions < len(above.branches):
                         break
                     self._changing(above).mentions += 1
@@ -208,13 +217,16 @@ class Assembly:
             return
         if not self._is_about(node) or node.attribute:
             node = self._second_of_two()
-        self._changing(node).attribute = name
+        self._changing(node).attribute, node.mentions = name, 1
+        node.named_at, self.has_named = self.depth, True
 
     def _label(self, word: Word) -> None:
         node = self.path[-1]
         if not self._is_about(node):
             node = self._second_of_two(word.after == Keyword.RETURN)
         old = node.label
+        if self.has_named and self.vocabulary.is_open and not word.after:
+            raise Misfit("a value belongs on a line of its own, under its attribute")
         if word.text is None and (old or node.attribute):
             return
         is_replaced = self.starts_line and node.own_depth is None  # It stood on the line above.
@@ -230,7 +242,7 @@ class Assembly:
 
     def _test(self, test: Test) -> None:
         node = self.path[-1]
-        if not self.is_followed and not node.attribute and len(test.values) == 1:
+        if not self.is_followed and not node.attribute and not test.is_set:
             (text,) = test.values
             if test.attribute is None and test.is_threshold:  # A class such as `>50`
                 return self._label(Word(f"{test.sign}{text}", Role.CLASS))
@@ -256,7 +268,7 @@ class Assembly:
                     return self._branch(node, test)
                 raise self._leads_nowhere(node)
             return self._branch(owner, test)
-        if node.attribute and not node.branches and self.vocabulary.is_open is False:
+        if node.attribute and not node.branches:
             raise self._leads_nowhere(node)
         if node.attribute or not self._is_about(node):
             node = self._second_of_two()
@@ -266,8 +278,10 @@ class Assembly:
         if not (test.attribute or node.attribute):
             raise Misfit("this branch has no attribute; name one on the line above")
         test = replace(test, attribute=test.attribute or node.attribute)
-        if node is self.root and any(test == taken for taken, _ in node.branches):
-            raise Misfit("the root has this branch already")  # Perhaps another tree starts here.
+        if node is self.root:
+            if test in self.root_branches:  # Perhaps another tree starts here.
+                raise Misfit("the root has this branch already")
+            self.root_branches.add(test)
         self._changing(node)
         node.attribute = node.attribute or test.attribute
         if self.starts_line:
@@ -276,7 +290,7 @@ class Assembly:
         child = Draft(self.statement.line, self.depth)
         node.branches.append((test, child))
         self.path[self._place(node) + 1 :] = [child]
-        self.starts_line = False
+        self.starts_line = self.has_named = False
 
     def _side(self, word: Word) -> bool:
         """Start the branch for one answer to a question, if one is waiting for this answer."""
@@ -285,14 +299,15 @@ class Assembly:
         holds ^= is_placed and self.vocabulary.against == Convention.LEFT_HOLDS
         owner = self._lone_question()
         is_first = owner and owner.branches[0][1] is node and not (node.branches or node.attribute)
-        if owner and is_first and self.depth >= node.depth and self.is_followed:
+        if owner and is_first and self.depth >= node.depth + (not node.is_blank) and self.is_followed:
             # What looked like its first branch was its question.
-            question = owner.branches[0][0]
+            question = first_branch = owner.branches[0][0]
             is_numeric = not self.vocabulary.values_of(str(owner.attribute))
             if is_numeric and question.sign == "=" and is_placed and not self.vocabulary.is_open:
                 sign = "<" if self.vocabulary.against == Convention.AT_MOST else "<="
                 question = replace(question, sign=sign, assumes=Convention.AT_MOST)
             self._changing(owner).question, owner.branches = question, []
+            self.root_branches.discard(first_branch)
             owner.number, owner.counts = owner.number or node.number, owner.counts or node.counts
         else:
             owner = self._owner(lambda above: bool(above.question) and len(above.branches) == 1)
@@ -334,7 +349,8 @@ class Assembly:
         """Start the other branch of a test whose two branches are printed with no labels."""
         owner = self._lone_question(is_returned) if self.starts_line else None
         first = owner and owner.branches[0][1]
-        if not (owner and first and (first.is_leaf or first.is_full or is_returned)):
+        is_done = first and (first.is_leaf or first.is_full or is_returned)
+        if not (owner and first and is_done) or owner.mentions:
             raise Misfit("it does not fit under the lines above; check its indent")
         test = owner.branches[0][0]
         if not is_returned:
@@ -353,9 +369,9 @@ class Assembly:
             if is_returned and above.branch_depth == self.depth and not above.is_full:
                 return above
             is_lone = len(above.branches) == 1 and not above.question
-            if is_lone and child.own_depth in (self.depth, None):
-                if child is self.path[-1] or child.own_depth == self.depth:
-                    return above
+            is_beside = child.own_depth == self.depth
+            if is_lone and (is_beside or (child is self.path[-1] and child.own_depth is None)):
+                return above
             if child.depth < self.depth:
                 break
         return None
@@ -371,9 +387,9 @@ class Assembly:
                 self.depth >= above.branches[0][1].depth if depth is None else depth == self.depth
             )
             is_beside_parent = depth is None and self.starts_line and self.depth == above.depth
-            if (fits or not self.starts_line) and takes(above):
-                if not (is_beside_parent and above.is_full):
-                    return above
+            is_over = is_beside_parent and above.is_full
+            if (fits or not self.starts_line) and not is_over and takes(above):
+                return above
             if depth is not None and depth < self.depth:
                 break
         return None

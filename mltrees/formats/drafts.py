@@ -46,10 +46,11 @@ class Finisher:
         unlinked = []
         for draft in drafts:
             tests, children = [test for test, _ in draft.branches], [c for _, c in draft.branches]
-            conditions = self.conditions(tests, draft.line, gone[draft])
+            conditions = self.conditions(tests, draft.line, gone.get(draft, {}))
             gone |= {
                 child: self.narrowed(gone[draft], condition, conditions)
                 for child, condition in zip(children, conditions, strict=True)
+                if child.branches
             }
             branches = [*zip(conditions, (numbers[child] for child in children), strict=True)]
             branches.sort(key=lambda branch: OTHER in getattr(branch[0], "values", ()))

@@ -9,33 +9,27 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from mltrees.formats.lines import NODE_NUMBER, Line, UnlinkedNode, in_order, quotation
-from mltrees.formats.outline import Entry
-from mltrees.formats.tokens import masked, tokens_of, unquoted
-from mltrees.formats.vocabulary import Vocabulary
+from mltrees.formats.outline import Row
+from mltrees.formats.tokens import masked, unquoted
 from mltrees.tree.node import Node
 
 Printed = UnlinkedNode[str]
 """A node whose label and branches are still text."""
 
 
-def graph_in(lines: Sequence[Line], vocabulary: Vocabulary) -> list[Entry] | None:
-    """The outline of the graph among these lines, if there is one."""
-    nodes = list(_numbered(lines)) or _drawn(lines)
-    if not nodes:
-        return None
+def graph_in(lines: Sequence[Line]) -> list[Row]:
+    """The graph among these lines, if there is one: each branch, and under it its node."""
+    if not (nodes := list(_numbered(lines)) or _drawn(lines)):
+        return []
     by_number = {entry.node.number: entry for entry in nodes}
-    entries, waiting = [], [(in_order(nodes)[0], "", 0)]
+    rows, waiting = [], [(in_order(nodes)[0], "", 0)]
     while waiting:
-        printed, branch, depth = waiting.pop()
-        line, label = Line(int(printed.place.split()[-1]), ""), printed.node.label or ""
-        for text, below in (branch, 0), (label, 1):
-            if tokens := tokens_of(text, vocabulary):
-                number = printed.node.number if text is (branch or label) else None
-                entries.append(Entry(depth + below, tokens, line._replace(text=text), number))
-        if not depth and not label:
-            entries.append(Entry(0, [], line, printed.node.number))
-        waiting += [(by_number[child], text, depth + 2) for text, child in printed.branches[::-1]]
-    return entries
+        (node, branches, place), branch, depth = waiting.pop()
+        line, label = int(place.removeprefix("line ")), node.label or "root" * (not depth)
+        rows += [Row(depth, Line(line, branch), node.number)] * bool(branch)
+        rows += [Row(depth + 1, Line(line, label), node.number)] * bool(label)
+        waiting += [(by_number[child], text, depth + 2) for text, child in branches[::-1]]
+    return rows
 
 
 # Numbered statements: `1 if x<2 then node 2 elseif x>=2 then node 3`
@@ -45,6 +39,7 @@ IF = re.compile(r"(?i)(?:else\s*if|elif|if)(?:\s+|(?=\())")
 TARGET = rf"\s*+(?:go\s*to\s*)?(?:node\s*)?({NODE_NUMBER})\b[\s,;.]*"
 THEN = re.compile(rf"(?i)[\s,]then{TARGET}")
 OTHERWISE = re.compile(rf"(?i)else{TARGET}$")
+LINK = re.compile(rf"{THEN.pattern}|\snode\s*\d+$")
 LEAF = re.compile(r"(?i)(?:class|fit|value)\s*[=:]")
 REMARK = re.compile(r"\s(?:#|//)\s")
 
@@ -52,10 +47,12 @@ REMARK = re.compile(r"\s(?:#|//)\s")
 def _numbered(lines: Sequence[Line]) -> Iterator[Printed]:
     statements = [(NUMBERED.match(line.text), line) for line in _statements(lines)]
     found = [(int(at[1]), line.text[at.end() :], line) for at, line in statements if at]
-    inner = [line for _, text, line in found if IF.match(text) and THEN.search(masked(text))]
+    inner = [line for _, text, line in found if IF.match(text) and LINK.search(masked(text))]
     ours = [line for _, text, line in found if IF.match(text) or LEAF.match(text)]
     # Numbered rules, such as `1. if x=p then 0`, have no leaves of their own.
-    if not inner or (len(ours) == len(inner) and "node" not in inner[0].text.lower()):
+    has_leaves = len(ours) > sum(bool(IF.match(text)) for _, text, _ in found)
+    has_links = any("node" in line.text.lower() for line in inner)
+    if not inner or not (has_leaves or has_links):
         return
     for number, text, line in found:
         place = f"line {line.number}"

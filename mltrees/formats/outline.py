@@ -6,7 +6,7 @@
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from mltrees.data.numbers import number_in
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
 # Blanks, bars, bullets and the strokes of a drawing; but not a minus sign, nor the `>` of `> 30`.
 MARGIN = re.compile(
-    r"""(?:[\s|¦\u2500-\u25ff•·↳]|:\.\.\.|:(?=\s\s)|\.{2,}+(?!\d)|[+`\\*]?[-_=]{2,}+(?!>)
+    r"""(?:[\s|¦\u2500-\u25ff•·↳]++|:\.\.\.|:(?=\s\s)|\.{2,}+(?!\d)|[+`\\*]?[-_=]{2,}+(?!>)
     |(?<=\|)[-_]|[-+*`\\%.](?=\s)|-(?=[^\W\d])|[-=]+>(?!\d)|[→⇒]|>(?=\s*[^\W\d]|>))*+""",
     re.VERBOSE,
 )
@@ -38,31 +38,39 @@ NUMBERED = re.compile(
 )
 
 
-def indented(lines: Sequence[Line]) -> Iterator[tuple[int, str, Line]]:
-    """Each line's indent, and its text without the margin."""
+class Row(NamedTuple):
+    """An entry that is still text."""
+
+    depth: int
+    line: Line
+    number: int | None = None
+
+
+def indented(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[Row]:
+    """Each line's depth, and its text without its margin or its number."""
     margins = [found[0] if (found := MARGIN.match(line.text)) else "" for line in lines]
     # Where bars are all the drawing that there is, they give the depth however they are spaced.
     by_bars = all(BARS.fullmatch(margin) for margin in margins if "|" in margin)
-    for line, margin in zip(lines, margins, strict=True):
-        indent = 4 * margin.count("|") if by_bars and "|" in margin else len(margin.expandtabs(4))
-        yield indent, line.text[len(margin) :], line
+    texts = [line.text[len(margin) :] for line, margin in zip(lines, margins, strict=True)]
+    starts = [NUMBERED.match(text) for text in texts]
+    # If all are alike, the number is the start of an attribute's name.
+    are_numbers = len(lines) == 1 or not all(starts) or len({s[0] for s in starts if s}) > 1
+    for line, margin, text, start in zip(lines, margins, texts, starts, strict=True):
+        depth = 4 * margin.count("|") if by_bars and "|" in margin else len(margin.expandtabs(4))
+        if start and are_numbers and not vocabulary.knows(" ".join(text.split()[:2]).rstrip(":")):
+            depth += start.end() * (")" in start[0])  # rpart lines its numbers up on the right.
+            yield Row(depth, Line(line.number, text[start.end() :]), int(start[start.lastindex or 0]))
+        else:
+            yield Row(depth, Line(line.number, text))
 
 
-def outline(lines: Sequence[Line], vocabulary: Vocabulary, is_literal: bool) -> list[Entry]:
+def outline(rows: Iterable[Row], vocabulary: Vocabulary, is_literal: bool) -> list[Entry]:
     """The entries of a text. If `is_literal`, all that is in quotation marks is a name."""
     entries: list[Entry] = []
     brackets = Brackets(vocabulary, is_literal)
-    for indent, text, line in indented(lines):
-        number = None
-        if (start := NUMBERED.match(text)) and not _starts_with_name(text, vocabulary):
-            number, text = int(start[start.lastindex or 0]), text[start.end() :]
-            indent += start.end() * (")" in start[0])  # rpart lines its numbers up on the right.
-        entries += brackets.add(Entry(indent, tokens_of(text, vocabulary), line, number))
+    for depth, line, number in rows:
+        entries += brackets.add(Entry(depth, tokens_of(line.text, vocabulary), line, number))
     return entries + brackets.flushed()
-
-
-def _starts_with_name(text: str, vocabulary: Vocabulary) -> bool:
-    return " " in tokens_of(text, vocabulary)[0].text
 
 
 class Group(NamedTuple):
@@ -183,7 +191,9 @@ class Brackets:
             return []  # As in `Gain(S, Wind)`.
         if group.height > 1:
             return None
-        if not tokens and last.kind != Kind.SIGN:
+        if self._is_set(before[-2:], tokens):
+            return [Token(Kind.SET, "", items=tuple(tokens))]
+        if not tokens:
             return [Token(Kind.WORD, "None")] if is_nested else []
         # After an attribute, `{0: 1, 1: 0}` is its branches.
         may_branch = self.is_literal or (
@@ -194,14 +204,17 @@ class Brackets:
         if not (is_nested and may_branch) and (counts := self._counts(group.opener, tokens)):
             return [counts]
         items = tuple(token for token in tokens if token.kind != Kind.MARK or token.text == "?")
-        if last.kind == Kind.SIGN and all(t.kind != Kind.SIGN for t in tokens):
-            is_set = len(words) == 2 and not self.vocabulary.keyword(words[0].text)
-            if is_set:
-                return [Token(Kind.SET, "", items=tuple(tokens))]
-        if not may_branch or not is_nested:
-            if all(t.kind == Kind.WORD and FIGURES.fullmatch(t.text) for t in items):
-                return [Token(Kind.NUMBERS, group.opener.text, items=items)]
+        are_figures = all(t.kind == Kind.WORD and FIGURES.fullmatch(t.text) for t in items)
+        if are_figures and not (may_branch and is_nested) and ":" not in joined(tokens):
+            return [Token(Kind.NUMBERS, group.opener.text, items=items)]
         return list(tokens) if is_nested and len(tokens) == 1 else None
+
+    def _is_set(self, before: list[Token], tokens: list[Token]) -> bool:
+        if len(before) < 2 or before[1].kind != Kind.SIGN:
+            return False
+        is_name = before[0].kind == Kind.QUOTED or not self.vocabulary.keyword(before[0].text)
+        has_pairs = any(token[:2] == (Kind.MARK, ":") for token in tokens)
+        return is_name and not has_pairs and Role.ATTRIBUTE in self.vocabulary.roles(before[0].text)
 
     def _counts(self, opener: Token, tokens: list[Token]) -> Token | None:
         """Classes, each with a number before or after it, as `items` in which the class is first."""
@@ -229,7 +242,8 @@ class Brackets:
             items += [Token(Kind.QUOTED, word), Token(Kind.WORD, count.text.removesuffix("%"))]
         signs = {token.text for token in tokens if token.kind == Kind.SIGN}
         is_test = signs - {"="} or (signs and len(pairs) == 1 and opener.text != "{")
-        is_figures = all(FIGURES.fullmatch(token.text) for token in tokens)
+        is_figures = all(FIGURES.fullmatch(token.text) or token.text == "," for token in tokens)
+        is_figures &= not (self.vocabulary.is_open and self.vocabulary.knows(items[0].text) and opener.text == "[" and tokens[1].text != ",")
         return None if is_test or is_figures else Token(Kind.COUNTS, "", items=tuple(items))
 
 

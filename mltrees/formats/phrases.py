@@ -102,7 +102,9 @@ def _opened(tokens: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Token]:
         is_operand = place and tokens[place - 1].kind == Kind.SIGN
         if token.kind != Kind.QUOTED or is_operand or vocabulary.knows(token.text):
             yield token
-        elif len(inner := tokens_of(token.text, vocabulary)) > 1:
+        elif len(inner := tokens_of(token.text, vocabulary)) > 1 and (
+            not vocabulary.is_open or any(each.kind == Kind.SIGN for each in inner[1:])
+        ):
             yield from inner
         else:
             yield token
@@ -117,11 +119,14 @@ def _terms(tokens: Sequence[Token], vocabulary: Vocabulary, is_literal: bool) ->
         token, end = tokens[place], place + 1
         is_operand = place > 0 and tokens[place - 1].kind == Kind.SIGN
         if token.kind == Kind.QUOTED:
-            keyword = None if is_literal or is_operand else vocabulary.keyword(token.text)
+            is_name = is_literal or is_operand or len(token.text) < 2
+            keyword = None if is_name else vocabulary.keyword(token.text)
             yield keyword or Word(token.text, vocabulary.roles(token.text))
         elif token.kind == Kind.WORD:
             term, end = _term_at(tokens, place, is_operand, vocabulary)
-            yield term
+            is_asked = end < len(tokens) and tokens[end] == (Kind.MARK, "?", "", ())
+            is_attribute = vocabulary.is_open and is_asked and not is_operand
+            yield replace(term, roles=Role.ATTRIBUTE) if isinstance(term, Word) and is_attribute else term
         elif token.text == "?" and (is_operand or not place or tokens[place - 1].text == ":"):
             yield Word(None, Role.VALUE | Role.CLASS)
         else:
@@ -170,7 +175,7 @@ def _term_at(
 def _is_last(tokens: Sequence[Token], place: int, stop: int) -> bool:
     """Whether no number follows this keyword, as one would follow a score."""
     after = [token for token in tokens[place + 1 : stop + 2] if token.kind == Kind.WORD]
-    return not after or number_in(after[0].text) is None or tokens[stop].text in MIRRORED
+    return not after or number_in(after[0].text) is None or any(t.text in MIRRORED for t in tokens[stop : stop + 1])
 
 
 def _name(text: str, is_in_test: bool, vocabulary: Vocabulary) -> Term:
@@ -283,11 +288,6 @@ def _comparison(
             signs, operand = signs[:1], Word(text, vocabulary.roles(text))
     sign_text = signs[-1]
 
-    if subject and _is_number(subject) and sign_text in MIRRORED and not _is_threshold(operand):
-        # In `30 < age <= 60`, the attribute is also the subject of the next sign.
-        if isinstance(operand, Word) and Role.ATTRIBUTE in operand.roles:
-            goes_on = place + 1 < len(terms) and _is(terms[place + 1], Kind.SIGN)
-            return [Test(operand.text, MIRRORED[sign_text], (subject.text,))], place + (not goes_on)
     if subject and isinstance(operand, Token) and operand.kind == Kind.SET:
         test = Test(subject.text, sign_text, _members(operand, vocabulary), is_set=True)
         return [test], place + 1
@@ -295,12 +295,19 @@ def _comparison(
         return _alone(subject, after) if subject else [], place
 
     if sign_text in MIRRORED and not _is_threshold(operand):
+        if subject and _is_threshold(subject) and Role.ATTRIBUTE in operand.roles:
+            # In `30 < age <= 60`, the attribute is also the subject of the next sign.
+            goes_on = place + 1 < len(terms) and _is(terms[place + 1], Kind.SIGN)
+            return [Test(operand.text, MIRRORED[sign_text], (subject.text,))], place + (not goes_on)
         text = f"{sign_text}{operand.text}"  # As in `>50K`
         if subject and Role.ATTRIBUTE in subject.roles and not vocabulary.knows(text):
             return [Test(subject.text, sign_text, (operand.text,))], place + 1
         sign_text, operand = "=", Word(text, vocabulary.roles(text))
     if subject and Role.ATTRIBUTE in subject.roles:
-        return [Test(subject.text, sign_text, (operand.text,))], place + 1
+        # `Outlook = 0.247` is that attribute's score.
+        is_score = sign_text == "=" and not operand.roles & Role.VALUE and "." in str(operand.text)
+        is_score &= _is_number(operand) and bool(vocabulary.values_of(str(subject.text)))
+        return [Test(subject.text, sign_text, (operand.text,))][is_score:], place + 1
     if sign_text != "=":
         is_score = after == Keyword.SCORE and not subject
         return [Test(subject and subject.text, sign_text, (operand.text,))][is_score:], place + 1

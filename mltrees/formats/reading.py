@@ -22,7 +22,7 @@ from mltrees.formats.drafts import Finisher
 from mltrees.formats.graphs import graph_in
 from mltrees.formats.json_model import Model
 from mltrees.formats.lines import Line, lines_of, quotation
-from mltrees.formats.outline import outline
+from mltrees.formats.outline import indented, outline
 from mltrees.formats.rule_lists import Chooser, tree_of
 from mltrees.formats.search import Piece, search
 from mltrees.formats.tokens import masked
@@ -35,12 +35,13 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 # Our figures round thresholds and fold nodes away, and our Python module is tables.
 WRITTEN_ONLY = re.compile(r'\s*graph \[bb=|\\begin\{forest|"""A decision tree exported by mltrees')
-CUT_SHORT = re.compile(r'truncated branch of depth|label=["<]\(\.\.\.\)')
+CUT_SHORT = ("truncated branch of depth", 'label="(...)"', "label=<(...)>")
 
 PLAIN = PLAIN_WORD.pattern
 OUR_NAMES = re.compile(
     rf"(?<![\w.+-])({PLAIN})\?|\b(?:if|elseif|and) ({PLAIN})(?:[=<>]| in )|class=({PLAIN})"
     r"|(?:\[|, )(rows|mean|sd) (?=[^()]*\]$)"
+    r"|^[|\s]*+(?!(?:el)?if |else )(\w[\w ]{0,80}?) (?:=|<=|>) [^:=]+: \S+(?: \([\d./]+\))?$"
 )
 
 # rpart prints `2) x< 2.45 50 0 setosa (1.0 0.0) *`: a split, three figures with no names, and a
@@ -95,10 +96,10 @@ class Reader:
             return Found([Reading(json_model.read(lines))], [])
         if own := adult.lines_in(lines):
             return Found([Reading(Model(adult.read(own), unknown_goes_right=True))], [])
+        if any(WRITTEN_ONLY.match(line.text) for line in lines[:100]):
+            raise NoTree("this format is only written; give the tree as text, tree or json")
         for line in lines:
-            if WRITTEN_ONLY.match(line.text):
-                raise NoTree("this format is only written; give the tree as text, tree or json")
-            if CUT_SHORT.search(line.text):
+            if any(mark in line.text for mark in CUT_SHORT):
                 raise line.error("the tree is cut short here; print it with a larger max_depth")
 
         lines = [line._replace(text=_with_names(line.text)) for line in lines]
@@ -118,7 +119,7 @@ class Reader:
         )
 
     def _find(self, lines: Sequence[Line], vocabulary: Vocabulary, is_literal: bool) -> Found:
-        entries = graph_in(lines, vocabulary) or outline(lines, vocabulary, is_literal)
+        entries = outline(graph_in(lines) or indented(lines, vocabulary), vocabulary, is_literal)
         trees, rule_lists = Found([], []), Found([], [])
         for piece in search(entries, vocabulary, is_literal, self.is_binary):
             if isinstance(piece, InputError):
@@ -155,12 +156,12 @@ def _with_names(text: str) -> str:
         return WEKA_SUBSET.sub(lambda listed: f"={{{listed[1][:-1].replace(')|(', ',')}}}", text)
     leaf = f": {parts['label'] or parts['mean']}" if parts["star"] else ""
     split = re.sub(r"^([^<>=]+)=(.*,.*)", r"\1={\2}", parts["split"])
-    return leaf if split == "root" else f"{parts['number']}{split}{leaf}"
+    return leaf if split == "root" and leaf else f"{parts['number']}{split}{leaf}"
 
 
 def _own_vocabulary(lines: Sequence[Line]) -> Vocabulary:
-    """With no table, a keyword is a name if it stands where our own formats put one."""
-    found = (OUR_NAMES.finditer(masked(line.text)) for line in lines)
+    """With no table, a keyword is a name if it stands where Weka or our own formats put one."""
+    found = (OUR_NAMES.finditer(masked(line.text.lstrip("│├└─ "))) for line in lines)
     return Vocabulary(names={name[name.lastindex or 0] for names in found for name in names})
 
 

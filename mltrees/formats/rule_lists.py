@@ -21,6 +21,7 @@ class Rule(NamedTuple):
 
 
 Division: TypeAlias = list[tuple[Condition, list[Rule]]]
+Group: TypeAlias = tuple[tuple[str | None, ...], list[Rule]]
 
 
 def tree_of(rules: list[Rule], choose: Chooser | None, is_binary: bool) -> Node:
@@ -59,14 +60,14 @@ def _divisions(rules: list[Rule], path: list[Condition], is_binary: bool) -> Ite
         own = [[c for c in rule.conditions if c.attribute == name] for rule in rules]
         if not all(own):
             continue
-        is_numeric = all(isinstance(c, AtMost | Above) for conditions in own for c in conditions)
+        is_numeric = any(isinstance(c, AtMost | Above) for conditions in own for c in conditions)
         found = list(_by_threshold(rules, own) if is_numeric else _by_value(rules, own, is_binary))
         # Rules that list their tests as the tree makes them leave no choice.
-        if as_written := [one for one in found if {branch for branch, _ in one} == firsts]:
-            if name not in tested or len(firsts) > 2 or all(len(each) > 1 for each in own):
-                yield as_written[0]
-                return
-        yield from found
+        as_written = [one for one in found if {branch for branch, _ in one} == firsts]
+        if as_written and name not in tested:
+            yield as_written[0]
+            return
+        yield from as_written + found
         if found and name not in tested:
             return
     if len(firsts) == 1 and (only := firsts.pop()):  # A node with one branch
@@ -74,58 +75,45 @@ def _divisions(rules: list[Rule], path: list[Condition], is_binary: bool) -> Ite
 
 
 def _by_threshold(rules: list[Rule], own: list[list[Condition]]) -> Iterator[Division]:
-    def end(conditions: list[Condition], side: type[AtMost | Above], default: float) -> float:
-        ends = [c.threshold for c in conditions if isinstance(c, side)]
-        return (min if side is AtMost else max)(ends, default=default)
-
-    spans = [(end(each, Above, -math.inf), end(each, AtMost, math.inf)) for each in own]
+    """Each threshold that no rule lies across. Missing values may have a third branch."""
     for left in dict.fromkeys(c for each in own for c in each if isinstance(c, AtMost)):
         right = Above(left.attribute, left.threshold, left.scale)
-        sides: Division = [(left, []), (right, [])]
-        for rule, (low, high) in zip(rules, spans, strict=True):
-            if low < left.threshold < high:
+        sides: dict[Condition, list[Rule]] = {left: [], right: []}
+        for rule, conditions in zip(rules, own, strict=True):
+            if any(isinstance(c, AtMost) and c.threshold <= left.threshold for c in conditions):
+                branch: Condition = left
+            elif any(isinstance(c, Above) and c.threshold >= left.threshold for c in conditions):
+                branch = right
+            elif (branch := Equals(left.attribute, None)) not in conditions:
                 break
-            branch, below = sides[high > left.threshold]
-            below.append(rule._replace(conditions=[c for c in rule.conditions if c != branch]))
+            sides.setdefault(branch, []).append(_without(rule, branch))
         else:
-            if all(below for _, below in sides):
-                yield sides
+            if all(sides.values()):
+                yield list(sides.items())
 
 
 def _by_value(rules: list[Rule], own: list[list[Condition]], is_binary: bool) -> Iterator[Division]:
-    """Rules whose values overlap go down one branch. Missing values may go with thresholds."""
-    groups: list[tuple[dict[Condition | str | None, None], list[Rule]]] = []
+    """Rules whose values overlap go down one branch."""
+    groups: list[Group] = []
     for rule, (first, *_) in zip(rules, own, strict=True):
-        keys = dict.fromkeys(first.values if isinstance(first, Equals | OneOf) else [first])
-        met = [group for group in groups if group[0].keys() & keys.keys()]
-        if not met:
-            groups.append(met_first := ({}, []))
-            met = [met_first]
-        for other in met[1:]:
-            groups.remove(other)
-            keys |= other[0]
-            met[0][1].extend(other[1])
-        met[0][0].update(keys)
-        met[0][1].append(rule)
-    if len(groups) < 2:
-        return
+        values = first.values if isinstance(first, Equals | OneOf) else ()
+        met = [at for at, (taken, _) in enumerate(groups) if not {*taken}.isdisjoint(values)]
+        merged = _merged([*(groups[at] for at in met), (values, [rule])])
+        groups = [group for at, group in enumerate(groups) if at not in met]
+        groups.insert(min(met, default=len(groups)), merged)
+    halves = ([_merged(groups[:at]), _merged(groups[at:])] for at in range(1, len(groups)))
     name = own[0][0].attribute
-    halves = [[groups[:at], groups[at:]] for at in range(1, len(groups))]
-    for parts in halves if is_binary else [[[group] for group in groups]]:
-        division: Division = []
-        for part in parts:
-            keys = {key: None for group, _ in part for key in group}
-            branch = _branch(name, list(keys))
-            below = [_without(rule, branch) for _, members in part for rule in members]
-            division.append((branch, below))
-        yield division
+    for parts in halves if is_binary else [groups] * (len(groups) > 1):
+        branches = [Equals(name, *v) if len(v) == 1 else OneOf(name, v) for v, _ in parts]
+        yield [
+            (branch, [_without(rule, branch) for rule in below])
+            for branch, (_, below) in zip(branches, parts, strict=True)
+        ]
 
 
-def _branch(name: str, keys: list[Condition | str | None]) -> Condition:
-    values = tuple(key for key in keys if isinstance(key, str | None))
-    if isinstance(keys[0], AtMost | Above):
-        return keys[0]
-    return Equals(name, values[0]) if len(values) == 1 else OneOf(name, values)
+def _merged(groups: Sequence[Group]) -> Group:
+    values = dict.fromkeys(value for taken, _ in groups for value in taken)
+    return tuple(values), [rule for _, rules in groups for rule in rules]
 
 
 def _without(rule: Rule, branch: Condition) -> Rule:

@@ -11,6 +11,8 @@ from mltrees.formats.outline import Entry
 from mltrees.formats.phrases import Counts, Test, Unclear, Word, phrases_of
 from mltrees.formats.vocabulary import Keyword, Role, Vocabulary
 
+MAX_RETRIED = 200
+
 
 class Piece(NamedTuple):
     """Statements that fit together, as a list of rules or in an `assembly`.
@@ -25,7 +27,7 @@ class Piece(NamedTuple):
     @property
     def leaves(self) -> int:
         drafts = self.assembly.root.breadth_first() if self.assembly else ()
-        named = (d for d in drafts if d.is_leaf and (d.counts or not d.is_blank))
+        named = (d for d in drafts if d.is_leaf and ((d.counts and d.counts.weights) or not d.is_blank))
         return sum(1 for _ in named) if self.assembly else len(self.statements)
 
     @property
@@ -53,7 +55,7 @@ def search(
         leaves, first = piece.leaves, piece.statements[0]
         # Weka prints a lone leaf after a colon, and MATLAB as node 1.
         is_marked = first.line.text.startswith(": ") or (first.number == 1 and len(pieces) == 1)
-        is_enough = leaves > 1 or is_alone or (leaves == 1 and is_marked and not piece.has_branch)
+        is_enough = leaves > 1 or (is_alone and not piece.misfit) or (leaves == 1 and is_marked and not piece.has_branch)
         if doubt := (is_enough and _loose_end(pieces, place)):
             yield doubt
         elif is_enough and (piece.is_finished or not piece.misfit) and (leaves or piece.has_branch):
@@ -95,8 +97,9 @@ def _statements(
     title_depth = None
     for depth, tokens, line, number in entries:
         phrases = phrases_of(tokens, vocabulary, is_literal)
+        phrases = phrases or [Counts(())] * (line.text == "root")
         last = statements[-1].phrases if statements else []
-        awaits_class = bool(last) and isinstance(last[-1], Test)
+        awaits_class = bool(last) and (isinstance(last[-1], Test) or last[-1] == Keyword.ELSE)
         if phrases[:1] in ([Keyword.AND], [Keyword.THEN]):
             is_rule = phrases.pop(0) == Keyword.AND or (len(phrases) == 1 and len(last) > 1)
             if is_rule and awaits_class:
@@ -118,9 +121,18 @@ def _pieces(
     start = 0
     while start < len(statements):
         piece = _rules(statements, start) or _assembled(statements, start, vocabulary, is_binary)
+        if _is_heading(piece):
+            start += 1
+            continue
         if piece.statements:
             yield piece
         start += max(len(piece.statements), 1)
+
+
+def _is_heading(piece: Piece) -> bool:
+    """Whether a title may have been taken for an attribute, since it has led to no leaf."""
+    is_short = 1 < len(piece.statements) < MAX_RETRIED
+    return is_short and not piece.leaves and isinstance(piece.statements[0].phrases[0], Word)
 
 
 def _assembled(

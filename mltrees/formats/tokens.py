@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import lru_cache
@@ -53,7 +54,7 @@ WORD = r"""(?:(?!-+>|\.equals\()[^\s=<>!≤≥≠∈:,;?()\[\]{}|→⇒]|(?<=\d)
 # What Python's `repr` puts around a value, and the `row` of `row["Outlook"]`.
 WRAPPING = re.compile(
     rf"""({QUOTED}) | (?:np|numpy)\.(?:(True|False)_|(?!array)\w+\(((?:{QUOTED}|[^()])*)\))
-    | ,\s*dtype=[^)]* | <class\ '[\w.]+'>, | <function\ .*?0x\w+>, | \x1b\[[\d;]*m
+    | \s\#\s.* | ,\s*dtype=[^)]* | <class\ '[\w.]+'>, | <function\ .*?0x\w+>, | \x1b\[[\d;]*m
     | (?<![\w.])(?![\w.]*equals)[\w.]++(?=\([\[{{]|\[['"]|(?<=\.get)\() | \[:,\s*(?=\d+\])""",
     re.VERBOSE,
 )
@@ -116,6 +117,6 @@ def masked(text: str) -> str:
     return re.sub(QUOTED, lambda quoted: '"' + "_" * (len(quoted[0]) - 2) + '"', text)
 
 
-def joined(tokens: "list[Token] | tuple[Token, ...]") -> str:
+def joined(tokens: Sequence[Token]) -> str:
     """Tokens as they were written, but for quotation marks."""
-    return "".join(token.space + token.text for token in tokens).removeprefix(tokens[0].space)
+    return "".join(token.space * (at > 0) + token.text for at, token in enumerate(tokens))

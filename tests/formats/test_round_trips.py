@@ -133,7 +133,7 @@ def word_tree(word, kind=Equals):
     """The word as an attribute, a value and a class."""
     values = [word, "other"] if kind is Equals else [(word,), ("other", "more")]
     leaves = [
-        node(kind(word, value), label, {label: 2})
+        node(kind(word or "x", value), label, {label: 2})
         for value, label in zip(values, (word, "other"), strict=True)
     ]
     return from_nodes(node(None, word, {word: 2, "other": 2}, *leaves))
@@ -144,7 +144,7 @@ def assert_survives(word):
     for tree in word_tree(word), word_tree(word, OneOf), lone_leaf:
         for form in "text", "tree", "json":
             assert write_tree(reread(tree, form), form) == write_tree(tree, form)
-        assert exported(tree)({word: word}) == word
+        assert exported(tree)({word or "x": word}) == word
     for tree in word_tree(word), lone_leaf:
         assert write_tree(reread(tree, "dict"), "text") == write_tree(tree, "text")
     assert len(write_tree(word_tree(word), "rules").splitlines()) == 2

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import mltrees
 from mltrees.learn.options import Options
-from mltrees.teach.check.causes import UNWEIGHTED, WHOLE_TABLE, WORST, other_criteria
+from mltrees.teach.check.causes import COLUMN_ORDER, UNWEIGHTED, WHOLE_TABLE, WORST, other_criteria
 from tests.oracles.learner import class_weights
 from tests.oracles.marker import PlainMarker, division, shuffled
 from tests.random_tables import tables
@@ -54,6 +54,11 @@ class WholeTable(PlainMarker):
         return split and self.pick([split])
 
 
+class ColumnOrder(PlainMarker):
+    def choose(self, found):
+        return next(iter(found.values()), None)
+
+
 def students(data, options, pick=None):
     """Each known mistake, with a learner that makes it."""
     return [
@@ -61,6 +66,7 @@ def students(data, options, pick=None):
         (WORST, WorstSplit(data, options, pick)),
         (WORST, WorstAttribute(data, options, pick)),
         (WHOLE_TABLE, WholeTable(data, options, pick)),
+        (COLUMN_ORDER, ColumnOrder(data, options, pick)),
         *((cause, PlainMarker(data, other, pick)) for cause, other in other_criteria(options)),
     ]
 
@@ -99,7 +105,7 @@ def test_the_causes_named_are_those_that_make_the_choices(data, criterion, split
         assert verdict.causes == ()
 
 
-@pytest.mark.parametrize("position", range(6))
+@pytest.mark.parametrize("position", range(7))
 def test_each_mistake_is_found_on_a_real_table(position):
     data = mltrees.load("weather" if position < 3 else "car")
     cause, student = students(data, Options())[position]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mltrees.teach.check import submissions
+from mltrees.teach.check import exports
 from tests.cli.test_commands import GOLF
 
 WRONG = GOLF.replace("5 class=No", "5 class=Yes")
@@ -38,10 +38,10 @@ def test_exit_status(run, hand_in, names, status):
 
 
 def test_one_unreadable_file_is_one_message(run, hand_in):
-    hand_in({"mine.txt": GOLF.replace("8 class=No", "8 clas")})
+    hand_in({"mine.txt": GOLF.replace("7 class=Yes", "7 clas")})
     result = run("check", "golf", "mine.txt")
     assert result.stdout == ""
-    assert result.stderr.startswith("Error: mine.txt, line 8: ")
+    assert result.stderr.startswith("Error: mine.txt, line 7: ")
 
 
 def test_a_tree_may_be_piped_in_or_saved_by_windows(run, hand_in):
@@ -60,7 +60,7 @@ def test_a_table_with_no_header_is_told_to_give_names(run, hand_in):
 
 
 def test_a_folder_is_marked_to_the_end_and_nothing_in_it_is_run(run, hand_in, monkeypatch):
-    monkeypatch.setattr(submissions, "MAX_BYTES", 5000)
+    monkeypatch.setattr(exports, "MAX_BYTES", 5000)
     hand_in(
         {
             "in/.DS_Store": b"\0\0\0\1Bud1",
@@ -98,12 +98,11 @@ def test_each_student_may_have_a_folder(run, hand_in):
     result = run("check", "golf", "in", "-o", "marks.csv")
     assert {name: row["verdict"] for name, row in marks().items()} == {
         "in/s1/out/tree.txt": "right",
-        "in/s2/second.txt": "unreadable",
         "in/s2/tree.txt": "wrong",
         "in/s3/id3.py": "unreadable",
         "in/s4": "unreadable",
     }
-    assert "passed over 2 files" in result.stderr
+    assert result.exit_code == 2
 
 
 def test_the_table_is_no_submission_and_an_empty_folder_is_refused(run, hand_in):

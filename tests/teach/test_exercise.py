@@ -114,8 +114,8 @@ def test_sheets_and_solutions_are_kept_apart_and_never_overwritten(run, tmp_path
     assert run("exercise", "-o", "a/b").exit_code == 0
     before = contents()
     assert sorted(before) == [
-        *(f"sheets/exercise-001.{ending}" for ending in ("csv", "md", "tex")),
-        *(f"solutions/solution-001.{ending}" for ending in ("md", "tex", "txt")),
+        *(f"sheets/exercise-001.{ending}" for ending in ("csv", "html", "md", "tex", "txt")),
+        *(f"solutions/solution-001.{ending}" for ending in ("html", "json", "md", "tex", "txt")),
     ]
     refused = run("exercise", "--seed", 1, "--count", 2, "-o", "a/b")
     assert (refused.exit_code, contents()) == (2, before)

@@ -11,7 +11,7 @@ from mltrees.learn.fit import Fit, fit, training_rows
 from mltrees.learn.node import NodeRows
 from mltrees.learn.options import Options
 from mltrees.learn.training import Training
-from mltrees.teach.check.causes import SLIPS, other_criteria
+from mltrees.teach.check.causes import SLIPS, THRESHOLD_BY, other_criteria
 from mltrees.teach.check.faults import CHOICES, Findings, Kind
 from mltrees.teach.check.growth import judge_growth
 from mltrees.teach.check.pruning import judge_pruned
@@ -55,7 +55,9 @@ class Judge:
         if suspects := [one for one in rulings if one.choices or one.has_only(OF_THE_SCORES)]:
             for cause, judge in self._others:
                 judge._try_as(cause, suspects)
-        if suspects := [ruling for ruling in rulings if ruling.choices]:
+        # A rule for thresholds that makes the whole tree is what its figures show, so no slip is.
+        explained = {*THRESHOLD_BY.values()}
+        if suspects := [one for one in rulings if one.choices and explained.isdisjoint(one.causes)]:
             self._try_slips(suspects)
         return rulings
 

@@ -54,7 +54,7 @@ def check(
     >>> bool(verdict), verdict.faults[0].kind, verdict.faults[0].best.split
     (False, 'wrong attribute', 'outlook')
     """
-    if isinstance(tree, str | os.PathLike) and os.path.isdir(tree):
+    if isinstance(tree, str | os.PathLike) and os.path.lexists(tree) and Path(tree).is_dir():
         raise InputError(f"{tree} is a folder; mark it with mltrees.check_all")
     return readable(Assignment(data, valid, sample_weight, rename, keywords).mark_one(tree))[0]
 

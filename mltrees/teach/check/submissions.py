@@ -156,7 +156,7 @@ def gather(
 
     found = []
     for number, tree in enumerate(trees, 1):
-        if isinstance(tree, str | os.PathLike) and os.path.exists(tree) and is_export(Path(tree)):
+        if isinstance(tree, str | os.PathLike) and os.path.lexists(tree) and is_export(Path(tree)):
             files = files_in(Path(tree))
             ours = {file.parts[:-1] for file in files if not is_handed_in(file)}
             files = [file for file in files if is_handed_in(file) and file.parts not in ours]

@@ -178,17 +178,19 @@ class Assembly:
         return None
 
     def _is_value(self, word: Word, node: Draft) -> bool:
-        if node.question or not node.attribute or word.after:
+        """Whether a word on its own is a branch, as it can be where the attribute stood alone."""
+        if node.question or not node.mentions or word.after:
             return False
-        values = self.vocabulary.values_of(node.attribute)
-        if self.vocabulary.is_open:
-            is_under = self.starts_line and self.depth > node.named_at
-            return self.is_followed and is_under and node.mentions > 0 and Role.VALUE in word.roles
         if word.text is None:
             return self.is_followed
-        if values is None:
-            return number_in(word.text.lstrip("<>=")) is not None and self.starts_line
-        if self.vocabulary.find(word.text, values) is not None:
+        if node.is_full:
+            return False
+        if self.vocabulary.is_open:
+            is_under = self.starts_line and self.depth > node.named_at
+            return self.is_followed and is_under and Role.VALUE in word.roles
+        if (values := self.vocabulary.values_of(str(node.attribute))) is None:
+            return self.starts_line and number_in(word.text.lstrip("<>=")) is not None
+        if Role.VALUE in word.roles and self.vocabulary.find(word.text, values) is not None:
             return True
         # Another attribute's value is kept as one, to be reported.
         return self.starts_line and self.is_followed and word.roles == Role.VALUE

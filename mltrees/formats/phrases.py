@@ -207,6 +207,9 @@ def _phrases(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Phrase]:
             after = after if is_weaker and after and not _is_number(following) else term
             continue
         said: list[Phrase] = []
+        # A sign with no subject says nothing in `Is x > 2?` or in `value = [9, 5]`.
+        if isinstance(term, Token) and term[:2] == (Kind.SIGN, "=") and not _is(following, Kind.SIGN):
+            continue
         if _is(term, Kind.SIGN) or (isinstance(term, Word) and _is(following, Kind.SIGN)):
             subject = term if isinstance(term, Word) else None
             said, place = _comparison(subject, after, terms, place - (not subject), vocabulary)
@@ -381,7 +384,7 @@ def _as_one(
 ) -> Test | None:
     def is_value_of(name: str | None, word: Word) -> bool:
         values = vocabulary.values_of(name or "")
-        return bool(values and word.text and vocabulary.find(word.text, values) is not None)
+        return bool(values and word.text and word.roles and vocabulary.find(word.text, values) is not None)
 
     match first, second:
         case Word(name, roles), Test(None) as test if Role.ATTRIBUTE in roles and (

@@ -31,11 +31,14 @@ def tree_of(rules: list[Rule], choose: Chooser | None, is_binary: bool) -> Node:
     """
     todo: list[tuple[list[Condition], list[Rule], int]] = [([], rules, 0)]
     nodes = []
+    kinds = ([(c.attribute, getattr(c, "sign", "=")[0]) for c in rule.conditions] for rule in rules)
+    may_be_merged = all(len(set(each)) == len(each) for each in kinds)
     for path, here, _ in todo:
         if not any(rule.conditions for rule in here) and len({r.leaf.label for r in here}) == 1:
             node = here[0].leaf
         else:
-            divisions = list(_divisions(here, path, is_binary))
+            divisions = list(_divisions(here, path, is_binary)) if may_be_merged else []
+            divisions = divisions or list(_as_written(here))
             if not divisions:
                 raise here[-1].line.error(
                     f"this rule overlaps that on line {here[0].line.number}, or the two share no "
@@ -70,8 +73,16 @@ def _divisions(rules: list[Rule], path: list[Condition], is_binary: bool) -> Ite
         yield from as_written + found
         if found and name not in tested:
             return
-    if len(firsts) == 1 and (only := firsts.pop()):  # A node with one branch
-        yield [(only, [rule._replace(conditions=rule.conditions[1:]) for rule in rules])]
+
+
+def _as_written(rules: list[Rule]) -> Iterator[Division]:
+    """The split that the rules' first tests make, if they all test one attribute."""
+    below: dict[Condition, list[Rule]] = {}
+    for rule in filter(lambda rule: rule.conditions, rules):
+        first, *rest = rule.conditions
+        below.setdefault(first, []).append(rule._replace(conditions=rest))
+    if sum(map(len, below.values())) == len(rules) and len({c.attribute for c in below}) == 1:
+        yield list(below.items())
 
 
 def _by_threshold(rules: list[Rule], own: list[list[Condition]]) -> Iterator[Division]:

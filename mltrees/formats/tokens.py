@@ -47,7 +47,7 @@ SIGNS = {
     ">": r">|(?:greater|more) than\b",
     "=": r"={1,3}|∈|(?<=[^=\s]\s)(?:is )?in(?=\s*[{\[(])|\.equals(?=\()|%in%",
 }
-IS = r"(?:is equal to|equals|is)\b(?!\s*[=?])"
+IS = r"(?<=[^\s:] )(?:is equal to|equals|is)\b(?!\s*[=?])"
 ARROW = r"""-+>|=+>(?=[\s'"\[]|[^\W\d])|[→⇒➔]"""
 WORD = r"""(?:(?!-+>|\.equals\()[^\s=<>!≤≥≠∈:,;?()\[\]{}|→⇒]|(?<=\d):(?=\d\d\b))+"""
 
@@ -86,7 +86,7 @@ def _unwrapped(found: re.Match[str]) -> str:
 @lru_cache(16)
 def _pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
     odd = [name for name in vocabulary.names if not name.isalnum() and name.strip("? ")]
-    odd += [name for name in vocabulary.names if re.fullmatch(IS, name)]
+    odd += [name for name in vocabulary.names if name.lower() in ("is", "equals")]
     names = "|".join(map(re.escape, sorted(odd, key=len, reverse=True))) or "(?!)"
     signs = "|".join(f"(?P<SIGN{n}>{sign})" for n, sign in enumerate([*SIGNS.values(), IS]))
     return re.compile(

@@ -47,7 +47,7 @@ class Keyword(Enum):
         "confidence prob probability p mse squared sd std variance cover loss distribution"
     )
     FILLER = (
-        "if-then split splitting on by at the as to go attribute attr feature variable column col "
+        "is split splitting on by at the as to go attribute attr feature variable column col "
         "test question root tree branch branches child children subtree subtrees value values val "
         "name case best info information def print"
     )
@@ -212,7 +212,7 @@ class Vocabulary:
         if (found := spelled_as(word, among)) is not None:
             return found
         # A name that the data has elsewhere is no misspelling.
-        if self.knows(word) and bare(word) not in TRUTHS:
+        if self.knows(word):
             return None
         alike = [position for position, name in enumerate(among) if is_like(word, name)]
         return alike[0] if len(alike) == 1 else None
@@ -253,7 +253,7 @@ class Vocabulary:
             return Role(is_value * Role.VALUE.value + is_class * Role.CLASS.value)
         roles = Role.ATTRIBUTE if self.column(word) else Role.NONE
         # Among other output, a short word is taken only as it stands.
-        if self.knows(word) or len(word) >= MIN_LETTERS:
+        if self.knows(word) or len(word) >= MIN_LETTERS or word.lower() in TRUTHS:
             if self.find(word, self.values) is not None:
                 roles |= Role.VALUE
             if self.find(word, self.classes) is not None:

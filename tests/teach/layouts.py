@@ -1,6 +1,7 @@
 """Prints a tree as some student's program might, with each habit drawn at random."""
 
 import json
+from functools import partial
 from pprint import pformat
 
 from mltrees.tree.conditions import AtMost, Equals, OneOf
@@ -24,7 +25,7 @@ def printed(root, random):
 class Habits:
     def __init__(self, random):
         self.pick = pick = random.choice
-        self.step = pick(["  ", "    ", "\t", "|   ", "| ", "│   ", "--"])
+        self.step = pick(["  ", "    ", "\t", "|   ", "| ", "│   ", "-- "])
         self.equals = pick(["=", " = ", " == ", " is "])
         self.arrow = pick([": ", " -> ", " => ", " : ", " → "])
         self.quote = pick(["{}", "{}", "'{}'", '"{}"'])
@@ -140,4 +141,4 @@ def records(root, habits):
             return {"feature": test.attribute, "threshold": test.threshold, "left": left, "right": right}
         return {"question": str(test), "true": left, "false": right}
 
-    return habits.pick([repr, pformat, json.dumps])(plain(root))
+    return habits.pick([repr, partial(pformat, width=500), json.dumps])(plain(root))

@@ -132,7 +132,7 @@ def test_the_tree_is_found_among_other_output(text):
         (PLAIN + "\n" + PLAIN.replace("High: No", "High: Yes"), "different trees"),
         (PLAIN.replace("Normal: Yes", "Normal"), "leads nowhere"),
         (PLAIN.replace("High: No", "High: not Yes"), "cannot tell what 'not Yes' means"),
-        (PLAIN.replace("High: No", "High: No Yes"), "two classes"),
+        (PLAIN.replace("High: No", "High: No -> Yes"), "two classes"),
         (PLAIN.replace("Overcast", "Rainy"), "both 'Rainy' and 'Rain'"),
         (TENNIS["misspelt"][:75], "never closed"),
         ("Accuracy: 1.0\nPrediction: Yes", "does not begin a tree"),

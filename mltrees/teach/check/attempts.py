@@ -100,14 +100,14 @@ class TreeFinder:
     def _read(self, text: str) -> Found:
         try:
             return self.reader.read(text)
-        except InputError:
+        except InputError as error:
             # Read without the table, a tree shows which of its names the table lacks.
-            with suppress(InputError):
-                found = Reader().read(text)
-                model = found.trees[0].model
-                is_plain = len(found.trees) == 1 and not (found.damage or model.unknown_goes_right)
-                if is_plain and (model.root.children or "class" in text):
-                    return found
+            try:
+                reading = Reader().read(text).trees[0]
+            except InputError:
+                raise error from None
+            if len(reading.model.root.children) > 1 and not reading.model.unknown_goes_right:
+                self.names.student_tree(reading)
             raise
 
     def _best_order(self, path: Sequence[Condition], splits: Sequence[Sequence[Condition]]) -> int:

@@ -44,7 +44,8 @@ class Criterion:
         whole_table: For a score that is no fall in impurity: what a branch costs, from its
             statistics and weight, and the statistics of all the branches together.
         is_for_numbers: Whether it is for regression, and not for classes.
-        follows_means: Whether the best subset of values always keeps the order of their means.
+        is_squared_error: Whether the best subset of values keeps the order of their means, and
+            a threshold can be scored from sums alone.
         is_ratio: Whether attributes compete on gain over split information.
         is_in_bits: Whether C4.5's penalty for thresholds can be taken from its gain.
         is_rational: Whether the impurity of n whole rows is a number of n-squared parts.
@@ -60,7 +61,7 @@ class Criterion:
     formula: Callable[[Sequence[float]], list[Atom]]
     whole_table: Callable[[Floats, Floats, Floats], Floats] | None = None
     is_for_numbers: bool = False
-    follows_means: bool = False
+    is_squared_error: bool = False
     is_ratio: bool = False
     is_in_bits: bool = False
     is_rational: bool = False
@@ -127,9 +128,7 @@ def _log2(weight: Floats) -> Floats:
 
 def _squared_error(moments: Floats, n: Floats) -> Floats:
     """sum((y - mean)^2) = sum(y^2) - sum(y)^2 / n"""
-    errors: Floats = moments[1] * moments[1]
-    errors *= -1 / (n + TINY)
-    errors += moments[2]
+    errors: Floats = moments[2] - moments[1] * moments[1] / (n + TINY)
     return errors
 
 
@@ -208,7 +207,7 @@ CRITERIA = {
         weighted_impurity=_squared_error,
         formula=lambda moments: [_variance_formula(moments)],
         is_for_numbers=True,
-        follows_means=True,
+        is_squared_error=True,
     ),
     "sdr": Criterion(
         impurity_name="standard deviation",

@@ -6,7 +6,8 @@ Each is written once, on arrays, and serves one node (`node.py`) as well as many
 import math
 import re
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -111,9 +112,7 @@ class Training:
         }
 
     def may_split(self, statistics: Floats, depth: int) -> Bools:
-        goes_on = np.ones(statistics.shape[1:], bool)
-        for stops in self.stops(statistics, depth).values():
-            goes_on[stops] = False
+        goes_on: Bools = ~np.asarray(reduce(or_, self.stops(statistics, depth).values()))
         return goes_on
 
     def check_size(self, node_count: int) -> None:
@@ -251,6 +250,8 @@ def midpoints(lows: Floats, highs: Floats) -> Floats:
     [0.15, 0.05, 1.35e+308]
     """
     middles = lows / 2 + highs / 2
+    if ((lows == np.rint(lows)) & (highs == np.rint(highs)) & (abs(middles) < 1e14)).all():
+        return middles
     sizes = np.maximum(np.maximum(-lows, highs), 5e-324)
     places = RELIABLE_DIGITS - 1 - np.floor(np.log10(sizes))
     powers = 10.0 ** places.clip(0, 22)  # A float holds these exactly.

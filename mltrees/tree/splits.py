@@ -97,13 +97,14 @@ class Splits:
 
     def values(self, cells: Floats, rows: Ints, nodes: Ints) -> Floats:
         """Each row's value of the attribute that the node beside it tests."""
-        values: Floats = cells.take(self.attribute.take(nodes) * cells.shape[1] + rows)
+        values: Floats = cells.take((self.attribute * cells.shape[1]).take(nodes) + rows)
         return values
 
     def branches(self, values: Floats, nodes: Ints) -> Ints:
         """The branch that each value takes at the node beside it, or EVERY_BRANCH."""
         thresholds = self.threshold.take(nodes)
-        outcomes = np.where(np.isnan(thresholds), values, values > thresholds)
+        is_category = np.isnan(thresholds)
+        outcomes = values * is_category + (values > thresholds)  # Quicker than np.where
         outcomes[np.isnan(values)] = MISSING_OUTCOME
         branches: Ints = self.routes.take(self.origin.take(nodes) + outcomes.astype(np.intp))
         return branches

@@ -26,8 +26,8 @@ class Target(ABC):
     ) -> Array:
         """`[statistic, group]`, for rows that are each in a group. Without weights, each counts 1.
 
-        With `offsets[column, row]`, which are used up, a row counts once for each column, in the
-        group that lies so far past its own.
+        With `offsets[column, row]`, a row counts once for each column, in the group that lies so
+        far past its own.
         """
 
     @abstractmethod
@@ -91,8 +91,8 @@ class Classes(Target):
     ) -> Array:
         places = labels * np.intp(group_count) + groups
         if offsets is not None:
-            places = np.add(offsets, places, out=offsets).reshape(-1)
-            weights = None if weights is None else np.tile(weights, len(offsets))
+            places = (offsets + places).reshape(-1)
+            weights = None if weights is None else np.concatenate([weights] * len(offsets))
         amounts = np.int32(1) if weights is None else weights  # Integers add faster.
         counts = np.zeros((self.count, group_count), amounts.dtype)
         np.add.at(counts.reshape(-1), places, amounts)
@@ -159,7 +159,7 @@ class Numbers(Target):
         sums = labels if weights is None else labels * weights
         amounts = [weights, sums, sums * labels]
         if offsets is not None:
-            groups = np.add(offsets, groups, out=offsets).reshape(-1)
+            groups = (offsets + groups).reshape(-1)
             amounts = [None if each is None else np.tile(each, len(offsets)) for each in amounts]
         return np.array([np.bincount(groups, each, group_count) for each in amounts], float)
 

@@ -132,3 +132,24 @@ def test_whole_weights_act_like_repeated_rows(data, options):
         grow(Training(replace(data, weights=repeats * 1.0), options)),
         grow(Training(repeated, options)),
     )
+
+
+@pytest.mark.parametrize("criterion", ["gini", "squared-error", "sdr"])
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_weighted_rows_whose_numbers_never_repeat_agree_with_the_plain_learner(
+    criterion, is_shared, monkeypatch
+):
+    monkeypatch.setattr(columns, "FEW_VALUES", 2)
+    random = np.random.default_rng(0)
+    cells = np.vstack(
+        [random.permuted([np.arange(60) / 4] * 2, axis=1), random.integers(2, size=60)]
+    )
+    target = cells[0] + 9 * cells[2] + random.normal(scale=3, size=60)
+    cells[2, : 10 * is_shared] = np.nan
+    classes, labels = (("a", "b"), (target > 12) * 1) if criterion == "gini" else ((), target)
+    schema = Schema((Attribute("u"), Attribute("v"), Attribute("w", ("p", "q"))), "y", classes)
+    data = Dataset(schema, cells, labels, random.uniform(1, 3, 60))
+    options = Options.of(criterion=criterion)
+    assert_same(
+        grow(Training(data, options)), from_nodes(PlainLearner(data, options).tree(), schema)
+    )

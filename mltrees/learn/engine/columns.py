@@ -61,6 +61,11 @@ class Columns:
         return self.kind == "threshold"
 
     @property
+    def never_repeat(self) -> bool:
+        """Whether each of them has a different number in every row."""
+        return self.is_numeric and self.missing_codes.min() == self.codes.shape[1]
+
+    @property
     def slot_count(self) -> int:
         return int(self.first_slots[-1] + self.missing_codes[-1] + 1 - self.first_slots[0])
 
@@ -117,7 +122,9 @@ def _group(data: Dataset, kind: SplitKind, is_few: bool, members: dict[int, Code
         missing_codes=sizes - 1,
         has_missing=codes.max(axis=1) == sizes - 1,
         first_slots=first_slots,
-        slots=codes + first_slots[:, None] if is_few else None,
+        slots=(codes + first_slots[:, None]).astype(np.min_scalar_type(sizes.sum()))
+        if is_few
+        else None,
         examples=np.concatenate([column.examples for column in coded], dtype=np.int32),
         cells=data.cells,
     )

@@ -60,6 +60,13 @@ class Level:
     def has_whole_rows(self) -> bool:
         return bool((self.entries.weights == 1).all())
 
+    @cached_property
+    def has_distinct_rows(self) -> bool:
+        """Whether no row is at two of the nodes."""
+        is_here = np.zeros(len(self.training.data), bool)
+        is_here[self.entries.rows] = True
+        return bool(np.count_nonzero(is_here) == len(self.labels))
+
     def only(self, wanted: Bools) -> Self:
         """The level of just these nodes, counted afresh."""
         nodes = wanted.nonzero()[0]

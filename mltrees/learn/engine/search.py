@@ -62,7 +62,8 @@ class Search:
         blocks = [block for columns in self.groups for block in _blocks(columns, level)]
         is_large = len(level.labels) * self.attribute_count >= CELLS_WORTH_THREADS
         may_sweep = (
-            self.training.schema.is_regression and self.training.options.numeric == "threshold"
+            self.training.criterion.is_squared_error
+            and self.training.options.numeric == "threshold"
         )
         swept = {
             columns

@@ -71,7 +71,7 @@ def search_subsets(tables: ContingencyTables, value_counts: Ints, in_order: bool
     lines = ordering_statistic(training, tables.totals)
     best, before, in_doubt = _best_prefix(tables, None if in_order else lines)
     if training.schema.is_regression:
-        in_doubt |= not training.criterion.follows_means
+        in_doubt |= not training.criterion.is_squared_error
     elif len(tables.statistics) > 2:
         in_doubt |= np.count_nonzero(tables.totals, axis=0) > 2
     if len(doubtful := (in_doubt & (lengths > 2) & (not in_order)).nonzero()[0]):
@@ -103,9 +103,8 @@ def ordering_statistic(training: Training, totals: Floats) -> Ints:
 
 def order_by_share(amounts: Array, weights: Floats, runs: Runs) -> Ints:
     """The values of each run, in rising order of their amounts for each row."""
-    shares = (amounts / (weights + TINY)).clip(-1024, 1023)  # A mean is in standard deviations.
-    keys = np.rint(shares * (1 << SHARE_BITS)).astype(np.int64)
-    keys += runs.spread(np.arange(len(runs)) << (SHARE_BITS + 11))
+    keys = np.rint(amounts / (weights + TINY) * (1 << SHARE_BITS)).astype(np.int64)
+    keys += runs.spread(np.arange(len(runs)) * (keys.max() - keys.min() + 1))
     order: Ints = keys.argsort(kind="stable")
     return order
 

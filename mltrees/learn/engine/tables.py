@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from mltrees._util.arrays import Array, Bools, Floats, Ints
 from mltrees._util.runs import Runs
 from mltrees.learn.engine.columns import Columns
 from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.sorting import KeyBits, sort_cells
 from mltrees.learn.training import Training
 
 # Clearing and scanning bins costs about as much as sorting one more cell, or as starting to sort.
@@ -155,48 +156,23 @@ def _count_in_bins(columns: Columns, slots: Ints, level: Level) -> ContingencyTa
     return ContingencyTables(level.training, runs, *places, values, statistics)
 
 
-class KeyBits(NamedTuple):
-    """A cell as one integer: its table in the high bits, then its value, then a tag for its row.
-
-    Plain integers sort several times faster than rows can be sorted by a column.
-    """
-
-    value: int
-    tag: int
-
-    @property
-    def tag_mask(self) -> int:
-        return (1 << self.tag) - 1
-
-    @property
-    def value_mask(self) -> int:
-        return ((1 << self.value) - 1) << self.tag
-
-    def values(self, keys: Ints) -> Ints:
-        return (keys & self.value_mask) >> self.tag
-
-
 def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> ContingencyTables:
-    """For columns of many values: once they are sorted, what is to be added up lies together."""
-    # Whole rows of one class are all alike; any other row must be found again after the sort.
-    has_classes, entries = bool(level.training.schema.classes), np.arange(len(level.labels))
-    classes = level.labels if has_classes else np.zeros_like(entries)
-    bits = KeyBits(int(columns.missing_codes.max()).bit_length(), int(classes.max()).bit_length())
-    entry_bits = 0 if has_classes and level.has_whole_rows else len(entries).bit_length()
-    tags = (classes.astype(np.intp) << entry_bits) + entries if entry_bits else classes
-    keys = last_keys = _sorted_keys(
-        columns, level, tags, KeyBits(bits.value, bits.tag + entry_bits)
-    )
+    """For columns of many values. Rows of one class and one value are counted as a stretch."""
     weights: Array
-    if entry_bits:
-        entries = keys & ((1 << entry_bits) - 1)
-        weights = level.entries.weights.take(entries)
-        keys = last_keys = _narrowed(keys >> entry_bits, len(columns) * len(level) << sum(bits))
-    if has_classes:
+    if has_classes := bool(level.training.schema.classes):
+        amounts = [] if level.has_whole_rows else [level.entries.weights]
+        keys, bits, in_order = sort_cells(columns, level, level.labels, amounts)
+        keys = keys.reshape(-1)
         alike = _pure_stretches(keys, bits) if skip_pure else Runs.of_equal(keys)
         keys, last_keys = keys.take(alike.starts), keys.take(alike.lasts)
-        weights = alike.sums(weights) if entry_bits else alike.lengths.astype(np.int32)
-    labels = keys & bits.tag_mask if has_classes else level.residuals.take(entries)
+        weights = alike.sums(in_order[0].reshape(-1)) if amounts else alike.lengths.astype(np.int32)
+        labels = keys & bits.tag_mask
+    else:
+        keys, bits, in_order = sort_cells(
+            columns, level, 0, [level.residuals, level.entries.weights]
+        )
+        labels, weights = (each.reshape(-1) for each in in_order)
+        keys = last_keys = keys.reshape(-1)
 
     values = Runs.of_equal(keys >> bits.tag)
     statistics = level.training.target.statistics(labels, weights, values.numbers, len(values))
@@ -209,26 +185,6 @@ def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> Contin
     tables = ContingencyTables(level.training, runs, *places, bits.values(keys), statistics)
     tables.highest = bits.values(last_keys) if skip_pure and has_classes else None
     return tables
-
-
-def _sorted_keys(columns: Columns, level: Level, tags: Ints, bits: KeyBits) -> Ints:
-    rows, nodes, _ = level.entries
-    table_shift = sum(bits)
-    keys: Array = _narrowed(
-        columns.codes.take(rows, axis=1), len(columns) * len(level) << table_shift
-    )
-    kind = keys.dtype
-    keys <<= bits.tag
-    keys += ((nodes << table_shift) + tags).astype(kind, copy=False)
-    if len(columns) > 1:
-        keys += (np.arange(len(columns))[:, None] * len(level) << table_shift).astype(kind)
-    keys.sort(axis=1)
-    return keys.reshape(-1)
-
-
-def _narrowed(keys: Ints, limit: int) -> Ints:
-    """Keys under this limit, in the type that is quickest to work on."""
-    return keys.astype(np.int32 if limit < 1 << 31 else np.int64, copy=False)
 
 
 def _pure_stretches(keys: Ints, bits: KeyBits) -> Runs:

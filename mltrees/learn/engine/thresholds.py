@@ -52,7 +52,7 @@ def search_thresholds(tables: ContingencyTables, block: Columns) -> Thresholds:
     training, runs, sides = tables.training, tables.runs, prefixes(tables)
     third = None if tables.missing_branch is None else tables.missing_weights
     forbidden = _forbidden(tables, sides, third)
-    if training.has_close_numbers[block.attributes].any():
+    if training.options.c45_rules and training.has_close_numbers[block.attributes].any():
         numbers = block.numbers(runs.spread(tables.columns), tables.values)
         too_close = np.append(training.are_too_close(numbers[:-1], numbers[1:]), False)
         too_close[runs.lasts] = False

@@ -150,7 +150,7 @@ def _trials(splits: SplitList, chosen: Split | None) -> Trials:
         one_order_serves = (
             np.count_nonzero(splits.table.scored.sum(axis=1)) <= 2
             if classes
-            else training.criterion.follows_means
+            else training.criterion.is_squared_error
         )
         is_exhaustive = bool(one_order_serves and splits.allowed[splits.gains.argmax()])
     others = len(tied) - (place is not None)

@@ -63,6 +63,10 @@ class Draft:
         return not (self.branches or self.attribute or (self.label and self.label.roles))
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.branches or self.attribute or self.label or self.counts)
+
+    @property
     def is_full(self) -> bool:
         """Whether its branches leave nothing over."""
         signs = [test.sign for test, _ in self.branches[-3:]]
@@ -99,8 +103,10 @@ class Assembly:
             for place, phrase in enumerate(statement.phrases):
                 rest = statement.phrases[place + 1 :]
                 self.starts_line = place == 0
-                self.goes_on = any(map(says_something, rest))
-                self.is_followed = self.goes_on or next_depth > self.depth
+                # Counts are a leaf after `Sunny:` or a test, and a remark after `Yes`.
+                leads_on = bool(rest) and (not isinstance(phrase, Word) or phrase.has_colon)
+                goes_on = any(map(says_something, rest)) or (leads_on and isinstance(rest[0], Counts))
+                self.is_followed = goes_on or next_depth > self.depth
                 self._add(phrase, rest)
         except Misfit:
             for draft, fields, branch_count in reversed(self._before):
@@ -159,11 +165,11 @@ class Assembly:
             return self._branch(node, self._as_branch(word, node))
         is_new = self.starts_line and not (node.is_blank and self.depth > node.depth)
         owner = self._owner(lambda above: self._is_value(word, above)) if is_new else None
-        may_be_side = word.side is not None and (self.starts_line or self.goes_on)
-        if may_be_side and (node.is_blank or not owner) and self._side(word):
+        may_be_side = word.side is not None and self.starts_line
+        if may_be_side and (node.is_empty or not owner) and self._side(word):
             return None
         if owner:
-            if not node.is_blank or node.counts or node.label or self.depth < node.depth:
+            if not node.is_empty or self.depth < node.depth:
                 return self._branch(owner, self._as_branch(word, owner))
             if self.vocabulary.is_open or not roles & (Role.ATTRIBUTE | Role.CLASS):
                 raise self._leads_nowhere(node)
@@ -265,7 +271,7 @@ class Assembly:
         if node.attribute and takes(node) and self._is_about(node):
             return self._branch(node, test)
         if self.starts_line and (owner := self._owner(takes)):
-            if node.is_blank and not (node.counts or node.label):
+            if node.is_empty:
                 if is_below:
                     return self._branch(node, test)
                 raise self._leads_nowhere(node)

@@ -162,7 +162,8 @@ def _plain(label: str) -> str:
         label = re.sub(r"\\[nlr]", "\n", label[1:-1]).replace('\\"', '"')
     # scikit-learn wraps its counts, may leave out the names of its figures, and has `y[0]`.
     label = re.sub(r"\[[\d\s.,]+\]", lambda counts: counts[0].replace("\n", ", "), label)
-    label = re.sub(r"(?m)^(?:#\d+\n)?((?:.*<=.*\n)?)(?:-?[\d.]+%?\n)+", r"\1value = ", label)
+    label = re.sub(r"^(?:node )?#\d+\n", "", label)
+    label = re.sub(r"(?m)^((?:.*<=.*\n)?)(?:-?[\d.]+%?\n)+", r"\1value = ", label)
     return "; ".join(re.sub(r"\by\[(\d+)\]$", r"\1", label).splitlines())
 
 

@@ -32,6 +32,7 @@ MARGIN = re.compile(
     |(?<=\|)[-_]|[-+*`\\%.](?=\s)|-(?=[^\W\d])|[-=]+>(?!\d)|[→⇒]|>(?=\s*[^\W\d]|>))*+""",
     re.VERBOSE,
 )
+ARROW = re.compile(r"[-=]{1,2}>\s*$")
 BARS = re.compile(r"(?:\|(?:\t| {0,3}))+")
 NUMBERED = re.compile(
     rf"(?:\[({NODE_NUMBER})\]|({NODE_NUMBER})[.)]?)\s+(?=[^\s=<>:(]|:\S)(?!->)|({NODE_NUMBER}):(?=\[|leaf)"
@@ -56,7 +57,9 @@ def indented(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[Row]:
     # If all are alike, the number is the start of an attribute's name.
     are_numbers = len(lines) == 1 or not all(starts) or len({s[0] for s in starts if s}) > 1
     for line, margin, text, start in zip(lines, margins, texts, starts, strict=True):
-        depth = 4 * margin.count("|") if by_bars and "|" in margin else len(margin.expandtabs(4))
+        # An arrow sets a line only a little further in, however wide it is.
+        width = len(ARROW.sub(" ", margin.expandtabs(4)) if ">" in margin else margin.expandtabs(4))
+        depth = 4 * margin.count("|") if by_bars and "|" in margin else width
         if start and are_numbers and not vocabulary.knows(" ".join(text.split()[:2]).rstrip(":")):
             depth += start.end() * (")" in start[0])  # rpart lines its numbers up on the right.
             yield Row(depth, Line(line.number, text[start.end() :]), int(start[start.lastindex or 0]))
@@ -157,7 +160,7 @@ class Brackets:
                 tokens.append(part)
             elif (whole := self._whole(part, tokens, is_nested)) is not None:
                 tokens += whole
-            elif is_code or not (is_nested or part.height > 1):
+            elif is_code or not (is_nested or _is_nest(part)):
                 tokens.append(part.opener)
                 self._spread(part.parts, entries, depth, is_code=is_code)
                 tokens.append(Token(Kind.CLOSE, ")"))
@@ -254,6 +257,13 @@ def _at_slashes(token: Token, vocabulary: Vocabulary) -> list[str]:
     if vocabulary.knows(token.text):
         return [token.text]
     return [piece for piece in re.split("(/)", token.text) if piece]
+
+
+def _is_nest(group: Group) -> bool:
+    """Whether it holds a tree, and not just one test such as `[x in {a, b}]`."""
+    has_sign = any(isinstance(part, Token) and part.kind == Kind.SIGN for part, _ in group.parts)
+    has_items = any(isinstance(part, Token) and part.text == "," for part, _ in group.parts)
+    return group.height > 1 + (has_sign and not has_items)
 
 
 def _holds_subtree(item: Sequence[Part]) -> bool:

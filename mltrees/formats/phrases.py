@@ -51,12 +51,14 @@ class Test:
 class Word:
     """A name on its own. What it names depends on its `roles` and on where it stands.
 
-    `after` is the keyword, such as `class` or `return`, that announced it.
+    `after` is the keyword, such as `class` or `return`, that announced it. `has_colon` says that
+    a colon or an arrow follows it.
     """
 
     text: str | None
     roles: Role
     after: Keyword | None = None
+    has_colon: bool = False
 
     @property
     def side(self) -> bool | None:
@@ -216,7 +218,8 @@ def _phrases(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Phrase]:
         elif isinstance(term, Word):
             is_count = _is_number(term) and following == Keyword.SCORE and not after
             is_count &= not any(_is_number(t) for t in terms[place + 1 : place + 3])
-            said = [] if is_count else _alone(term, after)
+            has_colon = isinstance(following, Token) and following.text[-1:] in (":", ">", "→")
+            said = [] if is_count else _alone(replace(term, has_colon=has_colon), after)
         elif term.kind == Kind.COUNTS:
             pairs = zip(term.items[::2], term.items[1::2], strict=True)
             said = [Counts(tuple((name.text, number_in(n.text) or 0) for name, n in pairs))]

@@ -172,7 +172,9 @@ def test_random_trees_in_random_layouts_get_the_plain_trees_verdict(seed):
         root = PlainLearner.tree(marker)
         for _ in range(random.choice([0, 0, 1, 2])):
             marker.mutate(root, random)
-        is_printable = all(len(node.children) != 1 for node in root.breadth_first())
+        # Rules and `elif` cannot tell three branches from two splits, so those go by the options.
+        sizes = {len(node.children) for node in root.breadth_first()}
+        is_printable = 1 not in sizes and (options.splits == "multiway" or max(sizes) == 2)
         roots += [root] * (bool(root.children) and is_printable)
     texts = [printed(root, random) for root in roots]
     plain, laid_out = (mltrees.check_all(data, each, **options.keywords()) for each in (roots, texts))
@@ -252,7 +254,7 @@ def test_what_rpart_really_prints(name, task, tmp_path):
     frame.to_csv(tmp_path / "t.csv", index=False)
     script = (
         f"library(rpart); d <- read.csv('t.csv', stringsAsFactors=TRUE); "
-        f"rpart({frame.columns[-1]} ~ ., d, minsplit=2, minbucket=1, cp=0, maxdepth=3)"
+        f"rpart({frame.columns[-1]} ~ ., d, minsplit=2, minbucket=1, cp=-1, maxdepth=3)"
     )
     text = subprocess.check_output(["Rscript", "-e", script], cwd=tmp_path, text=True)
     verdict = check(frame, text, preset="cart", max_depth=3, task=task)

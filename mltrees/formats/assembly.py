@@ -105,7 +105,9 @@ class Assembly:
                 self.starts_line = place == 0
                 # Counts are a leaf after `Sunny:` or a test, and a remark after `Yes`.
                 leads_on = bool(rest) and (not isinstance(phrase, Word) or phrase.has_colon)
-                goes_on = any(map(says_something, rest)) or (leads_on and isinstance(rest[0], Counts))
+                goes_on = any(map(says_something, rest)) or (
+                    leads_on and isinstance(rest[0], Counts)
+                )
                 self.is_followed = goes_on or next_depth > self.depth
                 self._add(phrase, rest)
         except Misfit:
@@ -154,11 +156,14 @@ class Assembly:
 
     def _word(self, word: Word) -> None:
         node, roles = self.path[-1], word.roles
-        if (
-            word.after
-            and Role.CLASS in roles
-            and not (self.is_followed and self.vocabulary.is_open)
-        ):
+        # With no table, only its place tells a node's own class from the next attribute.
+        if not self.vocabulary.is_open:
+            is_label = bool(word.after)
+        elif self.starts_line:
+            is_label = bool(word.after) and not self.is_followed
+        else:
+            is_label = bool(word.after) or _is_figure(word)
+        if is_label and Role.CLASS in roles:
             return self._label(word)
         awaits_value = node.attribute and not node.branches and not node.question
         if awaits_value and self._is_value(word, node):
@@ -215,7 +220,11 @@ class Assembly:
         # Some programs name the attribute again before each of its values.
         if self.starts_line and not (node.is_blank and self.depth >= node.depth):
             for above in reversed(self.path):
-                if above.mentions and above.named_at == self.depth and self._same(above.attribute, name):
+                if (
+                    above.mentions
+                    and above.named_at == self.depth
+                    and self._same(above.attribute, name)
+                ):
                     if above.mentions < len(above.branches):
                         break
                     self._changing(above).mentions += 1
@@ -307,7 +316,12 @@ class Assembly:
         holds ^= is_placed and self.vocabulary.against == Convention.LEFT_HOLDS
         owner = self._lone_question()
         is_first = owner and owner.branches[0][1] is node and not (node.branches or node.attribute)
-        if owner and is_first and self.depth >= node.depth + (not node.is_blank) and self.is_followed:
+        if (
+            owner
+            and is_first
+            and self.depth >= node.depth + (not node.is_blank)
+            and self.is_followed
+        ):
             # What looked like its first branch was its question.
             question = first_branch = owner.branches[0][0]
             is_numeric = not self.vocabulary.values_of(str(owner.attribute))

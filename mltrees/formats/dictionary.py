@@ -3,7 +3,6 @@
 {'windy': {'True': 'No', 'False': 'Yes'}}
 """
 
-
 from mltrees._util.messages import InputError
 from mltrees.tree.conditions import Equals
 from mltrees.tree.node import Node

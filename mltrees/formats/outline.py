@@ -62,7 +62,9 @@ def indented(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[Row]:
         depth = 4 * margin.count("|") if by_bars and "|" in margin else width
         if start and are_numbers and not vocabulary.knows(" ".join(text.split()[:2]).rstrip(":")):
             depth += start.end() * (")" in start[0])  # rpart lines its numbers up on the right.
-            yield Row(depth, Line(line.number, text[start.end() :]), int(start[start.lastindex or 0]))
+            yield Row(
+                depth, Line(line.number, text[start.end() :]), int(start[start.lastindex or 0])
+            )
         else:
             yield Row(depth, Line(line.number, text))
 
@@ -246,7 +248,12 @@ class Brackets:
         signs = {token.text for token in tokens if token.kind == Kind.SIGN}
         is_test = signs - {"="} or (signs and len(pairs) == 1 and opener.text != "{")
         is_figures = all(FIGURES.fullmatch(token.text) or token.text == "," for token in tokens)
-        is_figures &= not (self.vocabulary.is_open and self.vocabulary.knows(items[0].text) and opener.text == "[" and tokens[1].text != ",")
+        is_figures &= not (
+            self.vocabulary.is_open
+            and self.vocabulary.knows(items[0].text)
+            and opener.text == "["
+            and tokens[1].text != ","
+        )
         return None if is_test or is_figures else Token(Kind.COUNTS, "", items=tuple(items))
 
 

@@ -128,7 +128,11 @@ def _terms(tokens: Sequence[Token], vocabulary: Vocabulary, is_literal: bool) ->
             term, end = _term_at(tokens, place, is_operand, vocabulary)
             is_asked = end < len(tokens) and tokens[end] == (Kind.MARK, "?", "", ())
             is_attribute = vocabulary.is_open and is_asked and not is_operand
-            yield replace(term, roles=Role.ATTRIBUTE) if isinstance(term, Word) and is_attribute else term
+            yield (
+                replace(term, roles=Role.ATTRIBUTE)
+                if isinstance(term, Word) and is_attribute
+                else term
+            )
         elif token.text == "?" and (is_operand or not place or tokens[place - 1].text == ":"):
             yield Word(None, Role.VALUE | Role.CLASS)
         else:
@@ -177,7 +181,11 @@ def _term_at(
 def _is_last(tokens: Sequence[Token], place: int, stop: int) -> bool:
     """Whether no number follows this keyword, as one would follow a score."""
     after = [token for token in tokens[place + 1 : stop + 2] if token.kind == Kind.WORD]
-    return not after or number_in(after[0].text) is None or any(t.text in MIRRORED for t in tokens[stop : stop + 1])
+    return (
+        not after
+        or number_in(after[0].text) is None
+        or any(t.text in MIRRORED for t in tokens[stop : stop + 1])
+    )
 
 
 def _name(text: str, is_in_test: bool, vocabulary: Vocabulary) -> Term:
@@ -210,7 +218,11 @@ def _phrases(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Phrase]:
             continue
         said: list[Phrase] = []
         # A sign with no subject says nothing in `Is x > 2?` or in `value = [9, 5]`.
-        if isinstance(term, Token) and term[:2] == (Kind.SIGN, "=") and not _is(following, Kind.SIGN):
+        if (
+            isinstance(term, Token)
+            and term[:2] == (Kind.SIGN, "=")
+            and not _is(following, Kind.SIGN)
+        ):
             continue
         if _is(term, Kind.SIGN) or (isinstance(term, Word) and _is(following, Kind.SIGN)):
             subject = term if isinstance(term, Word) else None
@@ -387,7 +399,9 @@ def _as_one(
 ) -> Test | None:
     def is_value_of(name: str | None, word: Word) -> bool:
         values = vocabulary.values_of(name or "")
-        return bool(values and word.text and word.roles and vocabulary.find(word.text, values) is not None)
+        return bool(
+            values and word.text and word.roles and vocabulary.find(word.text, values) is not None
+        )
 
     match first, second:
         case Word(name, roles), Test(None) as test if Role.ATTRIBUTE in roles and (

@@ -27,7 +27,9 @@ class Piece(NamedTuple):
     @property
     def leaves(self) -> int:
         drafts = self.assembly.root.breadth_first() if self.assembly else ()
-        named = (d for d in drafts if d.is_leaf and ((d.counts and d.counts.weights) or not d.is_blank))
+        named = (
+            d for d in drafts if d.is_leaf and ((d.counts and d.counts.weights) or not d.is_blank)
+        )
         return sum(1 for _ in named) if self.assembly else len(self.statements)
 
     @property
@@ -55,7 +57,11 @@ def search(
         leaves, first = piece.leaves, piece.statements[0]
         # Weka prints a lone leaf after a colon, and MATLAB as node 1.
         is_marked = first.line.text.startswith(": ") or (first.number == 1 and len(pieces) == 1)
-        is_enough = leaves > 1 or (is_alone and not piece.misfit) or (leaves == 1 and is_marked and not piece.has_branch)
+        is_enough = (
+            leaves > 1
+            or (is_alone and not piece.misfit)
+            or (leaves == 1 and is_marked and not piece.has_branch)
+        )
         if doubt := (is_enough and _loose_end(pieces, place)):
             yield doubt
         elif is_enough and (piece.is_finished or not piece.misfit) and (leaves or piece.has_branch):

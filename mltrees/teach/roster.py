@@ -58,11 +58,8 @@ def _students_in(lines: Sequence[str]) -> list[Student]:
         return [at for at, heading in enumerate(header) if pattern.fullmatch(bare(heading))]
 
     names = columns(FULL_NAME)[:1] or columns(FIRST_NAME)[:1] + columns(LAST_NAME)[:1]
-    if (
-        not (names := names or columns(IDENTIFIER)[:1])
-        or (" " in header[0]
-        and len(header) == 1
-        and not columns(FULL_NAME))
+    if not (names := names or columns(IDENTIFIER)[:1]) or (
+        " " in header[0] and len(header) == 1 and not columns(FULL_NAME)
     ):
         return [Student(line.strip().strip('"')) for line in lines]
     students = []

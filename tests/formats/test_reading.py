@@ -140,7 +140,7 @@ def test_a_tree_that_is_merely_wrong_is_read_but_cannot_predict(text, fault):
 
 
 def test_a_null_leaf_becomes_no_branch():
-    tree, _ = read_tree("x = p: a\nx = q: null\nx = r: \"null\"", "f")
+    tree, _ = read_tree('x = p: a\nx = q: null\nx = r: "null"', "f")
     assert write_tree(tree, "dict") == "{'x': {'p': 'a', 'r': 'null'}}\n"
 
 
@@ -354,7 +354,9 @@ def test_a_threshold_may_have_a_decimal_comma_unless_it_could_mark_thousands():
 
 
 @pytest.mark.parametrize("title", ["Decision tree:", "Name: A Student", "My answer"])
-@pytest.mark.parametrize("tree", [J48, "{'sky': {'Sun': {'wind': {'Low': 'Yes', 'High': 'No'}}, 'Rain': 'No'}}"])
+@pytest.mark.parametrize(
+    "tree", [J48, "{'sky': {'Sun': {'wind': {'Low': 'Yes', 'High': 'No'}}, 'Rain': 'No'}}"]
+)
 def test_a_title_and_a_footer_are_passed_over(title, tree):
     assert summary(f"{title}\n{tree}\nAccuracy: 1.0\nDone") == SMALL
 
@@ -375,7 +377,7 @@ def test_a_strict_sign_stays_strict(bound):
     again = reread(tree, "json")
     for form in "text", "tree", "rules":
         assert f"x<{bound}" in write_tree(again, form)
-        assert f'x>={bound}' in write_tree(again, form)
+        assert f"x>={bound}" in write_tree(again, form)
     assert f"#60; {bound}" in write_tree(again, "mermaid")
     for form in "dot", "latex":
         assert not re.search(r"≤|\\leq", write_tree(again, form))

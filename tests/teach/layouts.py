@@ -6,8 +6,18 @@ from pprint import pformat
 
 from mltrees.tree.conditions import AtMost, Equals, OneOf
 
-BEFORE = ["", "Decision tree:\n", "Name: Student 17\nloading data...\n\n", "=== ID3 ===\nRoot entropy = 0.94\n"]
-AFTER = ["", "\nAccuracy: 0.93\n", "\nTest results:\n  1: actual {0}, predicted {0}\n", "\nPrediction: {0}\n"]
+BEFORE = [
+    "",
+    "Decision tree:\n",
+    "Name: Student 17\nloading data...\n\n",
+    "=== ID3 ===\nRoot entropy = 0.94\n",
+]
+AFTER = [
+    "",
+    "\nAccuracy: 0.93\n",
+    "\nTest results:\n  1: actual {0}, predicted {0}\n",
+    "\nPrediction: {0}\n",
+]
 
 
 def printed(root, random):
@@ -30,7 +40,9 @@ class Habits:
         self.arrow = pick([": ", " -> ", " => ", " : ", " → "])
         self.quote = pick(["{}", "{}", "'{}'", '"{}"'])
         self.case = pick([str, str, str.lower, str.upper])
-        self.leaf = pick(["{}", "class={}", "Leaf: {}", "predict {}", "['{}']", "[{} 3]", "{} (4.0/1.0)"])
+        self.leaf = pick(
+            ["{}", "class={}", "Leaf: {}", "predict {}", "['{}']", "[{} 3]", "{} (4.0/1.0)"]
+        )
         self.score = pick(["", "", " (gain 0.25)", " [entropy=0.97, samples=5]", " [3 2]"])
         self.leaf_below = pick([True, False])
 
@@ -77,7 +89,9 @@ def nested(root, habits):
     def key(condition):
         if isinstance(condition, Equals):
             return condition.value
-        return str(condition) if isinstance(condition, OneOf) else condition.sign + condition.spelled
+        return (
+            str(condition) if isinstance(condition, OneOf) else condition.sign + condition.spelled
+        )
 
     wrap = habits.pick([str, lambda label: [label], lambda label: {"label": label}])
 
@@ -90,7 +104,11 @@ def nested(root, habits):
 
 def rule_list(root, habits):
     form, joint = habits.pick(
-        [("IF {1} THEN {2}", " AND "), ("Rule {0}: {1} => {2}", " & "), ("{0}. if {1} then class={2}", " and ")]
+        [
+            ("IF {1} THEN {2}", " AND "),
+            ("Rule {0}: {1} => {2}", " & "),
+            ("{0}. if {1} then class={2}", " and "),
+        ]
     )
     return "\n".join(
         form.format(number, joint.join(map(habits.test, leaf.conditions)), leaf.label)
@@ -138,7 +156,12 @@ def records(root, habits):
             return {"label": node.label, "samples": 3}
         test, (left, right) = node.children[0].condition, map(plain, node.children)
         if isinstance(test, AtMost):
-            return {"feature": test.attribute, "threshold": test.threshold, "left": left, "right": right}
+            return {
+                "feature": test.attribute,
+                "threshold": test.threshold,
+                "left": left,
+                "right": right,
+            }
         return {"question": str(test), "true": left, "false": right}
 
     return habits.pick([repr, partial(pformat, width=500), json.dumps])(plain(root))

@@ -202,7 +202,11 @@ def test_a_subset_that_beats_the_learners_guess_among_many_values_is_right():
     [
         ("windy", "gust", "node 2 tests 'gust', but the attributes of golf are outlook, temp"),
         ("Rainy", "Wet", "the values of outlook in golf are Sunny, Overcast, Rainy"),
-        ("5 class=No", "5 class=Stay", "node 5 names the class 'Stay', but the classes of golf are Yes"),
+        (
+            "5 class=No",
+            "5 class=Stay",
+            "node 5 names the class 'Stay', but the classes of golf are Yes",
+        ),
         ("windy=False", "humidity=High", "cannot read 'humidity=High'"),
         (
             "=Normal then node 7 elseif humidity=High",

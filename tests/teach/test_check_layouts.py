@@ -177,7 +177,9 @@ def test_random_trees_in_random_layouts_get_the_plain_trees_verdict(seed):
         is_printable = 1 not in sizes and (options.splits == "multiway" or max(sizes) == 2)
         roots += [root] * (bool(root.children) and is_printable)
     texts = [printed(root, random) for root in roots]
-    plain, laid_out = (mltrees.check_all(data, each, **options.keywords()) for each in (roots, texts))
+    plain, laid_out = (
+        mltrees.check_all(data, each, **options.keywords()) for each in (roots, texts)
+    )
     assert {verdict.status for verdict in plain} == {"right", "wrong"}
     for text, expected, verdict in zip(texts, plain, laid_out, strict=True):
         got, due = ((one.status, one.score, one.nodes) for one in (verdict, expected))
@@ -212,7 +214,9 @@ def test_export_graphviz_in_all_its_options(label):
     model = scikit_learns(frame)
     for classes, flag, names in product((None, True, model.classes_), (True, False), (0, 1)):
         flags = ("special_characters", "node_ids", "proportion", "filled", "leaves_parallel")
-        settings = dict.fromkeys(flags, flag) | {"feature_names": frame.columns[:-1] if names else None}
+        settings = dict.fromkeys(flags, flag) | {
+            "feature_names": frame.columns[:-1] if names else None
+        }
         text = export_graphviz(model, label=label, class_names=classes, **settings)
         assert check(frame, text, preset="cart").score == 1, text
         assert len(read_tree(text, "shown")[0]) == model.tree_.node_count
@@ -248,7 +252,9 @@ def test_matlabs_view():
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
-@pytest.mark.parametrize(("name", "task"), [("iris", None), ("tennis", None), ("iris", "regression")])
+@pytest.mark.parametrize(
+    ("name", "task"), [("iris", None), ("tennis", None), ("iris", "regression")]
+)
 def test_what_rpart_really_prints(name, task, tmp_path):
     frame = to_frame(mltrees.load(name)).iloc[:, : -1 if task else None]
     frame.to_csv(tmp_path / "t.csv", index=False)
@@ -263,10 +269,22 @@ def test_what_rpart_really_prints(name, task, tmp_path):
 
 
 @needs_weka
-@pytest.mark.parametrize(("learner", "name"), [("SimpleCart", "weather.nominal"), ("SimpleCart", "iris")])
+@pytest.mark.parametrize(
+    ("learner", "name"), [("SimpleCart", "weather.nominal"), ("SimpleCart", "iris")]
+)
 def test_what_wekas_cart_really_prints(learner, name):
     path = Path(EXAMPLES, f"{name}.arff")
-    command = ["java", "-cp", WEKA, f"weka.classifiers.trees.{learner}", "-t", path, "-U", "-M", "1"]
+    command = [
+        "java",
+        "-cp",
+        WEKA,
+        f"weka.classifiers.trees.{learner}",
+        "-t",
+        path,
+        "-U",
+        "-M",
+        "1",
+    ]
     text = subprocess.check_output([*command, "-no-cv"], text=True)
     verdict = check(path, text, preset="cart")
     assert f"Size of the Tree: {verdict.nodes}\n" in text

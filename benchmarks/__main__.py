@@ -10,7 +10,7 @@ from benchmarks import fitting, predicting, processes, scaling
 PARTS: dict[str, Callable[[Path], Iterator[list[str]]]] = {
     "fitting": lambda scratch: fitting.rows(fitting.CASES, scratch),
     "million": lambda scratch: fitting.rows(fitting.LARGE_CASES, scratch),
-    "predicting": lambda scratch: predicting.rows(),
+    "predicting": predicting.rows,
     "processes": processes.rows,
     "scaling": scaling.rows,
 }

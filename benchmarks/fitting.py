@@ -5,8 +5,11 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 import mltrees
 from benchmarks.learners import LEARNERS, is_installed
@@ -22,11 +25,12 @@ class Case(NamedTuple):
     tree: str
     options: dict[str, Any]
     peers: tuple[str, ...] = FULL_TREE_PEERS
+    is_weighted: bool = False
 
 
 CASES = [
     Case("Adult", "Gini", GINI),
-    Case("Adult", "Gini, missing value as a value", GINI | {"missing": "value"}),
+    Case("Adult", "Gini, `--missing value`", GINI | {"missing": "value"}),
     Case("letter", "Gini", GINI),
     Case("100,000 x 20", "Gini", GINI),
     Case("Adult", "entropy", ENTROPY),
@@ -34,8 +38,11 @@ CASES = [
     Case("100,000 x 20", "entropy", ENTROPY),
     Case("100,000 x 20, 10 classes", "Gini", GINI),
     Case("2,000 x 1,000", "Gini", GINI),
+    Case("100,000 x 20", "Gini, row weights", GINI, ("scikit-learn", "YDF"), is_weighted=True),
+    Case("100,000 x 20, a number", "squared error", {"criterion": "squared-error"}),
     Case("Adult", "C4.5", {"preset": "c45"}, ("J48",)),
     Case("letter", "C4.5", {"preset": "c45"}, ("J48",)),
+    Case("30,000 x 8, 30% missing", "C4.5", {"preset": "c45"}, ("J48",)),
 ]
 LARGE_CASES = [Case("1,000,000 x 20", "Gini", GINI)]
 
@@ -45,8 +52,11 @@ def rows(cases: list[Case], scratch: Path) -> Iterator[list[str]]:
     learners = [name for name in LEARNERS if is_installed(name)]
     yield ["Table", "Tree", *learners, "Fastest peer / mltrees"]
     for case in cases:
+        data = mltrees.load(TABLES[case.table]())
+        if case.is_weighted:
+            data = replace(data, weights=np.random.default_rng(1).uniform(1, 3, len(data)))
         with (scratch / "table.pickle").open("wb") as file:
-            pickle.dump(mltrees.load(TABLES[case.table]()), file, protocol=5)
+            pickle.dump(data, file, protocol=5)
         cells, seconds = [], []
         for name in learners:
             if name not in ("mltrees", *case.peers):

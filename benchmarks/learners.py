@@ -63,20 +63,25 @@ def _plain_numbers(data: "Dataset") -> Any:
 
 
 def time_scikit_learn(data: "Dataset", options: dict[str, Any], scratch: Path) -> Timing:
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     cells = _plain_numbers(data).T
-    learner = DecisionTreeClassifier(criterion=options["criterion"], random_state=0)
-    return timed(lambda: learner.fit(cells, data.labels).tree_.node_count)
+    kind = DecisionTreeRegressor if data.schema.is_regression else DecisionTreeClassifier
+    learner = kind(criterion=options["criterion"].replace("-", "_"), random_state=0)
+    return timed(lambda: learner.fit(cells, data.labels, data.weights).tree_.node_count)
 
 
 def time_ydf(data: "Dataset", options: dict[str, Any], scratch: Path) -> Timing:
-    """YDF has only entropy, which it uses whichever criterion the others do."""
+    """For classes YDF has only entropy, which it uses whichever criterion the others do."""
     import ydf
 
     columns = {f"x{a}": column for a, column in enumerate(_plain_numbers(data))}
     columns["y"] = data.labels
     settings = {"max_depth": -1, "min_examples": 1, "validation_ratio": 0.0, "num_threads": 2}
+    if data.schema.is_regression:
+        settings["task"] = ydf.Task.REGRESSION
+    if data.weights is not None:
+        columns["weight"], settings["weights"] = data.weights, "weight"
     return timed(lambda: ydf.CartLearner("y", **settings).train(columns, verbose=0).num_nodes())
 
 
@@ -85,10 +90,11 @@ given <- commandArgs(TRUE)
 cells <- readBin(given[1], "double", file.size(given[1]) / 8)
 rows <- as.data.frame(matrix(cells, as.integer(given[2])))
 names(rows)[ncol(rows)] <- "y"
-rows$y <- factor(rows$y)
+parms <- if (given[3] != "squared-error") list(split=given[3])
+if (!is.null(parms)) rows$y <- factor(rows$y)
 full <- rpart::rpart.control(minsplit=2, cp=0, xval=0, maxcompete=0, maxsurrogate=0)
 for (run in 1:3) {
-  took <- system.time(tree <- rpart::rpart(y ~ ., rows, parms=list(split=given[3]), control=full))
+  took <- system.time(tree <- rpart::rpart(y ~ ., rows, parms=parms, control=full))
   cat(took[["elapsed"]], nrow(tree$frame), "\\n")
   if (took[["elapsed"]] > 3) break
 }
@@ -99,7 +105,7 @@ def time_rpart(data: "Dataset", options: dict[str, Any], scratch: Path) -> Timin
     """rpart goes no deeper than 30 levels."""
     np.vstack([_plain_numbers(data), data.labels]).astype(float).tofile(scratch / "rows.bin")
     (scratch / "fit.R").write_text(RPART)
-    split = "gini" if options["criterion"] == "gini" else "information"
+    split = options["criterion"].replace("entropy", "information")
     lines = _output(
         "Rscript", scratch / "fit.R", scratch / "rows.bin", len(data), split
     ).splitlines()

@@ -20,6 +20,14 @@ def continuous(rows: int, columns: int = 20, classes: int = 2) -> pd.DataFrame:
     return pd.DataFrame(cells).add_prefix("x").assign(y=labels)
 
 
+def amounts(rows: int) -> pd.DataFrame:
+    """scikit-learn's usual regression problem: 20 columns, ten of them informative, and noise."""
+    from sklearn.datasets import make_regression
+
+    cells, targets = make_regression(rows, 20, n_informative=10, noise=10, random_state=1)
+    return pd.DataFrame(cells).add_prefix("x").assign(y=targets)
+
+
 def mixed(rows: int, values: int = 6, classes: int = 3, missing: float = 0) -> pd.DataFrame:
     """Four numeric and four categorical columns, a class that half of them decide, and noise."""
     random = np.random.default_rng(1)
@@ -49,6 +57,8 @@ TABLES: dict[str, Callable[[], pd.DataFrame]] = {
     "letter": whole_letter,
     "100,000 x 20": partial(continuous, 100_000),
     "100,000 x 20, 10 classes": partial(continuous, 100_000, classes=10),
+    "100,000 x 20, a number": partial(amounts, 100_000),
+    "30,000 x 8, 30% missing": partial(mixed, 30_000, missing=0.3),
     "2,000 x 1,000": partial(continuous, 2_000, 1_000),
     "1,000,000 x 20": partial(continuous, 1_000_000),
 }

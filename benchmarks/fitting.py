@@ -17,7 +17,9 @@ from benchmarks.tables import TABLES
 
 GINI = {"criterion": "gini", "splits": "binary"}
 ENTROPY = {"criterion": "entropy", "splits": "binary"}
-FULL_TREE_PEERS = ("scikit-learn", "YDF", "rpart")
+SQUARED_ERROR = {"criterion": "squared-error"}
+PYTHON_PEERS = ("scikit-learn", "YDF")
+FULL_TREE_PEERS = (*PYTHON_PEERS, "rpart")
 
 
 class Case(NamedTuple):
@@ -38,8 +40,9 @@ CASES = [
     Case("100,000 x 20", "entropy", ENTROPY),
     Case("100,000 x 20, 10 classes", "Gini", GINI),
     Case("2,000 x 1,000", "Gini", GINI),
-    Case("100,000 x 20", "Gini, row weights", GINI, ("scikit-learn", "YDF"), is_weighted=True),
-    Case("100,000 x 20, a number", "squared error", {"criterion": "squared-error"}),
+    Case("100,000 x 20", "Gini, row weights", GINI, PYTHON_PEERS, is_weighted=True),
+    # rpart takes minutes over this one.
+    Case("100,000 x 20, a number", "squared error", SQUARED_ERROR, PYTHON_PEERS),
     Case("Adult", "C4.5", {"preset": "c45"}, ("J48",)),
     Case("letter", "C4.5", {"preset": "c45"}, ("J48",)),
     Case("30,000 x 8, 30% missing", "C4.5", {"preset": "c45"}, ("J48",)),

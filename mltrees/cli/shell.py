@@ -45,6 +45,9 @@ class Program(click.Command):
 
         from mltrees._util.progress import bars_wanted
 
+        if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+            # Under `python -u`, a write that a full disk cuts short would go unnoticed.
+            sys.stdout = open(sys.stdout.fileno(), "w", closefd=False)  # noqa: SIM115
         for stream in (sys.stdout, sys.stderr):
             # Windows would otherwise write a redirected tree in its local code page.
             if isinstance(stream, io.TextIOWrapper):

@@ -168,6 +168,24 @@ def test_a_closed_pipe_ends_quietly():
 
 
 @posix_only
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("output", [[], ["-o", "-", "--format", "json"]])
+def test_output_that_is_cut_short_is_an_error(tmp_path, unbuffered, output):
+    import resource
+
+    with (tmp_path / "tree.txt").open("w") as file:
+        ended = subprocess.run(
+            [*MLTREES, "build", "car", *output],
+            stdout=file,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert ended.returncode == 2
+    assert b"File too large" in ended.stderr
+
+
+@posix_only
 def test_ctrl_c_ends_cleanly(tmp_path):
     os.mkfifo(tmp_path / "rows.csv")
     process = subprocess.Popen(

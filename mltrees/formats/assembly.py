@@ -134,7 +134,7 @@ class Assembly:
                     node = self._second_of_two()
                 self._changing(node).counts = phrase
             case Keyword.ELSE | Keyword.ELIF:
-                self._else(rest[0] if phrase == Keyword.ELIF and rest else None)
+                self._else(rest[0] if rest else None, is_elif=phrase == Keyword.ELIF)
             case Test():
                 self._test(phrase)
             case Word():
@@ -299,6 +299,9 @@ class Assembly:
             if test in self.root_branches:  # Perhaps another tree starts here.
                 raise Misfit("the root has this branch already")
             self.root_branches.add(test)
+        has_own_line = node.label and not node.label.after and node.own_depth is not None
+        if has_own_line and node.is_leaf and not node.is_blank:
+            raise Misfit("a leaf cannot have branches")
         self._changing(node)
         node.attribute = node.attribute or test.attribute
         if self.starts_line:
@@ -342,7 +345,7 @@ class Assembly:
         self._branch(owner, test)
         return True
 
-    def _else(self, then: Phrase | None) -> None:
+    def _else(self, then: Phrase | None, is_elif: bool) -> None:
         owner = self._owner(lambda above: bool(above.branches) and not above.is_full)
         if not owner:
             raise Misfit("there is an else with no test before it")
@@ -350,7 +353,7 @@ class Assembly:
         if isinstance(then, Test) and self._same(then.attribute, owner.attribute):
             is_opposite = then.sign[0] == first.opposite.sign[0] and then.values == first.values
             is_a_value = then.sign == first.sign == "=" and not self.is_binary
-            if is_opposite or is_a_value or self._is_last_value(owner, then):
+            if is_opposite or (is_elif and (is_a_value or self._is_last_value(owner, then))):
                 del self.path[self._place(owner) + 1 :]  # The test is this node's next branch.
                 self.starts_line = False
                 return

@@ -5,7 +5,7 @@ These are the `text` format, MATLAB's `view`, Graphviz's DOT and Mermaid's flowc
 
 import html
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mltrees.formats.lines import NODE_NUMBER, Line, UnlinkedNode, in_order, quotation
@@ -117,13 +117,21 @@ def _drawn(lines: Sequence[Line]) -> list[Printed]:
             edges[name].append((label, head))
         elif label:
             labels[name] = label
+    # Many programs draw each class once, with all of its leaves' edges going to it.
+    reached = Counter[str]()
+    for own in list(edges.values()):
+        for at, (label, head) in enumerate(own):
+            reached[head] += 1
+            if reached[head] > 1 and head not in edges:
+                own[at] = label, (twin := f"{head}\0{reached[head]}")
+                labels[twin], places[twin] = labels.get(head, head), places[head]
     are_numbers = all(re.fullmatch(NODE_NUMBER, name) for name in places)
     numbers = {name: int(name) if are_numbers else n for n, name in enumerate(places, 1)}
     # scikit-learn labels only the root's edges.
     is_sklearn = [label for label, _ in next(iter(edges.values()), [])] == ["True", "False"]
     nodes = []
     for name, number in numbers.items():
-        branches = [(label, numbers[head]) for label, head in edges[name]]
+        branches = [(label, numbers[head]) for label, head in edges.get(name, ())]
         if is_sklearn and [label for label, _ in branches] == ["", ""]:
             branches = [("True", branches[0][1]), ("False", branches[1][1])]
         label = labels.get(name, name)
@@ -164,6 +172,7 @@ def _plain(label: str) -> str:
     label = re.sub(r"\[[\d\s.,]+\]", lambda counts: counts[0].replace("\n", ", "), label)
     label = re.sub(r"^(?:node )?#\d+\n", "", label)
     label = re.sub(r"(?m)^((?:.*<=.*\n)?)(?:-?[\d.]+%?\n)+", r"\1value = ", label)
+    label = re.sub(r"(?<=\d\]\n)(?!class = )(?=[^=\n]+$)", "class = ", label)
     return "; ".join(re.sub(r"\by\[(\d+)\]$", r"\1", label).splitlines())
 
 

@@ -11,6 +11,9 @@ from mltrees.tree.node import Node
 # A code fence or a comment; but `#legs <= 2` is how Weka tests an attribute called `#legs`.
 IGNORED = re.compile(r"\s*(?:$|```|~~~|//|#(?!\w\S* (?:=|<=|>) ))")
 
+KNITTED = re.compile(r"^(?:##|#>) (?=[ |\[]|\d+\))", re.MULTILINE)
+"""What R Markdown puts before a line of output."""
+
 LONGEST_QUOTATION = 60
 
 
@@ -31,7 +34,7 @@ def in_file(source: str, message: str) -> str:
 
 def lines_of(text: str) -> list[Line]:
     """The lines that say something. Only CR and LF end one: other breaks may be in a value."""
-    texts = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    texts = KNITTED.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")
     return [Line(n, text.rstrip()) for n, text in enumerate(texts, 1) if not IGNORED.match(text)]
 
 

@@ -73,9 +73,20 @@ def outline(rows: Iterable[Row], vocabulary: Vocabulary, is_literal: bool) -> li
     """The entries of a text. If `is_literal`, all that is in quotation marks is a name."""
     entries: list[Entry] = []
     brackets = Brackets(vocabulary, is_literal)
+    # Counts that stand bare, as in `Yes: 4, No: 0`, are given brackets like any others.
+    names = [re.escape(name) for name in vocabulary.classes if number_in(name) is None]
+    name = rf"(?<!\w)(?:{'|'.join(names) or '(?!)'})(?!\w)"
+    pair = rf"(?:{name} ?[:=] ?\d+\b|\b\d+ {name})"
+    bare_counts = re.compile(rf"{pair}(?:(?:, ?| ?/ ?| ){pair})+", re.IGNORECASE)
     for depth, line, number in rows:
-        entries += brackets.add(Entry(depth, tokens_of(line.text, vocabulary), line, number))
+        is_bare = not (brackets.is_open or re.search(r"[(\[{]", line.text))
+        text = bare_counts.sub(_bracketed, line.text) if is_bare else line.text
+        entries += brackets.add(Entry(depth, tokens_of(text, vocabulary), line, number))
     return entries + brackets.flushed()
+
+
+def _bracketed(counts: re.Match[str]) -> str:
+    return f"[{re.sub(r'(?<=[0-9]) (?=[^/]+[:=])', ', ', counts[0])}]"
 
 
 class Group(NamedTuple):
@@ -97,6 +108,10 @@ class Brackets:
         self.held: list[Entry] = []
         self.open: list[Group] = [Group(Token(Kind.OPEN, ""), [])]
 
+    @property
+    def is_open(self) -> bool:
+        return len(self.open) > 1
+
     def add(self, entry: Entry) -> list[Entry]:
         """Take a line, and give the entries that are then finished."""
         if not entry.tokens:
@@ -108,7 +123,7 @@ class Brackets:
                 self.open.append(Group(token, []))
                 if len(self.open) > MAX_NESTING:
                     raise entry.line.error(f"brackets may be nested at most {MAX_NESTING} deep")
-            elif token.kind == Kind.CLOSE and len(self.open) > 1:
+            elif token.kind == Kind.CLOSE and self.is_open:
                 self._close(entry.line)
             else:
                 self.open[-1].parts.append((token, entry.line))
@@ -120,7 +135,7 @@ class Brackets:
         self.open[-1].parts.append((group._replace(height=1 + max(inner, default=0)), line))
 
     def _goes_on(self, entry: Entry) -> bool:
-        if len(self.open) == 1 or self._is_code(self.held[-1]) or self._is_code(entry):
+        if not self.is_open or self._is_code(self.held[-1]) or self._is_code(entry):
             return False
         last, first = self.held[-1].tokens[-1], entry.tokens[0]
         is_cut = last.kind == Kind.OPEN or (last.kind == Kind.MARK and last.text in ",:")
@@ -138,7 +153,7 @@ class Brackets:
         first, last = self.held[0], self.held[-1]
         is_code = self._is_code(first)
         is_cut_short = not is_code and any(g.opener.text == "{" for g in self.open)
-        while len(self.open) > 1:
+        while self.is_open:
             self._close(last.line)
         entries = [first._replace(tokens=[])]
         self._spread(self.open[0].parts, entries, first.depth, is_code=is_code)
@@ -167,9 +182,12 @@ class Brackets:
                 self._spread(part.parts, entries, depth, is_code=is_code)
                 tokens.append(Token(Kind.CLOSE, ")"))
             else:
-                for item in self._items(part):
-                    entries.append(Entry(depth + 1, [], item[0][1]))
-                    self._spread(item, entries, depth + 1, is_nested=True)
+                items = self._items(part)
+                # Brackets around one item of a list put it no deeper than the others.
+                inner = depth + (not (is_nested and len(items) == 1 and not tokens))
+                for item in items:
+                    entries.append(Entry(inner, [], item[0][1]))
+                    self._spread(item, entries, inner, is_nested=True)
                 entries.append(Entry(depth, [], line))
 
     def _items(self, group: Group) -> list[list[Part]]:
@@ -218,7 +236,7 @@ class Brackets:
         if len(before) < 2 or before[1].kind != Kind.SIGN:
             return False
         is_name = before[0].kind == Kind.QUOTED or not self.vocabulary.keyword(before[0].text)
-        has_pairs = any(token[:2] == (Kind.MARK, ":") for token in tokens)
+        has_pairs = any(token[:2] in ((Kind.MARK, ":"), (Kind.SIGN, "=")) for token in tokens)
         return is_name and not has_pairs and Role.ATTRIBUTE in self.vocabulary.roles(before[0].text)
 
     def _counts(self, opener: Token, tokens: list[Token]) -> Token | None:

@@ -172,7 +172,9 @@ def _term_at(
         if inner and not (is_mild and inner not in NAMELESS and _is_last(tokens, end, stop)):
             break
         end += 1
-    if not vocabulary.is_open and not vocabulary.roles(joined(tokens[start:end])):
+    whole = joined(tokens[start:end])
+    has_names = any(vocabulary.knows(token.text) for token in tokens[start:end])
+    if not vocabulary.is_open and not (vocabulary.knows(whole) if has_names else vocabulary.roles(whole)):
         # An unknown word before a value may be part of it, so it is not passed over.
         end = end if is_operand and not (is_number or vocabulary.roles(first.text)) else start + 1
     return _name(joined(tokens[start:end]), is_operand or is_subject, vocabulary), end
@@ -203,7 +205,7 @@ def _name(text: str, is_in_test: bool, vocabulary: Vocabulary) -> Term:
 
 
 def _phrases(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Phrase]:
-    terms = [t for t in terms if not _is(t, Kind.CLOSE)]
+    terms = list(_with_columns([t for t in terms if not _is(t, Kind.CLOSE)], vocabulary))
     after: Keyword | None = None  # The keyword that has just been passed
     is_negated, place = False, 0
     while place < len(terms):
@@ -250,6 +252,18 @@ def _phrases(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Phrase]:
         after, is_negated = None, False
 
 
+def _with_columns(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Term]:
+    """A whole number after a word such as `feature` is a column."""
+    is_announced = False
+    for term in terms:
+        if is_announced and isinstance(term, Word) and str(term.text).isdecimal():
+            name = str(term.text) if vocabulary.knows(str(term.text)) else f"feature_{term.text}"
+            term = Word(name, vocabulary.roles(name) & Role.ATTRIBUTE)
+        is_between = isinstance(term, Token) and term.text in ":="
+        is_announced = term == Keyword.COLUMN or (is_announced and is_between)
+        yield Keyword.FILLER if term == Keyword.COLUMN else term
+
+
 def _is(term: Term | None, kind: Kind) -> bool:
     return isinstance(term, Token) and term.kind == kind
 
@@ -263,6 +277,8 @@ def _alone(word: Word, after: Keyword | None) -> list[Phrase]:
         return []
     if _is_number(word) and after == Keyword.THRESHOLD:
         return [Test(None, "<=", (word.text,), assumes=Convention.AT_MOST)]
+    if _is_number(word) and after == Keyword.FILLER:  # As in a record's `value: 2.5`
+        return [replace(word, roles=word.roles | Role.VALUE)]
     if word.text is None and after not in (None, Keyword.THEN, Keyword.LEAF, Keyword.RETURN):
         return []  # An empty field of a record
     return [replace(word, after=after) if after in (Keyword.LEAF, Keyword.RETURN) else word]
@@ -331,7 +347,8 @@ def _comparison(
         return [Test(subject and subject.text, sign_text, (operand.text,))][is_score:], place + 1
     if not subject:
         return _alone(operand, after), place + 1
-    if _is_number(operand) and subject.side is None:  # A score of some name of its own
+    is_side = subject.side is not None and not subject.roles
+    if _is_number(operand) and not is_side:  # A score of some name of its own
         return [], place + 1
     if subject.roles or subject.side is not None:
         return [subject, operand], place + 1

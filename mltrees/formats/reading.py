@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from mltrees._util.messages import InputError, note
+from mltrees._util.messages import InputError
 from mltrees._util.text import PLAIN_WORD
 from mltrees.data.numbers import number_in
 from mltrees.formats import adult, json_model
@@ -41,7 +41,7 @@ PLAIN = PLAIN_WORD.pattern
 OUR_NAMES = re.compile(
     rf"(?<![\w.+-])({PLAIN})\?|\b(?:if|elseif|and) ({PLAIN})(?:[=<>]| in )|class=({PLAIN})"
     r"|(?:\[|, )(rows|mean|sd) (?=[^()]*\]$)"
-    r"|^[|\s]*+(?!(?:el)?if |else )(\w[\w ]{0,80}?) (?:=|<=|>) [^:=]+: \S+(?: \([\d./]+\))?$"
+    r"|^[|\s]*+(?!(?:el)?if |else |not )(\w[\w ]{0,80}?) (?:=|<=|>) [^:=]+: \S+(?: \([\d./]+\))?$"
 )
 
 # rpart prints `2) x< 2.45 50 0 setosa (1.0 0.0) *`: a split, three figures with no names, and a
@@ -50,6 +50,7 @@ RPART = re.compile(
     r"(?P<number>\s*\d+\) )(?P<split>.+?) \d+ +[\d.e+-]+ +"
     r"(?:(?P<label>.+?) \([\d. e+-]+\)|(?P<mean>[\d.e+-]+))(?P<star> \*)?"
 )
+TAG = re.compile(r"</\w+>|<([^<>]*?)/?>")
 WEKA_SUBSET = re.compile(r"=\((.*?\)(?:\|\(.*?\))*)(?=:|$)")
 """As in SimpleCart's `outlook!=(sunny)|(rainy)`."""
 
@@ -131,6 +132,9 @@ class Reader:
             except InputError as error:
                 found.damage.append(error)
         # Beside a tree, what looks like rules is the same tree again, or its predictions.
+        sizes = [max((r.model.root.size for r in each.trees), default=0) for each in (trees, rule_lists)]
+        if trees.trees and sizes[1] > sizes[0]:
+            trees.damage.append(InputError(f"line {rule_lists.trees[0].line}: its rules say more"))
         return trees if trees.trees else Found(rule_lists.trees, trees.damage + rule_lists.damage)
 
     def _finished(self, piece: Piece, vocabulary: Vocabulary) -> Reading:
@@ -149,7 +153,9 @@ class Reader:
 
 
 def _with_names(text: str) -> str:
-    """A line of rpart's or of Weka's SimpleCart, with its parts marked as others mark them."""
+    """A line of XML, of rpart or of Weka's SimpleCart, with its parts marked as others mark them."""
+    if re.match(r"\s*</?[^\W\d][^<>]*>", text):
+        return TAG.sub(lambda tag: f"{tag[1]} " if tag[1] else "", text)
     if ")" not in text:
         return text
     if not (parts := RPART.fullmatch(text)):
@@ -166,12 +172,21 @@ def _own_vocabulary(lines: Sequence[Line]) -> Vocabulary:
 
 
 def read_any(content: str) -> Model:
-    """The tree in a text for which there is no table. Of several, it is the first largest."""
-    trees, damage = Reader().read(content)
-    reading = trees[0] if len(trees) == 1 else max(trees, key=lambda one: one.model.root.size)
-    if len(trees) > 1 or damage:
-        note(f"took the tree that starts on line {reading.line}, and passed over other lines")
-    return reading.model
+    """The one tree in a text for which there is no table. A part of a tree must not pass for it."""
+    (first, *others), damage = Reader().read(content)
+    if damage:
+        raise damage[0]
+    for other in others:
+        if _names_in(other.model.root) != _names_in(first.model.root):
+            raise InputError(
+                f"line {other.line}: this looks like another tree than that on line {first.line}; "
+                "leave just one in the file"
+            )
+    return first.model
+
+
+def _names_in(root: Node) -> list[str]:
+    return [node.name for node in root.breadth_first()]
 
 
 def _take_amounts(nodes: list[Node]) -> None:

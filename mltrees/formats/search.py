@@ -1,5 +1,6 @@
 """Telling trees from the titles, logs and predictions that are printed around them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -52,22 +53,43 @@ def search(
     statements = _statements(entries, vocabulary, is_literal)
     pieces = list(_pieces(statements, vocabulary, is_binary))
     is_alone = len(pieces) == 1 and all(each.title_depth is None for each in statements)
+    is_alone &= sum(len(piece.statements) for piece in pieces) == len(statements)
+    is_alone &= len(statements) == 1 or any(piece.has_branch for piece in pieces)
+    has_rules = any(not piece.assembly for piece in pieces)
     is_alone &= not statements or entries[-1].line.number == statements[-1].line.number
     for place, piece in enumerate(pieces):
         leaves, first = piece.leaves, piece.statements[0]
         # Weka prints a lone leaf after a colon, and MATLAB as node 1.
         is_marked = first.line.text.startswith(": ") or (first.number == 1 and len(pieces) == 1)
+        is_marked &= len(piece.statements) == 1
         is_enough = (
             leaves > 1
             or (is_alone and not piece.misfit)
             or (leaves == 1 and is_marked and not piece.has_branch)
         )
+        if is_enough and _is_inside(piece, statements):
+            yield first.line.error(f"cannot tell what {quotation(first.line.text)} lies under")
         if doubt := (is_enough and _loose_end(pieces, place)):
             yield doubt
         elif is_enough and (piece.is_finished or not piece.misfit) and (leaves or piece.has_branch):
             yield piece
         elif piece.misfit and piece.has_branch and (leaves > 1 or _runs_on(piece)):
             yield piece.misfit[1]
+        elif has_rules and piece.assembly and piece.has_branch and leaves:
+            yield first.line.error(f"{quotation(first.line.text)} is apart from the other rules")
+
+
+def _is_inside(piece: Piece, statements: Sequence[Statement]) -> bool:
+    """Whether more than a title and a footer stand further out, in the same block of lines."""
+    first = piece.statements[0]
+    start = bisect_left(statements, first.line.number, key=lambda each: each.line.number)
+    outer: set[int] = set()
+    for run in reversed(range(start + 1)), range(start, len(statements)):
+        for one, other in pairwise(statements[place] for place in run):
+            if abs(one.line.number - other.line.number) > 1 or len(outer) > 2:
+                break
+            outer |= {other.line.number} if other.depth + 1 < first.depth else set()
+    return len(outer) > 2
 
 
 def _runs_on(piece: Piece) -> bool:
@@ -107,7 +129,7 @@ def _statements(
         last = statements[-1].phrases if statements else []
         awaits_class = bool(last) and (isinstance(last[-1], Test) or last[-1] == Keyword.ELSE)
         if phrases[:1] in ([Keyword.AND], [Keyword.THEN]):
-            is_rule = phrases.pop(0) == Keyword.AND or (len(phrases) == 1 and len(last) > 1)
+            is_rule = phrases.pop(0) == Keyword.AND or (len(phrases) == 1 and not isinstance(phrases[0], Test))
             if is_rule and awaits_class:
                 last += phrases
                 continue

@@ -48,12 +48,14 @@ SIGNS = {
     "=": r"={1,3}|∈|(?<=[^=\s]\s)(?:is )?in(?=\s*[{\[(])|\.equals(?=\()|%in%",
 }
 IS = r"(?<=[^\s:] )(?:is equal to|equals|is)\b(?!\s*[=?])"
+COLUMN = r"\w++\[\d+\]|\w++ \([a-z/%]{1,5}\)(?=\s*[<>≤≥])"
+"""As in `x[3]` and `width (cm)`."""
 ARROW = r"""-+>|=+>(?=[\s'"\[]|[^\W\d])|[→⇒➔]"""
 WORD = r"""(?:(?!-+>|\.equals\()[^\s=<>!≤≥≠∈:,;?()\[\]{}|→⇒]|(?<=\d):(?=\d\d\b))+"""
 
 # What Python's `repr` puts around a value, and the `row` of `row["Outlook"]`.
 WRAPPING = re.compile(
-    rf"""({QUOTED}) | (?:np|numpy)\.(?:(True|False)_|(?!array)\w+\(((?:{QUOTED}|[^()])*)\))
+    rf"""['"]?\b(?i:(?:is_?)?leaf['"]?\s*[:=]\s*(?:true|false))\b,? | ({QUOTED}) | (?:np|numpy)\.(?:(True|False)_|(?!array)\w+\(((?:{QUOTED}|[^()])*)\))
     | \s\#\s.* | ,\s*dtype=[^)]* | <class\ '[\w.]+'>, | <function\ .*?0x\w+>, | \x1b\[[\d;]*m
     | (?<![\w.])(?![\w.]*equals)[\w.]++(?=\([\[{{]|\[['"]|(?<=\.get)\() | \[:,\s*(?=\d+\])""",
     re.VERBOSE,
@@ -87,14 +89,18 @@ def _unwrapped(found: re.Match[str]) -> str:
 def _pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
     odd = [name for name in vocabulary.names if not name.isalnum() and name.strip("? ")]
     odd += [name for name in vocabulary.names if name.lower() in ("is", "equals")]
-    names = "|".join(map(re.escape, sorted(odd, key=len, reverse=True))) or "(?!)"
+    names = "|".join(map(_any_spacing, sorted(odd, key=len, reverse=True))) or "(?!)"
     signs = "|".join(f"(?P<SIGN{n}>{sign})" for n, sign in enumerate([*SIGNS.values(), IS]))
     return re.compile(
-        rf"(?P<QUOTED>{QUOTED})|(?P<WORD_>(?:{names})(?![\w+-]*\w|\.\w)|\w+\[\d+\]|&&|\|\|(?=\s))"
+        rf"(?P<QUOTED>{QUOTED})|(?P<WORD_>(?:{names})(?![\w+-]*\w|\.\w)|{COLUMN}|&&|\|\|(?=\s))"
         rf"|(?P<MARK_>{ARROW})|{signs}|(?P<OPEN>[(\[{{])|(?P<CLOSE>[)\]}}])"
         rf"|(?P<WORD>{WORD}|!)|(?P<MARK>\S)",
         re.IGNORECASE,
     )
+
+
+def _any_spacing(name: str) -> str:
+    return "[ _-]".join(map(re.escape, re.split(r"(?<=[^\W\d_])[ _-](?=[^\W\d_])", name)))
 
 
 def unquoted(text: str) -> str:

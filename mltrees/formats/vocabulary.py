@@ -41,13 +41,14 @@ class Keyword(Enum):
         "output outcome target classify classification fit yval mean"
     )
     THRESHOLD = "threshold thresh cutoff cut"
+    COLUMN = "feature feat attribute attr column col variable index idx"
     SCORE = (
         "gain ig entropy gini impurity error errors err ratio score samples sample n count counts "
         "rows instances examples size depth level node id rule weight weights support accuracy "
         "confidence prob probability p mse squared sd std variance cover loss distribution"
     )
     FILLER = (
-        "is split splitting on by at the as to go attribute attr feature variable column col "
+        "is split splitting on by at the as to go in "
         "test question root tree branch branches child children subtree subtrees value values val "
         "name case best info information def print"
     )
@@ -67,6 +68,7 @@ TRUTHS = {"true": "yes", "yes": "true", "false": "no", "no": "false"}
 # Blanks and underscores, and hyphens between letters; before a digit a hyphen may be a minus.
 SPACING = re.compile(r"[\s_]|(?<=[^\W\d])-(?=[^\W\d])")
 NUMBERED_COLUMN = re.compile(r"(?i)(?:x|f|feature|feat|row|obj|col|column)[_ \[]?(\d{1,6})\]?")
+DEGREES = ("not", "non", "no", "never", "very")
 MIN_LIKENESS = 0.75
 MIN_LETTERS = 4
 """A shorter word is too easily like another by chance."""
@@ -101,7 +103,7 @@ def keyword_of(word: str) -> Keyword | None:
     if word.lower() in KEYWORDS:
         return KEYWORDS[word.lower()]
     kinds = {KEYWORDS.get(part) for part in _parts(word)}
-    ranked = (Keyword.THRESHOLD, Keyword.LEAF, Keyword.SCORE, Keyword.FILLER)
+    ranked = (Keyword.THRESHOLD, Keyword.LEAF, Keyword.SCORE, Keyword.COLUMN, Keyword.FILLER)
     return None if None in kinds else next((kind for kind in ranked if kind in kinds), None)
 
 
@@ -135,10 +137,15 @@ def is_like(word: str, name: str) -> bool:
 
     >>> is_like("Week", "Weak"), is_like("temp", "Temperature"), is_like("a1", "a2")
     (True, True, False)
+    >>> is_like("setosa", "Iris-setosa"), is_like("Rainy", "High"), is_like("good", "not good")
+    (True, False, False)
     """
     short, long = sorted((bare(word), bare(name)), key=len)
     if TRUTHS.get(short) == long:
         return True
+    first, *rest = _parts(name) or [""]
+    if len(short) >= MIN_LETTERS and rest[-1:] == [bare(word)] and first not in DEGREES:
+        return True  # As `setosa` for `Iris-setosa`
     if short[:1] != long[:1] or re.findall(r"[\d<>+]+", word) != re.findall(r"[\d<>+]+", name):
         return False
     if len(short) < MIN_LETTERS:

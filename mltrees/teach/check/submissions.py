@@ -40,7 +40,7 @@ SOURCE_AND_DATA = (
 )
 """Such files are searched only if no other has a tree."""
 
-TREE_MARKS = re.compile(r"[\n{=]|: ")
+TREE_MARKS = re.compile(r"[\n{=]|: |^[\[(].*[\])]$")
 
 
 @runtime_checkable

@@ -184,7 +184,7 @@ class Brackets:
             else:
                 items = self._items(part)
                 # Brackets around one item of a list put it no deeper than the others.
-                inner = depth + (not (is_nested and len(items) == 1 and not tokens))
+                inner = depth + (not (is_nested and len(items) == len(parts) == 1))
                 for item in items:
                     entries.append(Entry(inner, [], item[0][1]))
                     self._spread(item, entries, inner, is_nested=True)

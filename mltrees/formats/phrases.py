@@ -174,7 +174,9 @@ def _term_at(
         end += 1
     whole = joined(tokens[start:end])
     has_names = any(vocabulary.knows(token.text) for token in tokens[start:end])
-    if not vocabulary.is_open and not (vocabulary.knows(whole) if has_names else vocabulary.roles(whole)):
+    if not vocabulary.is_open and not (
+        vocabulary.knows(whole) if has_names else vocabulary.roles(whole)
+    ):
         # An unknown word before a value may be part of it, so it is not passed over.
         end = end if is_operand and not (is_number or vocabulary.roles(first.text)) else start + 1
     return _name(joined(tokens[start:end]), is_operand or is_subject, vocabulary), end
@@ -341,10 +343,11 @@ def _comparison(
         # `Outlook = 0.247` is that attribute's score.
         is_score = sign_text == "=" and not operand.roles & Role.VALUE and "." in str(operand.text)
         is_score &= _is_number(operand) and bool(vocabulary.values_of(str(subject.text)))
-        return [Test(subject.text, sign_text, (operand.text,))][is_score:], place + 1
+        return [] if is_score else [Test(subject.text, sign_text, (operand.text,))], place + 1
     if sign_text != "=":
         is_score = after == Keyword.SCORE and not subject
-        return [Test(subject and subject.text, sign_text, (operand.text,))][is_score:], place + 1
+        test = Test(subject.text if subject else None, sign_text, (operand.text,))
+        return [] if is_score else [test], place + 1
     if not subject:
         return _alone(operand, after), place + 1
     is_side = subject.side is not None and not subject.roles

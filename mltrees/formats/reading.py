@@ -132,7 +132,9 @@ class Reader:
             except InputError as error:
                 found.damage.append(error)
         # Beside a tree, what looks like rules is the same tree again, or its predictions.
-        sizes = [max((r.model.root.size for r in each.trees), default=0) for each in (trees, rule_lists)]
+        sizes = [
+            max((r.model.root.size for r in each.trees), default=0) for each in (trees, rule_lists)
+        ]
         if trees.trees and sizes[1] > sizes[0]:
             trees.damage.append(InputError(f"line {rule_lists.trees[0].line}: its rules say more"))
         return trees if trees.trees else Found(rule_lists.trees, trees.damage + rule_lists.damage)

@@ -30,7 +30,7 @@ def tree_of(rules: list[Rule], choose: Chooser | None, is_binary: bool) -> Node:
     A rule such as `2 < x <= 5` has merged two tests, and does not say which came first.
     """
     todo: list[tuple[list[Condition], list[Rule], int]] = [([], rules, 0)]
-    nodes = []
+    nodes: list[Node] = []
     kinds = ([(c.attribute, getattr(c, "sign", "=")[0]) for c in rule.conditions] for rule in rules)
     may_be_merged = all(len(set(each)) == len(each) for each in kinds)
     for path, here, _ in todo:

@@ -129,7 +129,9 @@ def _statements(
         last = statements[-1].phrases if statements else []
         awaits_class = bool(last) and (isinstance(last[-1], Test) or last[-1] == Keyword.ELSE)
         if phrases[:1] in ([Keyword.AND], [Keyword.THEN]):
-            is_rule = phrases.pop(0) == Keyword.AND or (len(phrases) == 1 and not isinstance(phrases[0], Test))
+            is_rule = phrases.pop(0) == Keyword.AND or (
+                len(phrases) == 1 and not isinstance(phrases[0], Test)
+            )
             if is_rule and awaits_class:
                 last += phrases
                 continue

@@ -48,7 +48,8 @@ SIGNS = {
     "=": r"={1,3}|∈|(?<=[^=\s]\s)(?:is )?in(?=\s*[{\[(])|\.equals(?=\()|%in%",
 }
 IS = r"(?<=[^\s:] )(?:is equal to|equals|is)\b(?!\s*[=?])"
-COLUMN = r"\w++\[\d+\]|\w++ \([a-z/%]{1,5}\)(?=\s*[<>≤≥])"
+UNIT = r" \([a-z/%]{1,5}\)(?=\s*[<>≤≥])"
+COLUMN = rf"\w++\[\d+\]|\w++{UNIT}"
 """As in `x[3]` and `width (cm)`."""
 ARROW = r"""-+>|=+>(?=[\s'"\[]|[^\W\d])|[→⇒➔]"""
 WORD = r"""(?:(?!-+>|\.equals\()[^\s=<>!≤≥≠∈:,;?()\[\]{}|→⇒]|(?<=\d):(?=\d\d\b))+"""
@@ -92,7 +93,7 @@ def _pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
     names = "|".join(map(_any_spacing, sorted(odd, key=len, reverse=True))) or "(?!)"
     signs = "|".join(f"(?P<SIGN{n}>{sign})" for n, sign in enumerate([*SIGNS.values(), IS]))
     return re.compile(
-        rf"(?P<QUOTED>{QUOTED})|(?P<WORD_>(?:{names})(?![\w+-]*\w|\.\w)|{COLUMN}|&&|\|\|(?=\s))"
+        rf"(?P<QUOTED>{QUOTED})|(?P<WORD_>(?:{names})(?:{UNIT})?(?![\w+-]*\w|\.\w)|{COLUMN}|&&|\|\|(?=\s))"
         rf"|(?P<MARK_>{ARROW})|{signs}|(?P<OPEN>[(\[{{])|(?P<CLOSE>[)\]}}])"
         rf"|(?P<WORD>{WORD}|!)|(?P<MARK>\S)",
         re.IGNORECASE,

@@ -53,7 +53,9 @@ def docx(text):
     lines = (line.replace("  ", "</t><tab/><t>") for line in text.splitlines())
     body = "".join(f"<p><r><t>{line}</t></r></p>" for line in lines)
     space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    return zipped({"word/document.xml": f'<document xmlns="{space}"><body>{body}</body></document>'})
+    return zipped(
+        {"word/document.xml": f'<document xmlns="{space}"><body>{body}</body></document>'}
+    )
 
 
 MOODLE = {
@@ -88,12 +90,19 @@ def test_each_student_has_one_verdict(files, wrapper, as_zip):
     assert [one.status for one in check_all("tennis", export)].count("unreadable") == 1
     assert len(check_all("tennis", export)) == 3
     marks = check_all("tennis", export, roster=["Ann A", "Bo B", "Cy C", "Di D"])
-    assert statuses(marks) == {"Ann A": "right", "Bo B": "wrong", "Cy C": "unreadable", "Di D": "missing"}
+    assert statuses(marks) == {
+        "Ann A": "right",
+        "Bo B": "wrong",
+        "Cy C": "unreadable",
+        "Di D": "missing",
+    }
     assert [verdict.score for verdict in marks] == [1, 0.875, None, 0]
 
 
 def test_namesakes_and_strangers_are_never_given_each_others_marks():
-    export = exported({f"Ann A_{n}_assignsubmission_file/t.txt": t for n, t in enumerate([PLAIN, WRONG])})
+    export = exported(
+        {f"Ann A_{n}_assignsubmission_file/t.txt": t for n, t in enumerate([PLAIN, WRONG])}
+    )
     assert statuses(check_all("tennis", export)) == {"Ann A (0)": "right", "Ann A (1)": "wrong"}
     assert statuses(check_all("tennis", export, roster=["Ann A"])) == {"Ann A": "unreadable"}
     assert check_all("tennis", export, roster=["Anne A"])[0].score is None
@@ -134,11 +143,20 @@ def test_no_submission_stops_the_rest(monkeypatch):
     }
     real = attempts._without_repeats
     monkeypatch.setattr(
-        attempts, "_without_repeats", lambda found: 1 / 0 if found and len(found[0].tree) == 5 else real(found)
+        attempts,
+        "_without_repeats",
+        lambda found: 1 / 0 if found and len(found[0].tree) == 5 else real(found),
     )
     problems = {one.student: one.problem for one in check_all("tennis", exported(files))}
     assert problems.pop("fine") is None
-    causes = ["too large", "deeper than 2,000", "could not be checked", "3 deep", "damaged", "damaged"]
+    causes = [
+        "too large",
+        "deeper than 2,000",
+        "could not be checked",
+        "3 deep",
+        "damaged",
+        "damaged",
+    ]
     assert all(cause in problem for cause, problem in zip(causes, problems.values(), strict=True))
 
 
@@ -152,7 +170,9 @@ def test_the_score_counts_the_nodes_that_are_wrong_or_left_out():
 def test_marks_feedback_and_gradescopes_results(run):
     export = exported(MOODLE, as_zip=False)
     for _ in range(2):  # The second time, the marks and the feedback are in the export.
-        assert run("check", "tennis", export, "-o", "all/m.csv", "--feedback", "all/f").exit_code == 2
+        assert (
+            run("check", "tennis", export, "-o", "all/m.csv", "--feedback", "all/f").exit_code == 2
+        )
         header, *rows = csv.reader(Path("all/m.csv").read_text().splitlines())
         assert [header[-2:], *(row[-2:] for row in rows)] == [
             ["student", "score"], ["Ann A", "1.0"], ["Bo B", "0.875"], ["Cy C", ""]
@@ -188,7 +208,9 @@ def test_weights():
 
 def answers(practice, slip=0.0):
     """A right set of answers, but that every figure is out by the slip."""
-    tree = mltrees.build(practice.table, target=-1, keep="all", **practice.request.options.keywords())
+    tree = mltrees.build(
+        practice.table, target=-1, keep="all", **practice.request.options.keywords()
+    )
     root = tree.explain(1).nodes[0]
     figures = [root.working.mix.impurity, *(each.score or 0 for each in root.working.candidates)]
     said = iter([*(f"{n + slip:.4f}" for n in figures), root.attribute])

@@ -61,7 +61,7 @@ class TreeFinder:
         """The different trees in some documents: at least one, or an InputError."""
         problems: list[tuple[Document, InputError]] = []
         for is_source in False, True:
-            attempts = []
+            attempts: list[Attempt] = []
             for document in (one for one in documents if one.is_source == is_source):
                 try:
                     attempts += self._in_document(document)

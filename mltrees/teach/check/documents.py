@@ -94,10 +94,10 @@ def _word(content: bytes) -> str:
     parts = []
     for paragraph in ElementTree.fromstring(markup).iter(f"{WORD}p"):
         level, indent = (paragraph.find(f"{WORD}pPr//{WORD}{tag}") for tag in ("ilvl", "ind"))
-        blanks = 0 if level is None else LIST_INDENT * (1 + int(level.get(f"{WORD}val", 0)))
+        blanks = 0 if level is None else LIST_INDENT * (1 + int(level.get(f"{WORD}val", "0")))
         if indent is not None and level is None:
             blanks = (
-                int(indent.get(f"{WORD}left") or indent.get(f"{WORD}start", 0)) // TWIPS_A_BLANK
+                int(indent.get(f"{WORD}left") or indent.get(f"{WORD}start", "0")) // TWIPS_A_BLANK
             )
         margin = "\n" + " " * min(blanks, 1000)
         parts.append(margin)

@@ -163,7 +163,7 @@ def _unwrapped(files: Sequence[File], roster: Roster | None) -> list[File]:
         tops = {file.parts[0] for file in files}
         if len(tops) != 1 or _named_authors(files[0]._replace(parts=(*tops,)), {})[0]:
             break
-        if roster and roster.find(Student(*tops)):
+        if roster and roster.find(Student(files[0].parts[0])):
             break
         inside, only = files, files[0]
         if only.read and len(only.parts) == 1 and only.suffix == ".zip":

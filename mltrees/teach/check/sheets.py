@@ -10,6 +10,8 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
+
 from mltrees._util.formulas import figure
 from mltrees._util.messages import InputError
 from mltrees.data.numbers import number_in
@@ -118,7 +120,9 @@ class Sheet:
         impurity_label, *score_labels, root_label, prediction_label = self.key.labels
         own = {label: _figure_in(label, given) for label in (impurity_label, *score_labels)}
         training = self.rows.training
-        impurity = float(training.criterion.impurity(self.rows.statistics, self.rows.weight))
+        impurity = float(
+            training.criterion.impurity(self.rows.statistics, np.array(self.rows.weight))
+        )
         answers = [_figure(impurity_label, IMPURITY_POINTS, own[impurity_label], impurity, None)]
 
         slip = 0 if own[impurity_label] is None else float(own[impurity_label] or 0) - impurity

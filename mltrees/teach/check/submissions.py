@@ -192,8 +192,8 @@ def _on_roster(submissions: Sequence[Submission], roster: Roster) -> Iterator[Su
     for student in roster.students:
         if student not in own:
             names = listing((one.student.name for one in strangers), 3)
-            doubt = f"nothing has this student's name, but the roster lacks {names}"
-            yield Submission("", student, doubt=doubt if strangers else None)
+            unsure = f"nothing has this student's name, but the roster lacks {names}"
+            yield Submission("", student, doubt=unsure if strangers else None)
             continue
         first, *others = own[student]
         # Two accounts with one name are two people, of whom the roster has one.

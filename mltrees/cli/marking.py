@@ -73,7 +73,7 @@ def check(
     """Say whether a tree is a right answer, and if not, where and why.
 
     TREE is a file with a tree in it, in nearly any layout, or the folder or zip file that a course
-    site exports. The growing options state the algorithm; or DATA is a folder that `exercise` wrote.
+    site exports. The growing options state the algorithm; or DATA is a folder of exercises.
     The exit status is 0 if every tree is right, 2 if any is missing or needs a person, and
     otherwise 1.
 

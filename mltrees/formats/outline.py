@@ -240,7 +240,7 @@ class Brackets:
         return is_name and not has_pairs and Role.ATTRIBUTE in self.vocabulary.roles(before[0].text)
 
     def _counts(self, opener: Token, tokens: list[Token]) -> Token | None:
-        """Classes, each with a number before or after it, as `items` in which the class is first."""
+        """Classes, each with a number before or after it. The `items` put the class first."""
         pairs: list[list[Token]] = [[]]
         for token in tokens:
             pieces = (

@@ -289,7 +289,7 @@ def _alone(word: Word, after: Keyword | None) -> list[Phrase]:
 def _numbers(
     token: Token, after: Keyword | None, stands_alone: bool, vocabulary: Vocabulary
 ) -> list[Phrase]:
-    """Figures with no names say nothing, but for scikit-learn's `value` and a leaf such as `[1]`."""
+    """Bare figures say nothing, but for scikit-learn's `value` and a leaf such as `[1]`."""
     numbers = [number_in(item.text) for item in token.items]
     if token.text != "[" or None in numbers or after == Keyword.SCORE:
         return []

@@ -155,7 +155,7 @@ class Reader:
 
 
 def _with_names(text: str) -> str:
-    """A line of XML, of rpart or of Weka's SimpleCart, with its parts marked as others mark them."""
+    """A line of XML, rpart or Weka's SimpleCart, with its parts marked as others mark them."""
     if re.match(r"\s*</?[^\W\d][^<>]*>", text):
         return TAG.sub(lambda tag: f"{tag[1]} " if tag[1] else "", text)
     if ")" not in text:

@@ -1,6 +1,5 @@
 """The tree that a list of rules comes from, if it comes from one."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 

@@ -54,9 +54,11 @@ COLUMN = rf"\w++\[\d+\]|\w++{UNIT}"
 ARROW = r"""-+>|=+>(?=[\s'"\[]|[^\W\d])|[→⇒➔]"""
 WORD = r"""(?:(?!-+>|\.equals\()[^\s=<>!≤≥≠∈:,;?()\[\]{}|→⇒]|(?<=\d):(?=\d\d\b))+"""
 
-# What Python's `repr` puts around a value, and the `row` of `row["Outlook"]`.
+# What says nothing of the tree: a record's `is_leaf`, what Python's `repr` puts around a value, a
+# comment, a terminal's colours, and the `row` of `row["Outlook"]`. The groups are what is kept.
 WRAPPING = re.compile(
-    rf"""['"]?\b(?i:(?:is_?)?leaf['"]?\s*[:=]\s*(?:true|false))\b,? | ({QUOTED}) | (?:np|numpy)\.(?:(True|False)_|(?!array)\w+\(((?:{QUOTED}|[^()])*)\))
+    rf"""['"]?\b(?i:(?:is_?)?leaf['"]?\s*[:=]\s*(?:true|false))\b,?
+    | ({QUOTED}) | (?:np|numpy)\.(?:(True|False)_|(?!array)\w+\(((?:{QUOTED}|[^()])*)\))
     | \s\#\s.* | ,\s*dtype=[^)]* | <class\ '[\w.]+'>, | <function\ .*?0x\w+>, | \x1b\[[\d;]*m
     | (?<![\w.])(?![\w.]*equals)[\w.]++(?=\([\[{{]|\[['"]|(?<=\.get)\() | \[:,\s*(?=\d+\])""",
     re.VERBOSE,

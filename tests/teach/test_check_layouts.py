@@ -77,7 +77,8 @@ def classify(outlook, humidity, wind):
         return "Yes" if wind == "Weak" else "No"
 """,
     "misspelt": """\
-{'Outlook': {'Overcast': 'Yes', 'Rainy': {'Wind': {'Strong': 'No', 'Week': 'Yes'}}, 'Sunny': {'Humidity': {'High': 'No', 'Normal': 'Yes'}}}}
+{'Outlook': {'Overcast': 'Yes', 'Rainy': {'Wind': {'Strong': 'No', 'Week': 'Yes'}},
+ 'Sunny': {'Humidity': {'High': 'No', 'Normal': 'Yes'}}}}
 """,
 }
 SUNNY = "Outlook = Sunny\n  Humidity = High: No\n  Humidity = Normal: Yes\n"

@@ -25,7 +25,7 @@ THRESHOLD_BY = {
 
 
 def other_criteria(options: Options) -> Iterator[tuple[str, Options]]:
-    """The mistake of using each other criterion or rule for thresholds, and the options that make it."""
+    """The mistake of using each other criterion or rule for thresholds, and its options."""
     stated = CRITERIA[options.criterion]
     if stated.is_ratio and options.numeric == "threshold":
         rule: ThresholdRule = "ratio" if options.threshold_by == "gain" else "gain"

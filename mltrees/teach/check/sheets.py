@@ -66,9 +66,9 @@ class Week:
         numbers = {filled.number for filled in _filled(documents).values() if filled.number}
         named = (re.search(r"(?:exercise|solution|answers)-(\d{3})", one.name) for one in documents)
         numbers = numbers or {int(found[1]) for found in named if found}
-        if own and numbers - {own[0].number}:
+        if own and (others := numbers - {own[0].number}):
             raise InputError(
-                f"it answers exercise {min(numbers - {own[0].number})}, but this student's is {own[0].number}"
+                f"it answers exercise {min(others)}, but this student's is {own[0].number}"
             )
         keys = own or [key for key in self.keys if {key.number} == numbers or len(self.keys) == 1]
         if not keys:

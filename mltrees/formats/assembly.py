@@ -103,8 +103,7 @@ class Assembly:
             for place, phrase in enumerate(statement.phrases):
                 rest = statement.phrases[place + 1 :]
                 self.starts_line = place == 0
-                # Counts are a leaf after `Sunny:` or a test, and a remark after `Yes`.
-                leads_on = bool(rest) and (not isinstance(phrase, Word) or phrase.has_colon)
+                leads_on = bool(rest) and _leads_on(phrase)
                 goes_on = any(map(says_something, rest)) or (
                     leads_on and isinstance(rest[0], Counts)
                 )
@@ -437,6 +436,13 @@ def says_something(phrase: Phrase) -> bool:
     if isinstance(phrase, Word):
         return bool(phrase.roles) or phrase.side is not None
     return not isinstance(phrase, Counts)
+
+
+def _leads_on(phrase: Phrase) -> bool:
+    """Counts are a leaf after `Sunny:` or a test, and a remark after `Yes` or `class=Yes`."""
+    if isinstance(phrase, Word):
+        return phrase.has_colon
+    return not (isinstance(phrase, Test) and _announces_leaf(phrase.attribute))
 
 
 def _is_figure(word: Word) -> bool:

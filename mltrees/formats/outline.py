@@ -35,7 +35,7 @@ MARGIN = re.compile(
 ARROW = re.compile(r"[-=]{1,2}>\s*$")
 BARS = re.compile(r"(?:\|(?:\t| {0,3}))+")
 NUMBERED = re.compile(
-    rf"(?:\[({NODE_NUMBER})\]|({NODE_NUMBER})[.)]?)\s+(?=[^\s=<>:(]|:\S)(?!->)|({NODE_NUMBER}):(?=\[|leaf)"
+    rf"(?:\[({NODE_NUMBER})\]|({NODE_NUMBER})[.)]?)\s+(?=[^\s=<>:(→]|:\S)(?!->)|({NODE_NUMBER}):(?=\[|leaf)"
 )
 
 
@@ -60,13 +60,20 @@ def indented(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[Row]:
         # An arrow sets a line only a little further in, however wide it is.
         width = len(ARROW.sub(" ", margin.expandtabs(4)) if ">" in margin else margin.expandtabs(4))
         depth = 4 * margin.count("|") if by_bars and "|" in margin else width
-        if start and are_numbers and not vocabulary.knows(" ".join(text.split()[:2]).rstrip(":")):
+        if start and are_numbers and not _starts_with_name(text, vocabulary):
             depth += start.end() * (")" in start[0])  # rpart lines its numbers up on the right.
             yield Row(
                 depth, Line(line.number, text[start.end() :]), int(start[start.lastindex or 0])
             )
         else:
             yield Row(depth, Line(line.number, text))
+
+
+def _starts_with_name(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether its number is part of a name, or is a value with only its counts after it."""
+    first, second, *_ = *text.split(maxsplit=2), ""
+    is_value = vocabulary.knows(first) and second.startswith(("[", "{"))
+    return is_value or vocabulary.knows(f"{first} {second.rstrip(':')}")
 
 
 def outline(rows: Iterable[Row], vocabulary: Vocabulary, is_literal: bool) -> list[Entry]:
@@ -81,7 +88,7 @@ def outline(rows: Iterable[Row], vocabulary: Vocabulary, is_literal: bool) -> li
     for depth, line, number in rows:
         is_bare = not (brackets.is_open or re.search(r"[(\[{]", line.text))
         text = bare_counts.sub(_bracketed, line.text) if is_bare else line.text
-        entries += brackets.add(Entry(depth, tokens_of(text, vocabulary), line, number))
+        entries += brackets.add(Entry(depth, list(tokens_of(text, vocabulary)), line, number))
     return entries + brackets.flushed()
 
 
@@ -216,6 +223,8 @@ class Brackets:
             return None
         if self._is_set(before[-2:], tokens):
             return [Token(Kind.SET, "", items=tuple(tokens))]
+        if joined(tokens) == "no rows":  # As our own `tree` format has it
+            return []
         if not tokens:
             return [Token(Kind.WORD, "None")] if is_nested else []
         # After an attribute, `{0: 1, 1: 0}` is its branches.

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from mltrees.data.dates import read_spelled
 from mltrees.data.numbers import number_in
-from mltrees.formats.tokens import Kind, Token, joined, tokens_of
+from mltrees.formats.tokens import LINES_REMEMBERED, Kind, Token, joined, tokens_of
 from mltrees.formats.vocabulary import (
     NO_WORDS,
     Convention,
@@ -85,6 +86,7 @@ Phrase: TypeAlias = Test | Word | Counts | Unclear | Keyword
 Term: TypeAlias = Word | Keyword | Token
 
 
+@lru_cache(LINES_REMEMBERED)
 def phrases_of(tokens: Sequence[Token], vocabulary: Vocabulary, is_literal: bool) -> list[Phrase]:
     """What the tokens of one line say, from the top of the tree down.
 
@@ -120,7 +122,9 @@ def _terms(tokens: Sequence[Token], vocabulary: Vocabulary, is_literal: bool) ->
     while place < len(tokens):
         token, end = tokens[place], place + 1
         is_operand = place > 0 and tokens[place - 1].kind == Kind.SIGN
-        if token.kind == Kind.QUOTED:
+        if token[:2] == (Kind.QUOTED, "?") and not vocabulary.roles("?"):
+            yield Word(None, Role.VALUE | Role.CLASS)
+        elif token.kind == Kind.QUOTED:
             is_name = is_literal or is_operand or len(token.text) < 2
             keyword = None if is_name else vocabulary.keyword(token.text)
             yield keyword or Word(token.text, vocabulary.roles(token.text))
@@ -235,6 +239,8 @@ def _phrases(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Phrase]:
             is_count = _is_number(term) and following == Keyword.SCORE and not after
             is_count &= not any(_is_number(t) for t in terms[place + 1 : place + 3])
             has_colon = isinstance(following, Token) and following.text[-1:] in (":", ">", "→")
+            if has_colon and place == 1 and _is_number(term):  # A number as a dictionary's key
+                term = replace(term, roles=term.roles | Role.VALUE)
             said = [] if is_count else _alone(replace(term, has_colon=has_colon), after)
         elif term.kind == Kind.COUNTS:
             pairs = zip(term.items[::2], term.items[1::2], strict=True)

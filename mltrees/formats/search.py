@@ -1,6 +1,5 @@
 """Telling trees from the titles, logs and predictions that are printed around them."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -24,6 +23,7 @@ class Piece(NamedTuple):
     statements: Sequence[Statement]
     assembly: Assembly | None = None
     misfit: tuple[Statement, InputError] | None = None
+    start: int = 0
 
     @property
     def leaves(self) -> int:
@@ -81,8 +81,7 @@ def search(
 
 def _is_inside(piece: Piece, statements: Sequence[Statement]) -> bool:
     """Whether more than a title and a footer stand further out, in the same block of lines."""
-    first = piece.statements[0]
-    start = bisect_left(statements, first.line.number, key=lambda each: each.line.number)
+    first, start = piece.statements[0], piece.start
     outer: set[int] = set()
     for run in reversed(range(start + 1)), range(start, len(statements)):
         for one, other in pairwise(statements[place] for place in run):
@@ -124,7 +123,7 @@ def _statements(
     statements: list[Statement] = []
     title_depth = None
     for depth, tokens, line, number in entries:
-        phrases = phrases_of(tokens, vocabulary, is_literal)
+        phrases = list(phrases_of(tuple(tokens), vocabulary, is_literal))
         phrases = phrases or [Counts(())] * (line.text == "root")
         last = statements[-1].phrases if statements else []
         awaits_class = bool(last) and (isinstance(last[-1], Test) or last[-1] == Keyword.ELSE)
@@ -155,7 +154,7 @@ def _pieces(
             start += 1
             continue
         if piece.statements:
-            yield piece
+            yield piece._replace(start=start)
         start += max(len(piece.statements), 1)
 
 

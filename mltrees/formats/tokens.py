@@ -35,6 +35,9 @@ class Token(NamedTuple):
     items: tuple["Token", ...] = ()
 
 
+LINES_REMEMBERED = 1 << 14
+"""The same few lines come again and again, in one tree and across a class."""
+
 CURLY_QUOTED = r"\u201c[^\u201c\u201d]*\u201d|\u2018[^\u2018\u2019]*\u2019"
 # A quotation mark beside a letter or digit belongs to the word, as in `Don't` and `5" disk`.
 QUOTED = rf"""(?<![\w\\])(?:u?"(?:[^"\\]|\\.)*+"|u?'(?:[^'\\]|\\.)*+'|{CURLY_QUOTED})(?!\w)"""
@@ -65,7 +68,8 @@ WRAPPING = re.compile(
 )
 
 
-def tokens_of(text: str, vocabulary: Vocabulary) -> list[Token]:
+@lru_cache(LINES_REMEMBERED)
+def tokens_of(text: str, vocabulary: Vocabulary) -> tuple[Token, ...]:
     """The tokens of a line. A name of the data's stays whole, whatever is in it.
 
     >>> [token.text for token in tokens_of("x[3]≤2.5 -> 'a b'", Vocabulary())]
@@ -81,7 +85,7 @@ def tokens_of(text: str, vocabulary: Vocabulary) -> list[Token]:
             word = unquoted(word)
         tokens.append(Token(Kind[name.rstrip("_")], word, text[end : found.start()]))
         end = found.end()
-    return tokens
+    return tuple(tokens)
 
 
 def _unwrapped(found: re.Match[str]) -> str:

@@ -121,13 +121,10 @@ def _by_whole_table(must_divide: bool, split: Split, root: NodeRows) -> bool:
     return False
 
 
-def _in_column_order(must_divide: bool, split: Split, root: NodeRows) -> bool:
-    """The first unused attribute is taken: any, or any that divides these rows."""
-    rows, earlier = split.node, range(split.attribute)
-    is_left = [
-        at not in rows.used and (rows.gains[at] > NO_SPLIT or not must_divide) for at in earlier
-    ]
-    return not any(is_left) and (split.is_best_of_attribute or not split.divides)
+def _in_column_order(split: Split, root: NodeRows) -> bool:
+    """The first attribute that can split these rows is taken, with its best split."""
+    is_first = (split.node.gains[: split.attribute] == NO_SPLIT).all()
+    return bool(is_first) and split.is_best_of_attribute
 
 
 SLIPS = [
@@ -136,7 +133,6 @@ SLIPS = [
     Slip(WORST, _worst_attribute),
     Slip(WHOLE_TABLE, partial(_by_whole_table, False)),
     Slip(WHOLE_TABLE, partial(_by_whole_table, True)),
-    Slip(COLUMN_ORDER, partial(_in_column_order, False)),
-    Slip(COLUMN_ORDER, partial(_in_column_order, True)),
+    Slip(COLUMN_ORDER, _in_column_order),
 ]
 """Each mistake, in each of the ways that people's programs make it."""

@@ -86,12 +86,12 @@ class Exercise(Typeset):
             for stem, paper in ((sheet, self), (solution, self.solution))
             for extension, form in (("html", "html"), ("md", "markdown"), ("tex", "latex"))
         }
-        return typeset | {
+        return {
             f"{sheet}.csv": to_csv([self._columns, *self.problem.rows]),
             f"{sheet}.txt": key.template(),
             f"{solution}.json": key.to_json(),
             f"{solution}.txt": write_tree(self._fit.tree, "text"),
-        }
+        } | typeset
 
     @property
     def _title(self) -> str:

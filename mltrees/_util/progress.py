@@ -2,14 +2,17 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 PATIENCE = 1.5
 """Seconds of work before a bar appears."""
 
 STEPS = 1000
+
+Item = TypeVar("Item")
 
 bars_wanted = ContextVar("bars_wanted", default=False)
 
@@ -42,3 +45,11 @@ def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
         yield advance
         if bar is not None:
             advance(total)
+
+
+def tracked(label: str, items: Collection[Item]) -> Iterator[Item]:
+    """The items, with `progress` through them."""
+    with progress(label, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -5,6 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from mltrees._util.formulas import Atom, Function, Log, Ratio, Square
+from mltrees._util.progress import tracked
 from mltrees.teach.document.blocks import (
     Block,
     Equation,
@@ -51,7 +52,8 @@ def _block(block: Block, level: int) -> str:
             inside = _blocks(blocks, level + 1)
             return f"<details><summary>{escape(title)}</summary>{inside}</details>"
         case Section(title, blocks):
-            return f"<h{level}>{escape(title)}</h{level}>\n{_blocks(blocks, level + 1)}"
+            inside = _blocks(tracked("Writing", blocks), level + 1)
+            return f"<h{level}>{escape(title)}</h{level}>\n{inside}"
         case Paragraph(text, strong):
             return f"<p><b>{escape(text)}</b></p>" if strong else f"<p>{escape(text)}</p>"
         case Equation(name):

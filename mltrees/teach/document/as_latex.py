@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from mltrees._util.formulas import Atom, Function, Log, Ratio, Square
+from mltrees._util.progress import tracked
 from mltrees.draw import tex
 from mltrees.draw.latex import forest_picture
 from mltrees.draw.style import Style
@@ -42,7 +43,7 @@ DOCUMENT = r"""\documentclass[10pt,a4paper]{article}
 
 def write(document: Section) -> str:
     title = rf"{{\LARGE\bfseries {_text(document.title)}\par}}\medskip"
-    body = "\n\n".join([title, *_blocks(document.blocks, 0)])
+    body = "\n\n".join([title, *_blocks(tracked("Writing", document.blocks), 0)])
     tex.note_foreign_letters(
         body, r"once \setmainfont in the preamble names a font with these letters"
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mltrees._util.progress import tracked
 from mltrees.teach.document.as_latex import formula
 from mltrees.teach.document.blocks import Block, Equation, Paragraph, Picture, Section, Steps, Table
 
@@ -34,7 +35,7 @@ def _blocks(block: Block, level: int) -> Iterator[str]:
     match block:
         case Section(title, blocks):
             yield f"{'#' * level} {escape(title)}"
-            for inner in blocks:
+            for inner in tracked("Writing", blocks):
                 yield from _blocks(inner, level + 1)
         case Paragraph(text, strong):
             yield f"**{escape(text)}**" if strong else escape(text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mltrees._util.formulas import Atom, Function, Log, Ratio, Square
+from mltrees._util.progress import tracked
 from mltrees._util.terminal import WIDTH, aligned, width, wrap
 from mltrees.teach.document.blocks import (
     Block,
@@ -50,7 +51,7 @@ def _lines(block: Block, level: int, room: int) -> Iterator[str]:
 
 def _parted(blocks: Sequence[Block], level: int, room: int) -> Iterator[str]:
     """The blocks with an empty line between them, but for those that are read as one."""
-    for previous, block in zip([None, *blocks], blocks, strict=False):
+    for previous, block in zip([None, *blocks], tracked("Writing", blocks), strict=False):
         alike = type(previous) is type(block) and isinstance(block, Equation | Paragraph)
         if isinstance(block, Section) or not (alike or previous is None):
             yield ""

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.formulas import amount
 from mltrees._util.messages import InputError, plural
+from mltrees._util.progress import tracked
 from mltrees._util.text import spell_word
 from mltrees.formats.registry import DOCUMENT_EXTENSIONS, format_of
 from mltrees.learn.fit import Fit
@@ -106,7 +107,7 @@ class Explanation(Typeset):
 
     def sections(self) -> Iterator[Block]:
         """A section for each node, and what follows them."""
-        for node in self.nodes:
+        for node in tracked("Wording", self.nodes):
             most_worked = WORKED_BELOW if node.depth else WORKED_AT_THE_ROOT
             yield node_section(self._terms, node, most_worked if self._is_brief else None)
         if self._pruning and self._is_overview:

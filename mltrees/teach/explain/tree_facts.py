@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mltrees._util.progress import progress
 from mltrees.learn.fit import Fit
 from mltrees.learn.node import rows_at, search_together
 from mltrees.learn.pruning.pessimistic import estimated_errors
@@ -116,10 +117,12 @@ class TreeFacts:
         """The facts of these nodes. Asking for many at once is far quicker than one by one."""
         origins = self.fit.pruning.origin[np.array(numbers, np.intp) - 1]
         workings = {}
-        for level in rows_at(self.training, self.fit.grown, origins):
-            search_together(level.values())
-            for index, rows in level.items():
-                workings[index] = working_at(rows, most_attributes, self.show_rows)
+        with progress("Working out", len(origins)) as advance:
+            for level in rows_at(self.training, self.fit.grown, origins):
+                search_together(level.values())
+                for index, rows in level.items():
+                    workings[index] = working_at(rows, most_attributes, self.show_rows)
+                    advance(1)
         return [
             self._facts(number - 1, origin, workings[origin])
             for number, origin in zip(numbers, origins.tolist(), strict=True)

@@ -14,6 +14,7 @@ from mltrees.cli.options import (
     growing_options,
     json_option,
     reading_options,
+    test_option,
     valid_option,
 )
 from mltrees.cli.shell import announce, echo
@@ -82,7 +83,7 @@ def explain(
 @click.command()
 @click.argument("data")
 @file_option("The page to write: .html.", required=True)
-@click.option("--test", metavar="DATA", help="Score the tree on these rows.")
+@test_option
 @click.option("--cv", type=int, metavar="K", help="Score by stratified K-fold cross-validation.")
 @click.option("--no-rows", is_flag=True, help="Leave the data rows out of the page.")
 @growing_options

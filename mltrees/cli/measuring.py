@@ -11,6 +11,7 @@ from mltrees.cli.options import (
     growing_options,
     json_option,
     reading_options,
+    test_option,
     valid_option,
 )
 from mltrees.cli.shell import announce, echo, echo_json
@@ -18,7 +19,7 @@ from mltrees.cli.shell import announce, echo, echo_json
 
 @click.command()
 @click.argument("data")
-@click.option("--test", metavar="DATA", help="Grow on DATA, and score on these rows.")
+@test_option
 @click.option("--cv", type=int, metavar="K", help="Stratified K-fold cross-validation.")
 @click.option("--model", metavar="MODEL", help="Score this saved tree on DATA; grow nothing.")
 @click.option("--positive", metavar="CLASS", help="Also give TP, FN, FP and TN for this class.")
@@ -67,7 +68,7 @@ def evaluate(
 @click.command()
 @click.argument("data")
 @click.option("--valid", metavar="DATA", help="Validation rows, to score and to prune with.")
-@click.option("--test", metavar="DATA", help="Test rows, to score only.")
+@test_option
 @files_option("Write to this file: .csv, or a plot as .png, .svg or .pdf.")
 @growing_options
 @reading_options

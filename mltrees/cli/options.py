@@ -129,6 +129,10 @@ valid_option = click.option(
     "--valid", metavar="DATA", help="Validation rows for greedy and bottom-up pruning."
 )
 
+test_option = click.option(
+    "--test", metavar="DATA|SHARE", help="Rows to score on, or a share of DATA to hold out: 0.3."
+)
+
 
 def _columns(name: str, text: str) -> Decorator:
     return click.option(name, metavar="COLUMNS", multiple=True, help=text)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mltrees._util.arrays import Array, Ints
+from mltrees._util.arrays import Array, Bools, Ints
 from mltrees._util.messages import InputError, plural
 
 
@@ -18,10 +18,25 @@ def stratified_folds(labels: Array, count: int, seed: int) -> Ints:
             f"cannot deal {plural(len(labels), 'row')} into {plural(count, 'fold')}; "
             "there must be at least 2 folds, and a row for each"
         )
+    return _dealing_order(labels, seed) % count
+
+
+def stratified_share(labels: Array, share: float, seed: int) -> Bools:
+    """Which rows are in a sample that has this share of every class, to within one row.
+
+    >>> labels = np.repeat([0, 1], [20, 10])
+    >>> np.bincount(labels[stratified_share(labels, 0.3, seed=0)]).tolist()
+    [6, 3]
+    """
+    taken_so_far = np.floor(np.arange(len(labels) + 1) * share + 0.5)
+    return (np.diff(taken_so_far) > 0)[_dealing_order(labels, seed)]
+
+
+def _dealing_order(labels: Array, seed: int) -> Ints:
+    """Each row's place once the rows are shuffled, and then sorted by class."""
     if labels.dtype.kind == "f":  # Numbers are stratified by their tenths.
         labels = labels.argsort(kind="stable").argsort() * 10 // len(labels)
     shuffled = np.random.default_rng(seed).permutation(len(labels))
-    by_class = shuffled[labels[shuffled].argsort(kind="stable")]
-    folds = np.empty(len(labels), np.intp)
-    folds[by_class] = np.arange(len(labels)) % count
-    return folds
+    places = np.empty(len(labels), np.intp)
+    places[shuffled[labels[shuffled].argsort(kind="stable")]] = np.arange(len(labels))
+    return places

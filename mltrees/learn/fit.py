@@ -1,14 +1,16 @@
 """From a user's arguments to a finished tree: read the rows, grow, prune."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, Self
+from dataclasses import dataclass, replace
+from numbers import Real
+from pathlib import Path
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 
 from mltrees._util.messages import InputError, note, plural
 from mltrees.data.dataset import Dataset
-from mltrees.data.folds import stratified_folds
+from mltrees.data.folds import stratified_folds, stratified_share
 from mltrees.data.keywords import Reading, for_other_files
 from mltrees.data.loading import (
     Source,
@@ -133,6 +135,26 @@ class Inputs:
             return load_part(self.data, part)
         return load_rows(source, self.data.schema, labelled=True, **for_other_files(self.reading))
 
+    def train_and_test(self, test: "Source | float | None") -> tuple[Self, Dataset | None]:
+        """What is left to grow on, and the test rows: those given, or a share that is held out.
+
+        >>> inputs, test = Inputs.read("iris", {}).train_and_test(0.3)
+        >>> len(inputs.data), len(test)
+        (105, 45)
+        """
+        share, seed = _as_share(test), self.options.seed
+        if share is None:
+            return self, self.rows(cast("Source | None", test), "test")
+        held_out = stratified_share(self.data.labels, share, seed)
+        if held_out.all() or not held_out.any():
+            raise InputError(
+                f"--test {test} of {plural(len(self.data), 'row')} leaves none to "
+                f"{'grow' if held_out.all() else 'test'} on; choose another share"
+            )
+        name = f"{plural(int(held_out.sum()), 'row')} held out (seed {seed})"
+        rows = replace(self.data.take(held_out), origin=replace(self.data.origin, name=name))
+        return replace(self, data=self.data.take(~held_out)), rows
+
     def pruning_rows(self, source: "Source | None") -> Dataset | None:
         """The validation rows, where they are wanted for nothing but pruning."""
         if self.options.prune in NEED_VALIDATION:
@@ -140,6 +162,20 @@ class Inputs:
         if source is not None:
             raise InputError("--valid needs --prune greedy, bottom-up or pre")
         return None
+
+
+def _as_share(test: object) -> float | None:
+    """The share that `0.3`, "0.3" or "30%" stands for; None for a table or a file's name."""
+    if not isinstance(test, str | Real) or Path(str(test)).is_file():
+        return None
+    try:
+        share = float(test.removesuffix("%") if isinstance(test, str) else test)
+    except ValueError:
+        return None
+    share /= 100 if str(test).endswith("%") else 1
+    if not 0 < share < 1:
+        raise InputError(f"--test takes a table, or a share between 0 and 1 like 0.3, not {test}")
+    return share
 
 
 def sort_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -98,7 +98,7 @@ def curve(
     data: Source,
     *,
     valid: "Source | None" = None,
-    test: "Source | None" = None,
+    test: "Source | float | None" = None,
     **keywords: Unpack[Building],
 ) -> Curves:
     """Grow a tree, prune it if asked, and follow its accuracy all the way.
@@ -106,16 +106,15 @@ def curve(
     Args:
         data: The training rows: whatever `load` takes.
         valid: Validation rows; by default a bundled set's own, or those that pruning holds out.
-        test: Test rows; by default a bundled set's own.
+        test: Test rows, or the share of `data` to hold out; by default a bundled set's own.
         keywords: The reading and growing options of `build`.
 
     >>> nodes, accuracies = curve("golf").growth
     >>> nodes.tolist(), accuracies["train"].round(2).tolist()
     ([1, 4, 6, 8], [0.64, 0.71, 0.86, 1.0])
     """
-    inputs = Inputs.read(data, keywords)
-    valid_rows, test_rows = inputs.rows(valid, "valid"), inputs.rows(test, "test")
-    return Curves.of(fit(inputs.data, inputs.options, valid_rows), test_rows)
+    inputs, test_rows = Inputs.read(data, keywords).train_and_test(test)
+    return Curves.of(fit(inputs.data, inputs.options, inputs.rows(valid, "valid")), test_rows)
 
 
 def growth_curve(tree: Tree, tables: Mapping[str, Dataset]) -> Curve:

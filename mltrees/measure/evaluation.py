@@ -139,7 +139,7 @@ class Evaluation(Confusion):
 def evaluate(
     data: Source,
     *,
-    test: "Source | None" = None,
+    test: "Source | float | None" = None,
     cv: int | None = None,
     model: DecisionTree | PathLike | None = None,
     valid: "Source | None" = None,
@@ -153,7 +153,7 @@ def evaluate(
 
     Args:
         data: The rows to grow on or, with `model`, to score: whatever `load` takes.
-        test: Labelled rows to score.
+        test: Labelled rows to score, or the share of `data` to hold out, such as 0.3.
         cv: The number of folds for stratified cross-validation; `seed` deals them.
         model: A tree, or its file. A bundled set with a test part is scored on that part.
         valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
@@ -175,10 +175,10 @@ def evaluate(
     valid_rows = inputs.pruning_rows(valid)
     sources = table.origin.files + (valid_rows.origin.files if valid_rows else ())
 
-    if cv is None and (rows := inputs.rows(test, "test")) is not None:
-        tree = fit(table, options, valid_rows).tree
-        return _of_tree(tree, rows, positive, sources)
     if cv is None:
+        inputs, rows = inputs.train_and_test(test)
+        if rows is not None:
+            return _of_tree(fit(inputs.data, options, valid_rows).tree, rows, positive, sources)
         cv = min(FOLDS, len(table))
         if cv > 1:
             note(f"there are no test rows, so this is --cv {cv}; --test names some")

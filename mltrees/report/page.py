@@ -50,7 +50,7 @@ def write_report(
     data: Source,
     path: PathLike,
     *,
-    test: "Source | None" = None,
+    test: "Source | float | None" = None,
     cv: int | None = None,
     valid: "Source | None" = None,
     rows: bool = True,
@@ -61,7 +61,7 @@ def write_report(
     Args:
         data: The rows to grow on: whatever `load` takes.
         path: The file to write, ending in `.html`.
-        test: Labelled rows to score the tree on; by default a bundled set's own.
+        test: Labelled rows to score on, or a share to hold out; by default a bundled set's own.
         cv: The number of folds to cross-validate with; 10 if there are no test rows.
         valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
         rows: Whether the page carries the training rows.
@@ -70,10 +70,10 @@ def write_report(
     files = [source for source in (data, test, valid) if isinstance(source, str | Path)]
     check_outputs([path], files, (".html", ".htm"))
     check_one_way(test=test, cv=cv)
-    inputs = Inputs.read(data, keywords)
+    whole = Inputs.read(data, keywords)
+    inputs, test_rows = whole.train_and_test(test)
     growing = inputs.options.keywords()
     valid_rows = inputs.pruning_rows(valid)
-    test_rows = inputs.rows(test, "test")
     tree = build(inputs.data, valid=valid_rows, **growing)
     fit = tree.fit
     assert fit is not None
@@ -86,7 +86,10 @@ def write_report(
     given = {**inputs.reading, **growing, "valid": valid}
     how = {"test": test, "cv": cv, "rows": None if rows else False, "output": path}
     evaluation = _evaluation(inputs, fit, valid_rows, test_rows, cv)
-    row_count, packs = _packs(fit, _explain_commands(fit, data, given), rows)
+    commands = _explain_commands(fit, data, given)
+    if inputs is not whole:  # No command explains a tree that was grown on a part of the rows.
+        commands = [None, None]
+    row_count, packs = _packs(fit, commands, rows)
     checks = inputs.rows(None, "valid") if fit.valid is None else fit.valid
     page = _filled(
         name=file_name(inputs.data.origin.name),
@@ -216,7 +219,7 @@ def file_name(source: object) -> str:
 def _option(name: str, value: Any) -> Iterator[str]:
     if value is None or (name == "keep_case" and not value):
         return
-    if name in FILE_OPTIONS:
+    if name in FILE_OPTIONS and not isinstance(value, float):
         value = file_name(value)
     is_single = isinstance(value, str) or not hasattr(value, "__iter__")
     items = [value] if is_single else value

@@ -22,11 +22,13 @@ from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.fit import Building, Fit, Inputs, fit
 from mltrees.learn.options import Growing, Options
 from mltrees.tree import routing
+from mltrees.tree.decisions import Decision
 from mltrees.tree.routing import describe_paths
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
     from mltrees.teach.explain.explanation import Explanation, Nodes
     from mltrees.tree.node import Node
@@ -116,17 +118,30 @@ class DecisionTree:
         shares = totals / totals.sum() if totals.sum() > TOLERANCE * costs[0] else totals * 0.0
         return pd.Series(shares, index=self.flat.schema.names, name="importance")
 
-    def predict(self, rows: Source, **reading: Unpack[Reading]) -> NDArray[Any]:
+    def predict(
+        self,
+        rows: Source,
+        *,
+        positive: object = None,
+        threshold: float | None = None,
+        **reading: Unpack[Reading],
+    ) -> NDArray[Any]:
         """The class or the number of each row, in order. Columns are matched by name.
 
         A row with a missing or unseen value goes down every branch, and the leaves vote.
+        With a `threshold`, the `positive` class wins just where it has that share of the votes.
 
         >>> import mltrees
         >>> day = {"outlook": "Rainy", "humidity": "High", "windy": None, "temperature": "Hot"}
         >>> mltrees.build("golf").predict([day]).tolist()
         ['No']
         """
-        labels = routing.predict(self.flat, self._cells(rows, reading))
+        if decision := Decision.of(self.flat.schema.classes, positive, threshold):
+            labels = decision.winners(routing.predict_proba(self.flat, self._cells(rows, reading)))
+        elif positive is not None:
+            raise InputError("--positive changes no prediction without --threshold")
+        else:
+            labels = routing.predict(self.flat, self._cells(rows, reading))
         if self.flat.schema.is_regression:
             return labels
         is_text = self.flat.schema.class_type == "text"
@@ -143,6 +158,64 @@ class DecisionTree:
         shares = routing.predict_proba(self.flat, self._cells(rows, reading))
         index = rows.index if isinstance(rows, pd.DataFrame) else None
         return pd.DataFrame(shares, index=index, columns=list(self.classes), copy=False)
+
+    def leaves(self, rows: Source, **reading: Unpack[Reading]) -> "pd.Series[int]":
+        """Each row's leaf, by its node number; missing for a row that is shared among several.
+
+        >>> import mltrees
+        >>> mltrees.build("golf").leaves("golf").tolist()[:4]
+        [8, 8, 3, 6]
+        """
+        import pandas as pd
+
+        leaves = routing.leaves(self.flat, self._cells(rows, reading))
+        numbers = pd.arrays.IntegerArray(leaves + 1, leaves == routing.SHARED)
+        return pd.Series(
+            numbers, rows.index if isinstance(rows, pd.DataFrame) else None, name="node"
+        )
+
+    def score(self, rows: Source, y: Any = None, **reading: Unpack[Reading]) -> float:
+        """The accuracy or, for regression, R² on rows that hold their labels or have them in `y`.
+
+        >>> import mltrees
+        >>> mltrees.build("iris", max_depth=2).score("iris")
+        0.96
+        """
+        schema = self.flat.schema
+        data = load_rows(_labelled(rows, y, schema.target), schema, labelled=True, **reading)
+        predictions = routing.predict(self.flat, data.cells)
+        return self.flat.target.score(data.labels, predictions, data.row_weights)
+
+    def rules(self) -> "pd.DataFrame":
+        """A row for each leaf, by node number: its rule, prediction, support and accuracy or sd."""
+        from mltrees.formats.rules import to_frame
+
+        return to_frame(self.flat)
+
+    def plot_importances(self) -> "Figure":
+        """`feature_importances` as a matplotlib figure."""
+        from mltrees.draw.tree_plots import importance_plot
+
+        return importance_plot(self.feature_importances.to_dict())
+
+    def plot_partition(
+        self,
+        rows: "Source | None" = None,
+        *,
+        x: str | None = None,
+        y: str | None = None,
+        **reading: Unpack[Reading],
+    ) -> "Figure":
+        """The tree's regions over two attributes, by default the first two that it tests.
+
+        The dots are these labelled `rows`, or else the training rows if the tree holds them.
+        """
+        from mltrees.draw.tree_plots import partition_plot
+
+        data = self.fit.data if self.fit else None
+        if rows is not None:
+            data = load_rows(rows, self.flat.schema, labelled=True, **reading)
+        return partition_plot(self.flat, data, x, y)
 
     def why(self, rows: Source, **reading: Unpack[Reading]) -> list[str]:
         """Each row's path to its leaf, in words.
@@ -182,7 +255,7 @@ class DecisionTree:
         return Explanation(fitted, node, self.sources)
 
     def format(self, form: str = "text", **drawing: Unpack[Drawing]) -> str:
-        """The tree as text, tree, rules, dict, json, adult, mermaid, python, dot or latex."""
+        """The tree as text, tree, rules, dict, json, adult, mermaid, python, sql, dot or latex."""
         return registry.write_tree(self.flat, form, self._keywords, self._style(drawing))
 
     def picture(self, kind: str = "svg", **drawing: Unpack[Drawing]) -> bytes:
@@ -229,6 +302,7 @@ class DecisionTree:
 
 def build(
     data: Source,
+    y: Any = None,
     *,
     valid: "Source | None" = None,
     sample_weight: ArrayLike | None = None,
@@ -238,6 +312,7 @@ def build(
 
     Args:
         data: A Dataset, or whatever `load` takes: a bundled set's name, a path or a DataFrame.
+        y: The rows' labels, in order, if `data` is a table in memory that lacks them.
         valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
         sample_weight: How much each row counts.
         keywords: The command line's reading and growing options, such as `target="play"`,
@@ -246,7 +321,11 @@ def build(
     >>> print(build("iris", preset="cart", max_depth=1).root.children[0].counts)
     {'Iris-setosa': 50.0}
     """
-    inputs = Inputs.read(data, keywords)
+    if y is not None:
+        if keywords.get("target") is not None:
+            raise InputError("y and target= both give the target; choose one")
+        keywords["target"] = -1
+    inputs = Inputs.read(_labelled(data, y), keywords)
     table = inputs.data if sample_weight is None else _weighted(inputs.data, sample_weight)
     rows = inputs.pruning_rows(valid)
     fitted = fit(table, inputs.options, rows)
@@ -264,6 +343,14 @@ def load_tree(path: PathLike) -> DecisionTree:
         return DecisionTree(tree, Options.of(**known), sources=(Path(path),))
     except InputError as error:
         raise InputError(f"{path}, in its options: {error}") from None
+
+
+def _labelled(rows: Source, y: Any, name: str | None = None) -> Source:
+    if y is None:
+        return rows
+    from mltrees.data.readers.memory import with_labels
+
+    return with_labels(rows, y, name)
 
 
 def _weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:

@@ -56,7 +56,7 @@ def main(trainfile: str) -> None:
     deals, grid, results = list(deal(mltrees.load(trainfile, target=-1))), list(settings()), []
     with progress("Cross-validating", len(grid)) as advance:
         for setting in grid:
-            trials = [
+            trials: list[Any] = [
                 mltrees.evaluate(train, valid=valid, test=fold, prune="greedy", **setting)
                 for train, valid, fold in deals
             ]

@@ -12,6 +12,7 @@ from mltrees.cli.options import (
     json_option,
     reading_options,
     test_option,
+    threshold_option,
     valid_option,
 )
 from mltrees.cli.shell import announce, echo, echo_json
@@ -23,8 +24,11 @@ from mltrees.cli.shell import announce, echo, echo_json
 @click.option("--cv", type=int, metavar="K", help="Stratified K-fold cross-validation.")
 @click.option("--model", metavar="MODEL", help="Score this saved tree on DATA; grow nothing.")
 @click.option("--positive", metavar="CLASS", help="Also give TP, FN, FP and TN for this class.")
+@threshold_option
 @json_option
-@files_option("Also plot the confusion matrix: .png, .svg or .pdf.")
+@files_option("Plot the confusion matrix, or predicted against actual: .png, .svg or .pdf.")
+@click.option("--roc", type=Path, metavar="FILE", help="Plot the ROC curve.")
+@click.option("--precision-recall", type=Path, metavar="FILE", help="Plot precision by recall.")
 @growing_options
 @valid_option
 @reading_options
@@ -34,35 +38,44 @@ def evaluate(
     cv: int | None,
     model: str | None,
     positive: str | None,
+    threshold: float | None,
     as_json: bool,
     files: tuple[Path, ...],
+    roc: Path | None,
+    precision_recall: Path | None,
     valid: str | None,
     growing: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
-    """Give the confusion matrix, accuracy, precision, recall and F1.
+    """Score a tree beside a baseline: accuracy, F1 and AUC, or RMSE and R2.
 
     Without --test, --cv or --model, a bundled set's own test part is scored, or else --cv is 10.
 
     \b
     Examples:
       mltrees evaluate adult --preset c45 --positive '>50K'
-      mltrees evaluate my.csv --cv 5 -o confusion.png
+      mltrees evaluate my.csv --test 0.3 -o confusion.png --roc roc.png
       mltrees evaluate test.csv --model tree.json
     """
     from mltrees.measure import evaluation
 
-    check_outputs(files, (data, test, model, valid), PLOT_SUFFIXES)
+    curves = {"roc": roc, "precision-recall": precision_recall}
+    outputs = [*files, *filter(None, curves.values())]
+    check_outputs(outputs, (data, test, model, valid), PLOT_SUFFIXES)
+    rows: dict[str, Any] = {"test": test, "cv": cv, "model": model, "valid": valid}
     result = evaluation.evaluate(
-        data, test=test, cv=cv, model=model, valid=valid, positive=positive, **reading, **growing
+        data, positive=positive, threshold=threshold, **rows, **reading, **growing
     )
+    for kind, path in curves.items():
+        if path:
+            result.save(path, kind=kind)
     if files:
         result.save(*files)
     if as_json:
         echo_json(result.to_dict())
     else:
         echo(result)
-    announce(*files)
+    announce(*outputs)
 
 
 @click.command()

@@ -37,7 +37,7 @@ def option_group(keyword: str, *options: Decorator) -> Decorator:
     return decorate
 
 
-def files_option(text: str) -> Decorator:
+def files_option(text: str, required: bool = False) -> Decorator:
     """A repeatable `-o FILE`, which reaches the command as `files`."""
     return click.option(
         "-o",
@@ -45,6 +45,7 @@ def files_option(text: str) -> Decorator:
         "files",
         type=Path,
         multiple=True,
+        required=required,
         metavar="FILE",
         help=f"{text} Can be repeated.",
     )
@@ -131,6 +132,13 @@ valid_option = click.option(
 
 test_option = click.option(
     "--test", metavar="DATA|SHARE", help="Rows to score on, or a share of DATA to hold out: 0.3."
+)
+
+threshold_option = click.option(
+    "--threshold",
+    type=float,
+    metavar="SHARE",
+    help="Predict the --positive class wherever it has this share of the votes.",
 )
 
 

@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ from mltrees.draw.bars import BARS_WIDTH, ValueCounts, arrange_panels, class_gro
 from mltrees.draw.lettering import ems, shorten, spell_rows
 
 FONT_SIZE = 9
-DPI = 200
+DPI, SCREEN_DPI = 200, 110
 NAME_ROOM = 14
 """The longest name, in ems."""
 
@@ -46,6 +47,7 @@ FONTS = (
 UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 DASHES = ("-", "--", "-.", ":")
 MAX_MARKED_POINTS = 25
+MAX_VECTOR_DOTS = 2000
 MAX_NUMBERED_CLASSES, MAX_NAMED_CLASSES = 30, 120
 
 
@@ -69,8 +71,8 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
         _stacked_bars(figure.add_axes(tuple(place)), table, values, groups.colours)
     swatches = [Patch(color=colour) for colour in groups.colours]
     title = shorten(data.schema.target, NAME_ROOM)
-    _add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row(size[0]), title=title)
-    return _finished(figure)
+    add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row(size[0]), title=title)
+    return finished(figure)
 
 
 def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike]]]) -> Figure:
@@ -104,8 +106,8 @@ def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike
     row[0].set_ylim(low, min(high, 1 + (1 - low) / 20))  # No ticks past 100%.
     row[0].yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
     row[0].yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
-    _add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
-    return _finished(figure)
+    add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
+    return finished(figure)
 
 
 def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
@@ -136,7 +138,7 @@ def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
             axes.text(predicted, true, text, color=ink, ha="center", va="center", in_layout=False)
     scale = figure.colorbar(image, format=PercentFormatter(1), aspect=side / 0.12, pad=0.1 / side)
     scale.set_label("share of the true class")
-    return _finished(figure)
+    return finished(figure)
 
 
 def figure_bytes(figure: Figure, path: PathLike) -> bytes:
@@ -185,7 +187,7 @@ def _count_along(axes: Axes, ticks: int) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _add_legend(
+def add_legend(
     figure: Figure, handles: Sequence[Artist], names: Sequence[str], **settings: Any
 ) -> None:
     # The names go in afterwards, since matplotlib drops one that starts with an underscore.
@@ -196,8 +198,21 @@ def _add_legend(
         text.set_text(name)
 
 
-def _finished(figure: Figure) -> Figure:
+def dots(count: int) -> dict[str, Any]:
+    """How to scatter so many rows: the more there are, the smaller and fainter."""
+    crowding = max(count / 200, 1)
+    return {
+        "s": max(22 / crowding**0.5, 2.5),
+        "linewidths": 0,
+        "alpha": max(0.9 / crowding**0.15, 0.4),
+        "rasterized": count > MAX_VECTOR_DOTS,
+    }
+
+
+def finished(figure: Figure) -> Figure:
     """The figure with all its text in our font, and never read as mathematics."""
+    # Jupyter knows how to show a figure only once pyplot has been used.
+    vars(figure)["_repr_png_"] = partial(_for_notebook, figure)
     installed = set(get_font_names())
     family = [font for font in FONTS if font in installed]
     for axes in figure.axes:
@@ -208,3 +223,7 @@ def _finished(figure: Figure) -> Figure:
         text.set_parse_math(False)
         text.set_usetex(False)
     return figure
+
+
+def _for_notebook(figure: Figure) -> tuple[bytes, dict[str, int]]:
+    return figure_bytes(figure, "plot.png"), {"width": round(figure.get_figwidth() * SCREEN_DPI)}

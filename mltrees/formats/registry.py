@@ -23,6 +23,7 @@ MODULES = {
     "adult": "adult",
     "mermaid": "mermaid",
     "python": "python",
+    "sql": "sql",
 }
 
 FORMATS = (*MODULES, "dot", "latex")
@@ -37,6 +38,7 @@ EXTENSIONS = {
     ".adult": "adult",
     ".mmd": "mermaid",
     ".py": "python",
+    ".sql": "sql",
     ".dot": "dot",
     ".gv": "dot",
     ".tex": "latex",

@@ -204,6 +204,12 @@ def flag(name: str) -> str:
     return "--" + name.strip("_").replace("_", "-")
 
 
+def check_not_growing(keywords: Mapping[str, Any]) -> None:
+    """Refuse options that were given beside a finished tree."""
+    if given := [flag(name) for name, value in keywords.items() if value is not None]:
+        raise InputError(f"--model is already grown, so it takes no {listing(given)}")
+
+
 def as_arguments(name: str, value: object) -> list[str]:
     """The words that set an option on the command line.
 

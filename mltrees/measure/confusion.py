@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from mltrees._util.arrays import Floats, Ints
-from mltrees._util.messages import InputError, listing
+from mltrees._util.messages import InputError
 from mltrees._util.terminal import WIDTH, aligned, width
 from mltrees._util.text import printable, spell_ratio, spell_weight
+from mltrees.tree.decisions import check_positive
 
 
 class Scores(NamedTuple):
@@ -78,7 +79,10 @@ class Confusion:
         return cls(names, count_pairs(rows, columns, len(names)), positive)
 
     def __str__(self) -> str:
-        return _as_text(self)
+        names = list(map(printable, self.classes))
+        counts = _matrix if len(names) <= MAX_COLUMNS else _mistakes
+        summary = "\n".join(f"{name:<12}{figure}" for name, figure in self._summary().items())
+        return "\n\n".join([counts(self, names), summary, _by_class(self, names)])
 
     def __repr__(self) -> str:
         right, total = spell_weight(self.right), spell_weight(self.total)
@@ -101,6 +105,12 @@ class Confusion:
     @property
     def error(self) -> float | None:
         return _ratio(max(self.total - self.right, 0), self.total)
+
+    @property
+    def kappa(self) -> float | None:
+        """Cohen's: how far accuracy has come towards 1, from what chance would give."""
+        by_chance = float(self.matrix.sum(axis=0) @ self.matrix.sum(axis=1))
+        return _ratio(self.right * self.total - by_chance, self.total**2 - by_chance)
 
     @cached_property
     def outcomes(self) -> dict[str, Outcomes]:
@@ -136,15 +146,16 @@ class Confusion:
         """Every figure, as plain data for JSON."""
         return {
             "classes": list(self.classes),
-            "matrix": [list(map(_plain, row)) for row in self.matrix.tolist()],
-            "total": _plain(self.total),
+            "matrix": [list(map(plain, row)) for row in self.matrix.tolist()],
+            "total": plain(self.total),
             "accuracy": self.accuracy,
             "error": self.error,
+            "kappa": self.kappa,
             "positive": self.positive,
             **self._headline._asdict(),
             "macro": self.macro._asdict(),
             "by_class": {
-                name: dict(zip(counts._fields, map(_plain, counts), strict=True))
+                name: dict(zip(counts._fields, map(plain, counts), strict=True))
                 | counts.scores._asdict()
                 for name, counts in self.outcomes.items()
             },
@@ -154,6 +165,22 @@ class Confusion:
     def _headline(self) -> Scores:
         return self.macro if self.positive is None else self.by_class[self.positive]
 
+    def _summary(self) -> dict[str, str]:
+        """The lines under the matrix."""
+        wrong = max(self.total - self.right, 0)
+        lines = {
+            "N": spell_weight(self.total),
+            "accuracy": f"{spell_ratio(self.accuracy)}  ({spell_weight(self.right)} right)",
+            "error rate": f"{spell_ratio(self.error)}  ({spell_weight(wrong)} wrong)",
+        }
+        if self.positive is not None:
+            outcomes = self.outcomes[self.positive]
+            counts = [f"{name.upper()} {spell_weight(n)}" for name, n in outcomes._asdict().items()]
+            lines["positive"] = f"{printable(self.positive)}  ({', '.join(counts)})"
+            scores = map(spell_ratio, outcomes.scores)
+            lines |= zip(("precision", "recall", "F1"), scores, strict=True)
+        return lines
+
 
 def count_pairs(
     actual: Ints, predicted: Ints, class_count: int, weights: Floats | None = None
@@ -161,11 +188,6 @@ def count_pairs(
     """The matrix for rows with these class codes."""
     cells = np.bincount(actual.astype(np.intp) * class_count + predicted, weights, class_count**2)
     return cells.reshape(class_count, class_count).astype(float)
-
-
-def check_positive(positive: str | None, classes: Sequence[str]) -> None:
-    if positive is not None and positive not in classes:
-        raise InputError(f"--positive {positive!r} is not a class; choose from {listing(classes)}")
 
 
 def _ratio(part: float, whole: float) -> float | None:
@@ -177,7 +199,8 @@ def _mean(terms: list[float | None]) -> float | None:
     return fmean(known) if terms and len(known) == len(terms) else None
 
 
-def _plain(weight: float) -> float:
+def plain(weight: float) -> float:
+    """A count for JSON: with no point, if it is whole."""
     return int(weight) if weight.is_integer() else weight
 
 
@@ -185,13 +208,6 @@ MAX_COLUMNS = 30
 """With more classes no terminal could show the matrix, so the commonest mistakes stand for it."""
 
 MISTAKES_SHOWN = 20
-
-
-def _as_text(confusion: Confusion) -> str:
-    names = list(map(printable, confusion.classes))
-    counts = _matrix if len(names) <= MAX_COLUMNS else _mistakes
-    parts = [counts(confusion, names), _summary(confusion), _by_class(confusion, names)]
-    return "\n\n".join(parts)
 
 
 def _matrix(confusion: Confusion, names: list[str]) -> str:
@@ -227,21 +243,6 @@ def _mistakes(confusion: Confusion, names: list[str]) -> str:
     ]
     heading = f"The matrix of {len(names):,} classes is too wide to show; --json gives it."
     return "\n".join([heading, "The commonest mistakes:", aligned(rows)]) if rows else heading
-
-
-def _summary(confusion: Confusion) -> str:
-    wrong = max(confusion.total - confusion.right, 0)
-    lines = [
-        ("N", spell_weight(confusion.total)),
-        ("accuracy", f"{spell_ratio(confusion.accuracy)}  ({spell_weight(confusion.right)} right)"),
-        ("error rate", f"{spell_ratio(confusion.error)}  ({spell_weight(wrong)} wrong)"),
-    ]
-    if confusion.positive is not None:
-        outcomes = confusion.outcomes[confusion.positive]
-        counts = [f"{name.upper()} {spell_weight(n)}" for name, n in outcomes._asdict().items()]
-        lines.append(("positive", f"{printable(confusion.positive)}  ({', '.join(counts)})"))
-        lines += zip(("precision", "recall", "F1"), map(spell_ratio, outcomes.scores), strict=True)
-    return "\n".join(f"{name:<12}{figure}" for name, figure in lines)
 
 
 def _by_class(confusion: Confusion, names: list[str]) -> str:

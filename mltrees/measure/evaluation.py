@@ -1,52 +1,118 @@
 """How well a tree does on rows that it has not seen."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
-from statistics import fmean, stdev
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
-from mltrees._util.arrays import Floats
-from mltrees._util.files import PathLike, write_files
-from mltrees._util.messages import InputError, listing, note, plural
+import numpy as np
+
+from mltrees._util.files import PathLike
+from mltrees._util.messages import InputError, note, plural
 from mltrees._util.progress import progress
-from mltrees._util.text import spell_ratio
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
 from mltrees.data.loading import Source, load_part, load_rows
+from mltrees.data.schema import Schema
 from mltrees.learn.fit import Building, Inputs, fit, sort_keywords
-from mltrees.learn.options import Options, flag
-from mltrees.measure.confusion import Confusion, check_positive, count_pairs
+from mltrees.learn.options import Options, check_not_growing, flag
+from mltrees.measure.results import ClassTrial, Evaluation, NumberTrial, RegressionEvaluation
 from mltrees.model import DecisionTree, load_tree
-from mltrees.tree.routing import predict
+from mltrees.tree.decisions import Decision
 from mltrees.tree.tree import Tree
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+FOLDS = 10
 
 
-class Assessment(NamedTuple):
-    """How one tree did on rows that it had not seen."""
+def evaluate(
+    data: Source,
+    *,
+    test: "Source | float | None" = None,
+    cv: int | None = None,
+    model: DecisionTree | PathLike | None = None,
+    valid: "Source | None" = None,
+    positive: object = None,
+    threshold: float | None = None,
+    **keywords: Unpack[Building],
+) -> Evaluation | RegressionEvaluation:
+    """Measure a tree on rows that it was not grown on.
 
-    nodes: int
-    matrix: Floats
+    Give at most one of `test`, `cv` and `model`. With none, a bundled set's own test part is
+    used, or else 10-fold cross-validation.
 
-    @classmethod
-    def of(cls, tree: Tree, rows: Dataset) -> "Assessment":
-        """Score a tree on labelled rows that are coded by its schema."""
-        predicted = predict(tree, rows.cells)
-        return cls(
-            len(tree), count_pairs(rows.labels, predicted, len(rows.schema.classes), rows.weights)
+    Args:
+        data: The rows to grow on or, with `model`, to score: whatever `load` takes.
+        test: Labelled rows to score, or the share of `data` to hold out, such as 0.3.
+        cv: The number of folds for stratified cross-validation; `seed` deals them.
+        model: A tree, or its file. A bundled set with a test part is scored on that part.
+        valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
+        positive: The class that the result's `precision`, `recall`, `f1` and `auc` speak of.
+        threshold: Predict the positive class wherever it has this share of the votes.
+        keywords: The reading and growing options of `build`.
+
+    >>> result = evaluate("golf", test="golf", max_depth=1, positive="Yes")
+    >>> result.matrix.tolist(), round(result.recall, 4)
+    ([[7.0, 2.0], [2.0, 3.0]], 0.7778)
+    """
+    check_one_way(test=test, cv=cv, model=model)
+    if model is not None:
+        tree, scored = _model_and_rows(model, data, {**keywords, "valid": valid})
+        sources, method = tree.sources + scored.origin.files, scored.origin.name
+        return assess([(tree.flat, scored)], scored.schema, method, positive, threshold, sources)
+
+    inputs, rows = Inputs.read(data, keywords), None
+    if cv is None:
+        inputs, rows = inputs.train_and_test(test)
+    table, options = inputs.data, inputs.options
+    Decision.of(table.schema.classes, positive, threshold)  # To fail before the slow work
+    valid_rows = inputs.pruning_rows(valid)
+    sources = tuple(
+        file for each in (table, valid_rows, rows) if each for file in each.origin.files
+    )
+    if rows is not None:
+        trial = fit(table, options, valid_rows).tree, rows
+        return assess([trial], rows.schema, rows.origin.name, positive, threshold, sources)
+    if cv is None:
+        cv = min(FOLDS, len(table))
+        if cv > 1:
+            note(f"there are no test rows, so this is --cv {cv}; --test names some")
+    folds = cross_validate(table, options, cv, valid_rows)
+    method = f"stratified {cv}-fold cross-validation (seed {options.seed})"
+    return assess(folds, table.schema, method, positive, threshold, sources)
+
+
+def assess(
+    trees_and_rows: Iterable[tuple[Tree, Dataset]],
+    schema: Schema,
+    method: str,
+    positive: object = None,
+    threshold: float | None = None,
+    sources: tuple[Path, ...] = (),
+) -> Evaluation | RegressionEvaluation:
+    """Score each tree on the labelled rows beside it, which have this schema, and sum up."""
+    decision = Decision.of(schema.classes, positive, threshold)
+    how: dict[str, Any] = {"method": method, "sources": sources}
+    if schema.is_regression:
+        numbers = [NumberTrial.of(tree, rows) for tree, rows in trees_and_rows]
+        actual, predicted, weights = (
+            np.concatenate([getattr(trial.residuals, column) for trial in numbers])
+            for column in ("actual", "predicted", "weights")
         )
+        return RegressionEvaluation(
+            actual, predicted, weights, target=schema.target, trials=numbers, **how
+        )
+    trials = [ClassTrial.of(tree, rows, decision) for tree, rows in trees_and_rows]
+    matrix = sum((trial.matrix for trial in trials[1:]), trials[0].matrix)
+    name = None if positive is None else str(positive)
+    return Evaluation(schema.classes, matrix, name, threshold=threshold, trials=trials, **how)
 
 
 def cross_validate(
     data: Dataset, options: Options, count: int, valid: Dataset | None = None
-) -> Iterator[Assessment]:
-    """Hold out each of so many folds in turn; grow and prune on the rest, and score on it."""
+) -> Iterator[tuple[Tree, Dataset]]:
+    """Each of so many folds in turn, after the tree that is grown and pruned on the others."""
     if len(data) < 2:
         raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}; give --test rows")
     if not isinstance(count, Integral) or not 2 <= int(count) <= len(data):
@@ -59,7 +125,7 @@ def cross_validate(
         for fold in range(count):
             with _notes_of_fold(fold):
                 tree = fit(data.take(folds != fold), options, valid).tree
-            yield Assessment.of(tree, data.take(folds == fold))
+            yield tree, data.take(folds == fold)
             advance(1)
 
 
@@ -79,136 +145,18 @@ def _notes_of_fold(fold: int) -> Iterator[None]:
         logger.removeFilter(keep)
 
 
-FOLDS = 10
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Evaluation(Confusion):
-    """A confusion matrix, and how it was come by.
-
-    Attributes:
-        method: Which rows were scored, in words.
-        trials: The one tree's result, or each fold's. `matrix` is their sum.
-        sources: The files that it came from, which `save` will not write over.
-    """
-
-    method: str = ""
-    trials: tuple[Assessment, ...] = ()
-    sources: tuple[Path, ...] = ()
-
-    def __str__(self) -> str:
-        if len(self.trials) == 1:
-            heading = f"A tree of {plural(self.trials[0].nodes, 'node')}, on {self.method}"
-        else:
-            shares = self.fold_accuracies
-            spread = map(spell_ratio, (min(shares), max(shares), stdev(shares)))
-            heading = (
-                f"Trees of {self.nodes:,.1f} nodes on average, by {self.method}\n"
-                + "Accuracy of a fold: from {} to {}, standard deviation {}".format(*spread)
-            )
-        return f"{heading}\n\n{super().__str__()}"
-
-    @property
-    def nodes(self) -> float:
-        """The tree's size, or the mean size of the folds' trees."""
-        return fmean(trial.nodes for trial in self.trials)
-
-    @property
-    def fold_accuracies(self) -> list[float]:
-        """Each fold's accuracy; empty without cross-validation."""
-        folds = self.trials if len(self.trials) > 1 else ()
-        return [float(fold.matrix.trace() / fold.matrix.sum()) for fold in folds]
-
-    def to_dict(self) -> dict[str, Any]:
-        how = {"method": self.method, "nodes": self.nodes, "folds": self.fold_accuracies}
-        return how | super().to_dict()
-
-    def plot(self) -> "Figure":
-        """The confusion matrix as a matplotlib figure."""
-        from mltrees.draw.plots import confusion_plot
-
-        return confusion_plot(self.matrix, self.classes)
-
-    def save(self, *paths: PathLike) -> None:
-        """Write the plot to each file: `.png`, `.svg` or `.pdf`."""
-        from mltrees.draw.plots import figure_bytes
-
-        write_files({Path(path): figure_bytes(self.plot(), path) for path in paths}, self.sources)
-
-
-def evaluate(
-    data: Source,
-    *,
-    test: "Source | float | None" = None,
-    cv: int | None = None,
-    model: DecisionTree | PathLike | None = None,
-    valid: "Source | None" = None,
-    positive: str | None = None,
-    **keywords: Unpack[Building],
-) -> Evaluation:
-    """Measure a tree on rows that it was not grown on.
-
-    Give at most one of `test`, `cv` and `model`. With none, a bundled set's own test part is
-    used, or else 10-fold cross-validation.
-
-    Args:
-        data: The rows to grow on or, with `model`, to score: whatever `load` takes.
-        test: Labelled rows to score, or the share of `data` to hold out, such as 0.3.
-        cv: The number of folds for stratified cross-validation; `seed` deals them.
-        model: A tree, or its file. A bundled set with a test part is scored on that part.
-        valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
-        positive: The class that the result's `precision`, `recall` and `f1` speak of.
-        keywords: The reading and growing options of `build`.
-
-    >>> result = evaluate("golf", test="golf", max_depth=1, positive="Yes")
-    >>> result.matrix.tolist(), round(result.recall, 4)
-    ([[7.0, 2.0], [2.0, 3.0]], 0.7778)
-    """
-    check_one_way(test=test, cv=cv, model=model)
-    positive = None if positive is None else str(positive)
-    if model is not None:
-        return _of_model(model, data, positive, {**keywords, "valid": valid})
-
-    inputs = Inputs.read(data, keywords)
-    table, options = inputs.data, inputs.options
-    check_positive(positive, table.schema.classes)
-    valid_rows = inputs.pruning_rows(valid)
-    sources = table.origin.files + (valid_rows.origin.files if valid_rows else ())
-
-    if cv is None:
-        inputs, rows = inputs.train_and_test(test)
-        if rows is not None:
-            return _of_tree(fit(inputs.data, options, valid_rows).tree, rows, positive, sources)
-        cv = min(FOLDS, len(table))
-        if cv > 1:
-            note(f"there are no test rows, so this is --cv {cv}; --test names some")
-    trials = tuple(cross_validate(table, options, cv, valid_rows))
-    matrix = sum((trial.matrix for trial in trials[1:]), trials[0].matrix)
-    method = f"stratified {cv}-fold cross-validation (seed {options.seed})"
-    return Evaluation(table.schema.classes, matrix, positive, method, trials, sources)
-
-
 def check_one_way(**ways: object) -> None:
     if len(given := [flag(name) for name, way in ways.items() if way is not None]) > 1:
         raise InputError(f"{' and '.join(given)} are different ways to evaluate; choose one")
 
 
-def _of_model(
-    model: DecisionTree | PathLike, data: Source, positive: str | None, keywords: dict[str, Any]
-) -> Evaluation:
+def _model_and_rows(
+    model: DecisionTree | PathLike, data: Source, keywords: dict[str, Any]
+) -> tuple[DecisionTree, Dataset]:
     reading, growing = sort_keywords(keywords)
-    if given := [flag(name) for name, value in growing.items() if value is not None]:
-        raise InputError(f"--model is already grown, so it takes no {listing(given)}")
+    check_not_growing(growing)
     tree = model if isinstance(model, DecisionTree) else load_tree(model)
     rows = load_rows(data, tree.flat.schema, labelled=True, **reading)
     if isinstance(data, str) and rows.origin.bundled and ":" not in data:
         rows = load_part(rows, "test") or rows
-    return _of_tree(tree.flat, rows, positive, tree.sources)
-
-
-def _of_tree(
-    tree: Tree, rows: Dataset, positive: str | None, sources: tuple[Path, ...]
-) -> Evaluation:
-    trial, method = Assessment.of(tree, rows), rows.origin.name
-    sources += rows.origin.files
-    return Evaluation(rows.schema.classes, trial.matrix, positive, method, (trial,), sources)
+    return tree, rows

@@ -25,7 +25,8 @@ from mltrees.learn.fit import NEED_VALIDATION, Building, Fit, Inputs
 from mltrees.learn.options import as_arguments
 from mltrees.learn.pruning import Pruning
 from mltrees.measure.curves import Curves
-from mltrees.measure.evaluation import Assessment, Evaluation, check_one_way, evaluate
+from mltrees.measure.evaluation import assess, check_one_way, evaluate
+from mltrees.measure.results import Evaluation, RegressionEvaluation
 from mltrees.model import build
 from mltrees.report.arithmetic import arithmetic_data
 from mltrees.report.choices import positions_data
@@ -108,10 +109,9 @@ def write_report(
 
 def _evaluation(
     inputs: Inputs, fit: Fit, valid: Dataset | None, test: Dataset | None, cv: int | None
-) -> Evaluation | None:
+) -> Evaluation | RegressionEvaluation | None:
     if test is not None and cv is None:
-        trial, name = Assessment.of(fit.tree, test), file_name(test.origin.name)
-        return Evaluation(test.schema.classes, trial.matrix, method=name, trials=(trial,))
+        return assess([(fit.tree, test)], test.schema, file_name(test.origin.name))
     if len(fit.data) < 2 and cv is None:
         return None
     return evaluate(inputs.data, cv=cv, valid=valid, **inputs.options.keywords())

@@ -57,6 +57,10 @@ class Target(ABC):
         """The loss of each prediction, give or take a constant."""
 
     @abstractmethod
+    def score(self, labels: Array, predictions: Array, weights: Floats) -> float:
+        """How good the predictions are, where 1 is perfect."""
+
+    @abstractmethod
     def is_pure(self, statistics: Floats, negligible: float) -> Bools:
         """Whether the rows are all alike, but for a negligible weight of another class."""
 
@@ -133,6 +137,10 @@ class Classes(Target):
         worth = 1.0 if self.class_weights is None else np.take(self.class_weights, predictions)
         return np.where(labels == predictions, -worth, 0.0)
 
+    def score(self, labels: Array, predictions: Array, weights: Floats) -> float:
+        """The accuracy."""
+        return float(np.average(labels == predictions, weights=weights))
+
     def is_pure(self, statistics: Floats, negligible: float) -> Bools:
         is_pure: Bools = statistics.sum(axis=0) - statistics.max(axis=0) < negligible
         return is_pure
@@ -194,6 +202,12 @@ class Numbers(Target):
     def cost(self, labels: Array, predictions: Array) -> Floats:
         squares: Floats = (labels - predictions) ** 2
         return squares
+
+    def score(self, labels: Array, predictions: Array, weights: Floats) -> float:
+        """R²: the share of the labels' variance that is accounted for; NaN if they have none."""
+        statistics, _ = self.summary(labels, weights, np.zeros(len(labels), np.intp), 1)
+        spread = float(self.errors(statistics)[0])
+        return 1 - float(weights @ self.cost(labels, predictions)) / spread if spread else np.nan
 
     def is_pure(self, statistics: Floats, negligible: float) -> Bools:
         is_pure: Bools = self.errors(statistics) <= TOLERANCE * statistics[2]

@@ -40,6 +40,22 @@ def read_memory(source: Any) -> Grid:
     )
 
 
+def with_labels(rows: Any, labels: Any, name: Any = None) -> pd.DataFrame:
+    """`X` and `y` as one table, whose last column is `y`. They are paired in order."""
+    if not pd.api.types.is_list_like(labels):
+        raise InputError(f"y takes a label for each row; to name a column, give target={labels!r}")
+    frame = rows if isinstance(rows, pd.DataFrame) else _frame_of(rows)
+    column = pd.DataFrame(labels)
+    if column.shape != (len(frame), 1):
+        raise InputError(f"y needs one label for each of {len(frame):,} rows, not {column.shape}")
+    name = name or column.columns[0] or "class"
+    if name in frame.columns:
+        raise InputError(f"X has a column {name!r} as well as y; drop it from X, or rename y")
+    has_header = list(frame.columns) != list(range(frame.shape[1]))
+    column.index, column.columns = frame.index, pd.Index([name if has_header else frame.shape[1]])
+    return pd.concat([frame, column], axis=1)
+
+
 def _column(name: str, series: "pd.Series[Any]") -> Column:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):

@@ -181,8 +181,8 @@ class DecisionTree:
         >>> mltrees.build("iris", max_depth=2).score("iris")
         0.96
         """
-        schema = self.flat.schema
-        data = load_rows(_labelled(rows, y, schema.target), schema, labelled=True, **reading)
+        data = load_rows(rows, self.flat.schema, labelled=y is None, **reading)
+        data = data if y is None else _with_labels(data, y)
         predictions = routing.predict(self.flat, data.cells)
         return self.flat.target.score(data.labels, predictions, data.row_weights)
 
@@ -324,8 +324,10 @@ def build(
     if y is not None:
         if keywords.get("target") is not None:
             raise InputError("y and target= both give the target; choose one")
-        keywords["target"] = -1
-    inputs = Inputs.read(_labelled(data, y), keywords)
+        from mltrees.data.readers.memory import with_labels
+
+        data, keywords["target"] = with_labels(data, y), -1
+    inputs = Inputs.read(data, keywords)
     table = inputs.data if sample_weight is None else _weighted(inputs.data, sample_weight)
     rows = inputs.pruning_rows(valid)
     fitted = fit(table, inputs.options, rows)
@@ -345,12 +347,16 @@ def load_tree(path: PathLike) -> DecisionTree:
         raise InputError(f"{path}, in its options: {error}") from None
 
 
-def _labelled(rows: Source, y: Any, name: str | None = None) -> Source:
-    if y is None:
-        return rows
-    from mltrees.data.readers.memory import with_labels
+def _with_labels(data: Dataset, y: Any) -> Dataset:
+    """The rows with these labels, which are read as a table's would be."""
+    from mltrees.data.readers.memory import column_of_labels
 
-    return with_labels(rows, y, name)
+    target = data.schema.target
+    column = column_of_labels(y, len(data)).to_frame(target)
+    labels = load_rows(column, replace(data.schema, attributes=(), layout=(target,)))
+    if labels.lacks_labels:
+        raise InputError("y has missing values; leave out the rows that have no label")
+    return replace(data, labels=labels.labels)
 
 
 def _weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:

@@ -82,11 +82,12 @@ def partition_plot(tree: Tree, rows: Dataset | None, x: str | None, y: str | Non
         scale = ScalarMappable(Normalize(numbers.min(), numbers.max()), "viridis")
         figure.colorbar(scale, ax=axes, label=shorten(schema.target, NAME_ROOM), aspect=30)
 
-    # Paler than the dots, so that a row shows against its own class.
-    shades = 1 - (0.3 if names else 0.75) * (1 - scale.to_rgba(regions.labels))
+    # A class is paler than its dots. A number has to match the scale.
+    shades = 1 - (0.3 if names else 1) * (1 - scale.to_rgba(regions.labels))
     is_large = regions.labels.size > MAX_NAMED**2
     axes.pcolormesh(regions.x.edges, regions.y.edges, shades, rasterized=is_large)
-    _draw_borders(axes, regions, regions.labels if regions.others and names else regions.leaves)
+    voted = SHARED - regions.labels if names else SHARED
+    _draw_borders(axes, regions, np.where(regions.leaves == SHARED, voted, regions.leaves))
     if rows:
         _draw_rows(axes, regions, rows, scale)
     _name_leaves(axes, regions, tree, height)
@@ -133,7 +134,8 @@ def _draw_rows(axes: Axes, regions: Regions, rows: Dataset, scale: ScalarMappabl
     if is_placed.sum() > MAX_DOTS:
         note(f"the picture shows a sample of {MAX_DOTS:,} rows")
     shown = random.permutation(np.flatnonzero(is_placed))[:MAX_DOTS]  # No class is always on top.
-    edges: dict[str, Any] = {"edgecolors": palette.INK, "linewidths": 0.4 * (len(shown) <= 1000)}
+    ink = palette.PAPER if rows.schema.is_regression else palette.INK
+    edges: dict[str, Any] = {"edgecolors": ink, "linewidths": min(0.5, 500 / (len(shown) + 1))}
     colours = scale.to_rgba(rows.labels[shown])
     axes.scatter(across[shown], up[shown], c=colours, zorder=2, **dots(len(shown)) | edges)
 
@@ -155,15 +157,8 @@ def _name_leaves(axes: Axes, regions: Regions, tree: Tree, height: float) -> Non
         if fitting and (ys[top + 1] - ys[top + 1 - tall]) / np.ptp(ys) * height > 1.2 * LINE:
             backing = {"color": palette.PAPER, "alpha": 0.75, "linewidth": 0, "pad": 1}
             corner, inset = (xs[left], ys[top + 1]), (3, -3)
-            axes.annotate(
-                fitting[0],
-                corner,
-                inset,
-                textcoords="offset points",
-                va="top",
-                bbox=backing,
-                zorder=4,
-            )
+            under_dots: dict[str, Any] = {"zorder": 1.5, "va": "top", "bbox": backing}
+            axes.annotate(fitting[0], corner, inset, textcoords="offset points", **under_dots)
 
 
 def _room_for_ticks(axis: Axis) -> float:

@@ -47,7 +47,7 @@ def paths_to_leaves(tree: Tree, last_is_else: bool = False) -> Iterator[tuple[No
     paths: list[list[Merged]] = [[]]  # The conditions at each depth down to this node.
     for node, depth in tree.root.depth_first():
         if node.condition:
-            is_else = last_is_else and node is node.parent.children[-1]
+            is_else = last_is_else and node.parent and node is node.parent.children[-1]
             above = paths[depth - 1]
             paths[depth:] = [above if is_else else merge_conditions([*above, node.condition])]
         if node.is_leaf:

@@ -19,7 +19,7 @@ def read_memory(source: Any) -> Grid:
     """The columns of a table, with their values as they are. Numbers are not copied."""
     frame = source if isinstance(source, pd.DataFrame) else _frame_of(source)
     labels: list[object] = list(frame.columns)
-    has_header = labels != list(range(len(labels)))
+    has_header = not _is_numbered(frame)
     names = [str(label) if has_header else "" for label in labels]
     block = None
     if set(frame.dtypes.tolist()) == {np.dtype(float)}:
@@ -40,20 +40,31 @@ def read_memory(source: Any) -> Grid:
     )
 
 
-def with_labels(rows: Any, labels: Any, name: Any = None) -> pd.DataFrame:
+def with_labels(rows: Any, labels: Any) -> pd.DataFrame:
     """`X` and `y` as one table, whose last column is `y`. They are paired in order."""
-    if not pd.api.types.is_list_like(labels):
-        raise InputError(f"y takes a label for each row; to name a column, give target={labels!r}")
     frame = rows if isinstance(rows, pd.DataFrame) else _frame_of(rows)
-    column = pd.DataFrame(labels)
-    if column.shape != (len(frame), 1):
-        raise InputError(f"y needs one label for each of {len(frame):,} rows, not {column.shape}")
-    name = name or column.columns[0] or "class"
+    column = column_of_labels(labels, len(frame))
+    name = frame.shape[1] if _is_numbered(frame) else column.name or "class"
     if name in frame.columns:
         raise InputError(f"X has a column {name!r} as well as y; drop it from X, or rename y")
-    has_header = list(frame.columns) != list(range(frame.shape[1]))
-    column.index, column.columns = frame.index, pd.Index([name if has_header else frame.shape[1]])
-    return pd.concat([frame, column], axis=1)
+    return pd.concat([frame, column.set_axis(frame.index).rename(name)], axis=1)
+
+
+def column_of_labels(labels: Any, count: int) -> "pd.Series[Any]":
+    """A `y` for so many rows."""
+    if not pd.api.types.is_list_like(labels):
+        raise InputError(f"y takes a label for each row; to name a column, give target={labels!r}")
+    frame = pd.DataFrame(labels)
+    if frame.shape != (count, 1):
+        raise InputError(
+            f"y needs a label for each of {count:,} rows, but its shape is {frame.shape}"
+        )
+    return frame.iloc[:, 0]
+
+
+def _is_numbered(frame: pd.DataFrame) -> bool:
+    """Whether the columns have only their positions for names."""
+    return frame.columns.tolist() == list(range(frame.shape[1]))
 
 
 def _column(name: str, series: "pd.Series[Any]") -> Column:

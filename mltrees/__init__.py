@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from mltrees.data.loading import load
     from mltrees.measure.curves import curve
     from mltrees.measure.evaluation import evaluate
+    from mltrees.measure.tuning import tune
     from mltrees.model import DecisionTree, build, load_tree
     from mltrees.report.page import write_report
     from mltrees.teach.check.marking import check, check_all
@@ -49,6 +50,7 @@ _HOMES = {
     "load": "data.loading",
     "load_tree": "model",
     "split_information": "textbook",
+    "tune": "measure.tuning",
     "write_report": "report.page",
 }
 
@@ -71,6 +73,7 @@ __all__ = [
     "load",
     "load_tree",
     "split_information",
+    "tune",
     "write_report",
 ]
 

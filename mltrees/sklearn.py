@@ -56,6 +56,7 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
     raise_: bool | None = None
     confidence: float | None = None
     alpha: float | None = None
+    prune_cost: str | None = None
     seed: int | None = None
     max_leaves: int | None = None
     max_features: float | str | None = None

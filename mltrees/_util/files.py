@@ -14,6 +14,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 CURVE_SUFFIXES = (".csv", *PLOT_SUFFIXES)
+TUNING_SUFFIXES = (".json", *CURVE_SUFFIXES)
 
 
 def standard_stream(path: Path) -> io.TextIOWrapper | None:

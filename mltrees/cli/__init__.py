@@ -10,6 +10,7 @@ COMMANDS = {
     **dict.fromkeys(("datasets", "export", "describe"), "tables"),
     **dict.fromkeys(("build", "show", "predict"), "trees"),
     **dict.fromkeys(("evaluate", "curve"), "measuring"),
+    "tune": "tuning",
     **dict.fromkeys(("explain", "report"), "explaining"),
     **dict.fromkeys(("check", "exercise"), "marking"),
 }

@@ -121,6 +121,7 @@ growing_options = option_group(
     _switch("raise_", "While pruning, also try a child in its parent's place."),
     _number("confidence", float, "For pessimistic pruning; lower prunes more.", "X"),
     _number("alpha", float, "For cost-complexity pruning; else found by cross-validation.", "X"),
+    _choice("prune_cost", "What cost-complexity pruning charges a leaf for; rpart's is error."),
     _number("significance", float, "For chi-square pruning; lower prunes more.", "X"),
     _number("seed", int, "For whatever is sampled: validation rows and folds."),
 )

@@ -69,12 +69,14 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
         _stacked_bars(figure.add_axes(tuple(place)), table, values, groups.colours)
     swatches = [Patch(color=colour) for colour in groups.colours]
     title = shorten(data.schema.target, NAME_ROOM)
-    _add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row(size[0]), title=title)
-    return _finished(figure)
+    add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row(size[0]), title=title)
+    return finished(figure)
 
 
-def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike]]]) -> Figure:
-    """Side by side under their titles: node counts, and each named series' accuracy at them."""
+def accuracy_curves(
+    panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike]]], score: str = "accuracy"
+) -> Figure:
+    """Side by side under their titles: node counts, and each named series' score at them."""
     figure = Figure((PAGE_WIDTH if len(panels) > 1 else 4.8, 3.3), layout="constrained")
     names = list(dict.fromkeys(name for _, series in panels.values() for name in series))
     lines: dict[str, Artist] = {}
@@ -99,13 +101,19 @@ def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike
         axes.set_xlabel("nodes in the tree")
         _count_along(axes, ticks=4)
         axes.grid(color=palette.FAINT, linewidth=0.5)
-    row[0].set_ylabel("accuracy")
-    low, high = row[0].get_ylim()
-    row[0].set_ylim(low, min(high, 1 + (1 - low) / 20))  # No ticks past 100%.
-    row[0].yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-    row[0].yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
-    _add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
-    return _finished(figure)
+    label_scores(row[0], score)
+    add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
+    return finished(figure)
+
+
+def label_scores(axes: Axes, score: str) -> None:
+    """Name the upright axis, and mark an accuracy in percent."""
+    axes.set_ylabel(score)
+    axes.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    if score.endswith("accuracy"):
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, min(high, 1 + (1 - low) / 20))  # No ticks past 100%.
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
@@ -136,7 +144,7 @@ def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
             axes.text(predicted, true, text, color=ink, ha="center", va="center", in_layout=False)
     scale = figure.colorbar(image, format=PercentFormatter(1), aspect=side / 0.12, pad=0.1 / side)
     scale.set_label("share of the true class")
-    return _finished(figure)
+    return finished(figure)
 
 
 def figure_bytes(figure: Figure, path: PathLike) -> bytes:
@@ -185,7 +193,7 @@ def _count_along(axes: Axes, ticks: int) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _add_legend(
+def add_legend(
     figure: Figure, handles: Sequence[Artist], names: Sequence[str], **settings: Any
 ) -> None:
     # The names go in afterwards, since matplotlib drops one that starts with an underscore.
@@ -196,7 +204,7 @@ def _add_legend(
         text.set_text(name)
 
 
-def _finished(figure: Figure) -> Figure:
+def finished(figure: Figure) -> Figure:
     """The figure with all its text in our font, and never read as mathematics."""
     installed = set(get_font_names())
     family = [font for font in FONTS if font in installed]

@@ -16,6 +16,7 @@ EmptyBranches = Literal["keep", "drop"]
 PruneMethod = Literal[
     "none", "greedy", "bottom-up", "pessimistic", "cost-complexity", "chi-square", "pre"
 ]
+PruneCost = Literal["impurity", "error"]
 ThresholdRule = Literal["gain", "ratio"]
 PresetName = Literal["id3", "cart", "c45"]
 
@@ -37,6 +38,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "missing": get_args(MissingRuleName),
     "empty_branches": get_args(EmptyBranches),
     "prune": get_args(PruneMethod),
+    "prune_cost": get_args(PruneCost),
     "preset": get_args(PresetName),
 }
 
@@ -65,6 +67,7 @@ DEPENDENCIES = (
     ("raise_", "prune", ("bottom-up", "pessimistic")),
     ("confidence", "prune", ("pessimistic",)),
     ("alpha", "prune", ("cost-complexity",)),
+    ("prune_cost", "prune", ("cost-complexity",)),
     ("cut_penalty", "numeric", ("threshold",)),
 )
 
@@ -99,6 +102,7 @@ class Growing(TypedDict, total=False):
     raise_: bool | None
     confidence: float | None
     alpha: float | None
+    prune_cost: str | None
     seed: int | None
     max_leaves: int | None
     max_features: float | str | None
@@ -131,6 +135,7 @@ class Options:
     raise_: bool = False
     confidence: float = 0.25
     alpha: float | None = None
+    prune_cost: PruneCost = "impurity"
     seed: int = 0
     max_leaves: int | None = None
     max_features: float | str | None = None

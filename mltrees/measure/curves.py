@@ -1,8 +1,7 @@
-"""Accuracy against the number of nodes, as a tree is grown and then pruned."""
+"""Accuracy, or RMSE, against the number of nodes, as a tree is grown and then pruned."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
 
@@ -15,9 +14,10 @@ from mltrees._util.text import to_csv
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
 from mltrees.learn.fit import Building, Fit, Inputs, fit
+from mltrees.learn.pruning.cost_complexity import FOLDS, steps_taken, typical_alphas, weakest_links
 from mltrees.learn.pruning.replay import Replay
-from mltrees.measure.over_time import Leaves, accuracy_over_time
-from mltrees.tree.routing import visits
+from mltrees.measure.over_time import Leaves, losses_over_time
+from mltrees.measure.sweeps import Loss, Sweep, as_score, deal, score_name
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Curve(NamedTuple):
-    """A tree's size at each moment, and its accuracy then on each table of rows."""
+    """A tree's size at each moment, and its accuracy (or RMSE) then on each table of rows."""
 
     nodes: Ints
     accuracies: dict[str, Floats]
@@ -35,15 +35,19 @@ class Curve(NamedTuple):
 class Curves:
     """Accuracy on the `train`, `validation` and `test` rows, so far as there are any.
 
+    Cost-complexity pruning has a `cross-validated` line too.
+
     Attributes:
         growth: A point for the root alone, and one after each split, in node-number order.
         pruning: A point for the grown tree, and one after each step; None if it was not pruned.
         sources: The files that the rows came from, which `save` will not write over.
+        score: What is followed: "accuracy", or "RMSE" for regression.
     """
 
     growth: Curve
     pruning: Curve | None = None
     sources: tuple[Path, ...] = ()
+    score: str = "accuracy"
 
     @classmethod
     def of(cls, fitted: Fit, test: Dataset | None = None) -> Self:
@@ -51,13 +55,14 @@ class Curves:
         given = {"train": fitted.data, "validation": fitted.valid, "test": test}
         tables = {name: rows for name, rows in given.items() if rows}
         sources = tuple(file for rows in tables.values() for file in rows.origin.files)
-        growth = growth_curve(fitted.grown, tables)
+        growth, score = growth_curve(fitted.grown, tables), score_name(fitted.data.schema)
         if fitted.options.prune == "none":
-            return cls(growth, None, sources)
+            return cls(growth, None, sources, score)
         replay = Replay(fitted.grown, fitted.pruning.steps)
-        outcomes = replay.joined("labels"), replay.joined("votes")
-        leaves = Leaves(*outcomes, replay.leaf_from, replay.gone_from, replay.visits)
-        return cls(growth, _curve(replay.sizes, leaves, tables), sources)
+        pruning = _curve(replay.sizes, Leaves.while_pruning(replay), tables)
+        if fitted.options.prune == "cost-complexity" and len(fitted.grown) > 1:
+            pruning.accuracies["cross-validated"] = _cross_validated(fitted)
+        return cls(growth, pruning, sources, score)
 
     def __repr__(self) -> str:
         ends = [f"{phase} to {curve.nodes[-1]:,}" for phase, curve in self.phases.items()]
@@ -68,10 +73,15 @@ class Curves:
         return {"growing": self.growth} | ({"pruning": self.pruning} if self.pruning else {})
 
     def to_csv(self) -> str:
-        """A line for each point: the phase, the number of nodes and the accuracies."""
-        lines: list[Iterable[object]] = [("phase", "nodes", *self.growth.accuracies)]
-        for phase, (nodes, accuracies) in self.phases.items():
-            columns = [[f"{share:.6f}" for share in line.tolist()] for line in accuracies.values()]
+        """A line for each point: the phase, the number of nodes and the scores."""
+        names = (self.pruning or self.growth).accuracies
+        spell = ("{:.6f}" if self.score == "accuracy" else "{:.7g}").format
+        lines: list[Iterable[object]] = [("phase", "nodes", *names)]
+        for phase, (nodes, scores) in self.phases.items():
+            blank = [""] * len(nodes)
+            columns = [
+                map(spell, scores[name].tolist()) if name in scores else blank for name in names
+            ]
             lines += [(phase, *point) for point in zip(nodes.tolist(), *columns, strict=True)]
         return to_csv(lines)
 
@@ -79,7 +89,8 @@ class Curves:
         """A matplotlib figure with a panel for each phase."""
         from mltrees.draw.plots import accuracy_curves
 
-        return accuracy_curves({phase.capitalize(): curve for phase, curve in self.phases.items()})
+        panels = {phase.capitalize(): curve for phase, curve in self.phases.items()}
+        return accuracy_curves(panels, self.score)
 
     def save(self, *paths: PathLike) -> None:
         """Write each file as its extension says: `.csv`, or a plot."""
@@ -118,20 +129,29 @@ def curve(
 
 
 def growth_curve(tree: Tree, tables: Mapping[str, Dataset]) -> Curve:
-    """The accuracy on each table as the tree's nodes are split, in the order of their numbers."""
+    """The score on each table as the tree's nodes are split, in the order of their numbers."""
     inner = ~tree.is_leaf
     sizes = np.append(1, tree.splits.branch_count[inner]).cumsum()
-    until = np.where(inner, inner.cumsum(), len(sizes))
-    since = np.append(0, until[tree.parents[1:]])
-    return _curve(
-        sizes, Leaves(tree.labels, tree.votes, since, until, partial(visits, tree)), tables
-    )
+    return _curve(sizes, Leaves.while_growing(tree, split_at=inner.cumsum()), tables)
 
 
 def _curve(sizes: Ints, leaves: Leaves, tables: Mapping[str, Dataset]) -> Curve:
-    accuracies = {}
+    scores = {}
     with progress("Scoring", sum(map(len, tables.values()))) as advance:
         for name, rows in tables.items():
-            accuracies[name] = accuracy_over_time(leaves, rows, len(sizes))
+            scores[name] = as_score(Loss.of(losses_over_time(leaves, rows), rows).mean, rows.schema)
             advance(len(rows))
-    return Curve(sizes, accuracies)
+    return Curve(sizes, scores)
+
+
+def _cross_validated(fitted: Fit) -> Floats:
+    """After each step, the cross-validated score of the alpha that takes pruning so far."""
+    data, options = fitted.data, fitted.options
+    path = weakest_links(fitted.grown, options)
+    alphas = typical_alphas(path)
+    folds = deal(data, min(FOLDS, len(data)), options.seed)
+    sweep = Sweep([replace(options, alpha=alpha) for alpha in alphas])
+    scores = as_score(sweep.cross_validate(data, data, folds).mean, data.schema)
+    # Links that tie go at one alpha, so the trees between them get the score of the last.
+    ends = [steps_taken(path, alpha) for alpha in alphas]
+    return scores[np.searchsorted(ends, np.arange(len(fitted.pruning.steps) + 1))]

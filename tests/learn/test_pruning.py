@@ -15,7 +15,7 @@ from mltrees.data.schema import Attribute, Schema
 from mltrees.learn.grow import grow
 from mltrees.learn.options import Options
 from mltrees.learn.pruning import leaves_up, prune
-from mltrees.learn.pruning.cost_complexity import _typical_alphas, weakest_links
+from mltrees.learn.pruning.cost_complexity import typical_alphas, weakest_links
 from mltrees.learn.pruning.replay import Replay
 from mltrees.learn.training import Training
 from mltrees.tree.routing import predict
@@ -132,7 +132,7 @@ def test_the_chosen_alpha_is_the_best_by_plain_cross_validation(caplog):
     for fold in range(10):
         rest, held_out = data.take(folds != fold), data.take(folds == fold)
         grown = grow(Training(rest, options))
-        for alpha in _typical_alphas(weakest_links(tree.fit.grown, options)):
+        for alpha in typical_alphas(weakest_links(tree.fit.grown, options)):
             pruned = prune(grown, Training(rest, replace(options, alpha=alpha))).tree
             hits = predict(pruned, held_out.cells) == held_out.labels
             right[alpha] = right.get(alpha, 0) + hits.sum()

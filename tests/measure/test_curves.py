@@ -34,6 +34,8 @@ def assert_follows(curve, trees, tables):
 @given(tables(weights=True), growing_options(), seeds)
 def test_curves_agree_with_predicting_at_every_point(method, data, options, seed):
     options = replace(options, **method)
+    if options.missing == "drop":  # A real fit has dropped its rows already.
+        options = replace(options, missing="fractional")
     valid, test = awkward_rows(data, seed), awkward_rows(data, seed + 1)
     grown = grow(Training(data, options))
     pruning = prune(grown, Training(data, options), valid)

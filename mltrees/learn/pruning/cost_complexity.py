@@ -1,7 +1,8 @@
 """Weakest-link pruning (Breiman, Friedman, Olshen and Stone 1984, chapter 3).
 
 A tree costs its leaves' impurity, each weighted by its share of the rows, plus alpha for each
-leaf. As in scikit-learn, an alpha of 0 prunes nothing.
+leaf. As in scikit-learn, an alpha of 0 prunes nothing. With `prune_cost="error"`, the training
+error takes the impurity's place, as in the book and in rpart.
 """
 
 import heapq
@@ -36,7 +37,16 @@ def prune_cost_complexity(tree: Tree, training: Training) -> Pruning:
     path, alpha = weakest_links(tree, training.options), training.options.alpha
     if alpha is None:
         alpha = _cross_validated_alpha(path, training) if path else 0.0
-    return Pruning.of_leaves(tree, path[: _steps_taken(path, alpha)], alpha)
+    return Pruning.of_leaves(tree, path[: steps_taken(path, alpha)], alpha)
+
+
+def link_costs(tree: Tree, options: Options) -> Floats:
+    """What each node would cost as a leaf."""
+    scored = tree.target.for_scoring(tree.statistics.T)
+    weights = tree.target.weight(scored)
+    if options.prune_cost == "error":
+        return tree.target.errors(tree.statistics.T) / float(weights[0])
+    return CRITERIA[options.criterion].impurity(scored, weights) * weights / float(weights[0])
 
 
 def weakest_links(tree: Tree, options: Options) -> list[Step]:
@@ -46,9 +56,7 @@ def weakest_links(tree: Tree, options: Options) -> list[Step]:
     then. Links below it that would outlast it never get a step: they go with it. So each node,
     children first, absorbs the strongest links below it until those left are all weaker.
     """
-    scored = tree.target.for_scoring(tree.statistics.T)
-    weights = tree.target.weight(scored)
-    as_leaf = CRITERIA[options.criterion].impurity(scored, weights) * weights / weights[0]
+    as_leaf = link_costs(tree, options)
     as_stump = tree.sums_over_children(as_leaf).tolist()
     costs, parents = as_leaf.tolist(), tree.parents.tolist()
     branch_counts = tree.splits.branch_count.tolist()
@@ -74,7 +82,8 @@ def weakest_links(tree: Tree, options: Options) -> list[Step]:
     ]
 
 
-def _steps_taken(path: list[Step], alpha: float) -> int:
+def steps_taken(path: list[Step], alpha: float) -> int:
+    """How far along the path this alpha prunes."""
     return (
         bisect_right(path, alpha * (1 + CLOSE), key=lambda step: step.alpha or 0.0) if alpha else 0
     )
@@ -82,7 +91,7 @@ def _steps_taken(path: list[Step], alpha: float) -> int:
 
 def _cross_validated_alpha(path: list[Step], training: Training) -> float:
     """The alpha that does best on held-out rows; of those that tie, the largest."""
-    alphas = _typical_alphas(path)[::-1]
+    alphas = typical_alphas(path)[::-1]
     data, options = training.data, training.options
     count = min(FOLDS, len(data))
     folds = stratified_folds(data.labels, count, options.seed)
@@ -104,11 +113,13 @@ def _costs_at(alphas: list[float], training: Training, held_out: Dataset) -> Flo
     path = weakest_links(tree, training.options)
     replay, costs = Replay(tree, path), validation_costs(tree, held_out)
     costs = total_over_time(costs, replay.leaf_from, replay.gone_from, replay.never)
-    return costs[[_steps_taken(path, alpha) for alpha in alphas]]
+    return costs[[steps_taken(path, alpha) for alpha in alphas]]
 
 
-def _typical_alphas(path: list[Step]) -> list[float]:
+def typical_alphas(path: list[Step]) -> list[float]:
     """An alpha for each tree on the path: the geometric middle of its range, in few digits."""
+    if not path:
+        return [0.0]
     ends = [step.alpha or 1e-14 * (path[-1].as_leaf or 1) for step in path]
     alphas = [0.0]
     for low, high in pairwise([*ends, 4 * ends[-1]]):

@@ -160,8 +160,9 @@ def _rule(terms: Terms, pruning: PruningFacts) -> str:
             "subtree becomes a leaf unless that adds more than 0.1 estimated errors."
         ) + " The child with most rows is also tried in its parent's place." * options.raise_
     chosen = "" if options.alpha is not None else ", which cross-validation chose"
+    costs = "mean errors" if options.prune_cost == "error" else "impurities"
     return (
-        "In cost-complexity pruning, a subtree's cost is the sum of its leaves' impurities, each "
+        f"In cost-complexity pruning, a subtree's cost is the sum of its leaves' {costs}, each "
         "times its share of all rows. The weakest link is the subtree that, as a leaf, adds least "
         "cost for each leaf saved. Weakest links go while that figure is within "
         f"alpha = {spell_number(pruning.alpha or 0)}{chosen}."

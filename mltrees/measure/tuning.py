@@ -1,0 +1,187 @@
+"""Choosing a tree's settings by cross-validation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mltrees._util.arrays import Bools, Floats, Ints
+from mltrees._util.messages import InputError, listing
+from mltrees._util.progress import progress
+from mltrees.data.dataset import Dataset
+from mltrees.data.folds import stratified_share
+from mltrees.data.loading import Source
+from mltrees.learn.fit import Inputs, fit, sort_keywords
+from mltrees.learn.options import Options
+from mltrees.learn.pruning.cost_complexity import link_costs, steps_taken, weakest_links
+from mltrees.measure.candidates import (
+    OVER,
+    Candidate,
+    automatic,
+    candidates,
+    implied,
+    sort_settings,
+)
+from mltrees.measure.over_time import losses_of
+from mltrees.measure.sweeps import Grower, Loss, Sweep, as_score, deal
+from mltrees.measure.tuning_table import Tuning
+from mltrees.model import DecisionTree
+
+FOLDS = 10
+USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+
+CLOSE = 1e-9
+"""Losses that differ by this part of themselves are tied."""
+
+
+def tune(
+    data: Source,
+    *,
+    over: str | None = None,
+    cv: int | None = None,
+    one_se: bool = False,
+    test: "Source | float | None" = None,
+    **keywords: Any,
+) -> Tuning:
+    """Cross-validate several settings, choose one, and grow its tree on all the training rows.
+
+    With nothing to vary, this looks for the most accurate small tree.
+
+    Args:
+        data: The training rows: whatever `load` takes.
+        over: Try the usual values of "depth", "leaves" (rpart's `printcp`), "alpha", "min-leaf",
+            "confidence" or "significance"; or "size", for a learning curve.
+        cv: The number of stratified folds, by default 10; `seed` deals them.
+        one_se: Take the smallest tree within one standard error of the best, and not the best.
+        test: Rows, or a share of `data`, that only the chosen tree is scored on; by default a
+            bundled set's own.
+        keywords: The options of `build`. A growing option may be a list or range of values to try.
+
+    >>> tuning = tune("iris", max_depth=range(1, 16), cv=5, one_se=True)
+    >>> tuning.settings, tuning.tree
+    ({'max_depth': 2}, <DecisionTree: 5 nodes, 3 leaves, depth 2>)
+    """
+    over = over and {"max-depth": "depth"}.get(over := over.replace("_", "-"), over)
+    if over not in (None, *OVER):
+        raise InputError(f"--over cannot be {over!r}; choose {listing(OVER)}")
+    reading, growing = sort_keywords(keywords)
+    fixed, grid = sort_settings(growing)
+    first = implied(grid, fixed) | {name: values[0] for name, values in grid.items()}
+    inputs, test_rows = Inputs.read(data, reading | first).train_and_test(test)
+    table, grower = inputs.data, Grower(inputs.data)
+    scored = _for_scoring(table, grower, inputs.options)
+    cv = min(FOLDS, len(table)) if cv is None else cv
+    folds = deal(table, cv, inputs.options.seed)
+    method = f"stratified {cv}-fold cross-validation (seed {inputs.options.seed})"
+
+    if over == "size":
+        if grid or one_se:
+            raise InputError("--over size chooses nothing, so it takes no lists and no --one-se")
+        tried, leaves, train, held_out = _learning_curve(table, scored, inputs.options, folds)
+        chosen, rule = len(tried) - 1, "every row"
+    else:
+        tried = candidates(grower, fixed, grid, over) if over or grid else automatic(grower, fixed)
+        sweep = Sweep([each.options for each in tried])
+        leaves, (totals,) = sweep.measure(grower, scored)
+        train, held_out = Loss.of(totals, scored), sweep.cross_validate(table, scored, folds)
+        chosen = _choose(held_out, leaves, one_se)
+        rule = "the smallest tree within one standard error of the best" if one_se else "the best"
+
+    fitted = fit(table, tried[chosen].options)
+    sources = table.origin.files + (test_rows.origin.files if test_rows else ())
+    columns = _columns(tried, leaves, train, held_out, table)
+    if over == "leaves":
+        columns |= _relative_to_root(grower, tried, train, held_out)
+    tuning = Tuning(
+        DecisionTree(fitted.tree, fitted.options, fitted, sources),
+        columns,
+        chosen,
+        method,
+        rule,
+    )
+    if test_rows is None:
+        return tuning
+    test_rows = _for_scoring(test_rows, grower, inputs.options)
+    loss = Loss.of(losses_of(fitted.tree, test_rows), test_rows).mean
+    score = float(as_score(loss, table.schema))
+    return replace(tuning, test_score=score, test_name=test_rows.origin.name)
+
+
+def _for_scoring(rows: Dataset, grower: Grower, options: Options) -> Dataset:
+    """With class weights, a row counts as its class does, since that is what the tree aims at."""
+    if options.class_weight is None:
+        return rows
+    worth = np.append(grower.training(options).class_weights or (), 1)  # 1 for an unseen class
+    weights = rows.row_weights * worth.take(rows.labels, mode="clip")
+    return replace(rows, weights=weights * (rows.row_weights.sum() / weights.sum()))
+
+
+def _choose(loss: Loss, leaves: Ints, one_se: bool) -> int:
+    """Of those that tie with the best, or are within its standard error, the first smallest."""
+    best = loss.mean.argmin()
+    limit = loss.mean[best] * (1 + CLOSE) + one_se * loss.standard_error[best]
+    return int(np.lexsort((loss.mean, leaves, loss.mean > limit))[0])
+
+
+def _learning_curve(
+    data: Dataset, scored: Dataset, options: Options, folds: Sequence[Bools]
+) -> tuple[list[Candidate], Floats, Loss, Loss]:
+    """Grow on more and more of the rows outside each fold. The figures are the folds' means."""
+    fewest = len(data) - max(map(np.count_nonzero, folds))
+    shares = [share for share in USUAL_SIZES if share * fewest >= 2] + [1]
+    sizes, leaves, train, held_out = np.zeros(len(shares)), np.zeros(len(shares)), [], []
+    train, held_out = np.zeros((2, 2, len(shares)))
+    with progress("Cross-validating", len(folds) * sum(shares)) as advance:
+        for number, fold in enumerate(folds):
+            rest = np.flatnonzero(~fold)
+            for at, share in enumerate(shares):
+                some = rest[stratified_share(data.labels[rest], share, options.seed + number)]
+                tree, seen = Grower(data.take(some)).pruned(options), scored.take(some)
+                sizes[at] += len(some) / len(folds)
+                leaves[at] += tree.is_leaf.sum() / len(folds)
+                train[:, at] += losses_of(tree, seen) / seen.row_weights.sum() / len(folds)
+                held_out[:, at] += losses_of(tree, scored.take(fold))
+                advance(share)
+    tried = [Candidate({"rows": round(size)}, options) for size in sizes]
+    total = scored.row_weights.sum()
+    return tried, leaves, Loss.of(train * total, scored), Loss.of(held_out, scored)
+
+
+def _columns(
+    tried: list[Candidate], leaves: Floats, train: Loss, held_out: Loss, data: Dataset
+) -> dict[str, list[Any]]:
+    scores, errors = as_score(held_out.mean, data.schema), held_out.standard_error
+    if data.schema.is_regression:  # A root's relative error is half its square's.
+        errors = errors / np.where(scores, 2 * scores, 1)
+    return {name: [_plain(each.settings[name]) for each in tried] for name in tried[0].settings} | {
+        "leaves": leaves.tolist(),
+        "train": as_score(train.mean, data.schema).tolist(),
+        "cv": scores.tolist(),
+        "se": errors.tolist(),
+    }
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _relative_to_root(
+    grower: Grower, tried: list[Candidate], train: Loss, held_out: Loss
+) -> dict[str, list[Any]]:
+    """The columns of rpart's `printcp`, in which the root's training error is 1."""
+    paths, complexities = {}, []
+    for _, options in tried:
+        if (shared := replace(options, alpha=0)) not in paths:
+            tree = grower.grown(shared)
+            paths[shared] = weakest_links(tree, shared), link_costs(tree, shared)[0] or 1
+        path, root_cost = paths[shared]
+        taken = steps_taken(path, options.alpha or 0)
+        complexities.append(float((path[taken - 1].alpha or 0) / root_cost) if taken else 0.0)
+    root = train.mean[0] or 1
+    return {
+        "CP": complexities,
+        "rel error": (train.mean / root).tolist(),
+        "xerror": (held_out.mean / root).tolist(),
+        "xstd": (held_out.standard_error / root).tolist(),
+    }

@@ -75,8 +75,10 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
     return finished(figure)
 
 
-def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike]]]) -> Figure:
-    """Side by side under their titles: node counts, and each named series' accuracy at them."""
+def accuracy_curves(
+    panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike]]], score: str = "accuracy"
+) -> Figure:
+    """Side by side under their titles: node counts, and each named series' score at them."""
     figure = Figure((PAGE_WIDTH if len(panels) > 1 else 4.8, 3.3), layout="constrained")
     names = list(dict.fromkeys(name for _, series in panels.values() for name in series))
     lines: dict[str, Artist] = {}
@@ -101,13 +103,19 @@ def accuracy_curves(panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike
         axes.set_xlabel("nodes in the tree")
         _count_along(axes, ticks=4)
         axes.grid(color=palette.FAINT, linewidth=0.5)
-    row[0].set_ylabel("accuracy")
-    low, high = row[0].get_ylim()
-    row[0].set_ylim(low, min(high, 1 + (1 - low) / 20))  # No ticks past 100%.
-    row[0].yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-    row[0].yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    label_scores(row[0], score)
     add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
     return finished(figure)
+
+
+def label_scores(axes: Axes, score: str) -> None:
+    """Name the upright axis, and mark an accuracy in percent."""
+    axes.set_ylabel(score)
+    axes.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    if score.endswith("accuracy"):
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, min(high, 1 + (1 - low) / 20))  # No ticks past 100%.
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
 
 
 def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:

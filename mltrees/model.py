@@ -297,8 +297,10 @@ def _grown_again(
         )
     if data is None:
         raise InputError("a loaded tree holds no rows; give those it was grown on, as data=")
-    rows = load_rows(data, tree.schema, labelled=True, **reading)
-    checks = None if valid is None else load_rows(valid, tree.schema, labelled=True, **reading)
+    rows = load_rows(data, tree.schema, labelled=True, inherited=reading)
+    checks = (
+        None if valid is None else load_rows(valid, tree.schema, labelled=True, inherited=reading)
+    )
     if rows.schema == tree.schema and not _has_unseen_values(rows):
         again = build(rows, valid=checks, sample_weight=sample_weight, **options.keywords())
         is_same = again.format() == write_tree(tree)

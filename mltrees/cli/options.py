@@ -149,6 +149,9 @@ reading_options = option_group(
     _columns("--ignore", "Leave these columns out: names or positions, with commas between."),
     _columns("--keep", "Keep these columns, though they look like identifiers; or 'all'."),
     _columns("--categorical", "Read these columns' numbers as categories; or 'all'."),
+    _columns("--ordinal", "Split these columns' values in order; give it as size=S,M,L."),
+    click.option("--weights", metavar="COLUMN", help="This says how many rows a line stands for."),
+    _columns("--counts", "One column for each class, which counts the line's rows of that class."),
     click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
     click.option(
         "--names", metavar="NAMES", help="Names for all the columns, with commas between."

@@ -112,10 +112,23 @@ def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[st
 @click.argument("data")
 @click.option("--proba", is_flag=True, help="Add each class's share of the votes, as CSV.")
 @click.option("--why", is_flag=True, help="Add each row's path, as CSV.")
+@click.option(
+    "--with",
+    "carry",
+    metavar="COLUMNS",
+    multiple=True,
+    help="Put these columns of DATA first, as CSV.",
+)
 @file_option("Write to this file; a .csv file gets a header.")
 @reading_options
 def predict(
-    model: str, data: str, proba: bool, why: bool, file: Path | None, reading: dict[str, Any]
+    model: str,
+    data: str,
+    proba: bool,
+    why: bool,
+    carry: tuple[str, ...],
+    file: Path | None,
+    reading: dict[str, Any],
 ) -> None:
     """Give the class of each row, in order: one line for each.
 
@@ -123,6 +136,7 @@ def predict(
     Examples:
       mltrees predict tree.json new-rows.csv
       mltrees predict tree.json new-rows.csv --proba --why
+      mltrees predict tree.json test.csv --with PassengerId -o submission.csv
     """
     from mltrees._util.text import to_csv
     from mltrees.data.loading import load_rows
@@ -130,8 +144,12 @@ def predict(
     if model == data == "-":
         raise InputError("the model and the rows cannot both come from standard input")
     tree = mltrees.load_tree(model)
-    rows = load_rows(data, tree.flat.schema, **reading)
-    columns = [("predicted", tree.predict(rows).tolist())]
+    if reading.get("target", target := tree.flat.schema.target) != target:
+        raise InputError(f"--target has no meaning for a tree that predicts {target!r}")
+    rows = load_rows(data, tree.flat.schema, carry=carry, **reading)
+    carried = rows.origin.carried
+    heading = target if carried and target not in carried else "predicted"
+    columns = [*carried.items(), (heading, tree.predict(rows).tolist())]
     if proba:
         shares = tree.predict_proba(rows).round(6)
         columns += [(f"p({label})", share.tolist()) for label, share in shares.items()]
@@ -139,7 +157,7 @@ def predict(
         columns.append(("why", tree.why(rows)))
 
     header, values = zip(*columns, strict=True)
-    if proba or why or (file and file.suffix.lower() == ".csv"):
+    if len(columns) > 1 or (file and file.suffix.lower() == ".csv"):
         text = to_csv([header, *zip(*values, strict=True)])
     else:
         text = "".join(f"{' '.join(str(label).splitlines())}\n" for label in values[0])

@@ -1,7 +1,7 @@
 """Stage 3: a grid and a plan give a `Dataset`. Training rows and new rows both come this way."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from mltrees.data.dataset import NO_CLASS, UNSEEN, Dataset, Origin
 from mltrees.data.dates import DAY, Scale, dates_in, time_in
 from mltrees.data.grid import UNSAVED, Column, Grid
 from mltrees.data.keywords import Reading
-from mltrees.data.limits import MAX_TARGET
+from mltrees.data.limits import MAX_COUNTED_CELLS, MAX_TARGET
 from mltrees.data.numbers import amount_in, is_number_or_missing, means_missing, numbers_in
 from mltrees.data.schema import Attribute, Notation, Rules, Schema
 from mltrees.data.words import find_values, spelling_key
@@ -34,7 +34,9 @@ class Plan:
         rules: How this grid writes its cells, which may differ from the training table's way.
         attributes: The position of each attribute's column.
         target: The position of the target's, if there is one.
-        unlabelled: The rows to leave out for want of a class.
+        unlabelled: The rows to leave out for want of a label.
+        counts: The position of the column that counts each line's rows, or of one for each class.
+        carried: The columns to hand on as text, by name.
     """
 
     schema: Schema
@@ -43,11 +45,17 @@ class Plan:
     target: int | None
     unlabelled: Sequence[int]
     notes: Sequence[str]
+    counts: Sequence[int] = ()
+    carried: Mapping[str, int] = field(default_factory=dict)
 
 
 def apply_plan(grid: Grid, plan: Plan, reading: Reading, may_share: bool = False) -> Dataset:
     """The grid as numbers. With `may_share`, they may be the source's own and not a copy."""
     schema, rules = plan.schema, plan.rules
+    carried = {
+        name: list(map(grid.columns[position].text_at, range(len(grid))))
+        for name, position in plan.carried.items()
+    }
     grid = grid.with_missing(rules.missing_words).without_rows(plan.unlabelled)
     shared = _shared_cells(grid, plan) if may_share else None
     cells = np.empty((len(plan.attributes), len(grid))) if shared is None else shared
@@ -88,9 +96,53 @@ def apply_plan(grid: Grid, plan: Plan, reading: Reading, may_share: bool = False
     has_commas = any(notation.decimal == "," for notation in rules.notations.values())
     details = {**grid.details, "decimal": "comma"} if has_commas else grid.details
     origin = Origin(
-        grid.name, grid.bundled, grid.files, tuple(notes), details, grid.parts, reading, spellings
+        grid.name,
+        grid.bundled,
+        grid.files,
+        tuple(notes),
+        details,
+        grid.parts,
+        reading,
+        spellings,
+        carried,
     )
-    return Dataset(schema, cells, labels, grid.weights, origin)
+    data = Dataset(schema, cells, labels, grid.weights, origin)
+    return _counted(data, grid, plan) if plan.counts else data
+
+
+def _counted(data: Dataset, grid: Grid, plan: Plan) -> Dataset:
+    """Each line as the rows that it stands for, so that folds and samples can divide them.
+
+    Counts with fractions are not numbers of rows, and become the lines' weights.
+    """
+    columns = []
+    for position, name in zip(plan.counts, plan.rules.counts, strict=True):
+        column = grid.columns[position]
+        numbers = column.cells
+        if column.words is not None:
+            numbers = column.look_up(numbers_in(column.words, plan.rules.notations[name]), np.nan)
+        if (is_bad := ~(np.isfinite(numbers) & (numbers >= 0))).any():
+            row = int(is_bad.argmax())
+            raise grid.error(row, f"{name!r} needs a count, 0 or more, not {column.text_at(row)!r}")
+        columns.append(numbers)
+    counts = np.column_stack(columns).astype(float)
+    if not counts.any():
+        raise InputError(f"{grid.name} has no rows of data, since every count is 0")
+    lines, classes = counts.nonzero()
+    data, counts = data.take(lines), counts[lines, classes]
+    if len(columns) > 1:
+        data = replace(
+            data,
+            labels=np.array(codes_among(plan.rules.counts, data.schema.classes, None))[classes],
+        )
+    if (counts % 1).any():
+        return replace(data, weights=data.row_weights * counts)
+    if counts.sum() > (most := MAX_COUNTED_CELLS // (len(data.cells) + 5)):
+        raise InputError(
+            f"{grid.name} stands for {counts.sum():,.0f} rows, and the limit is {most:,}; scale "
+            "the counts down. If they then have fractions, each line is one row of that weight"
+        )
+    return data.take(np.arange(len(data)).repeat(counts.astype(np.intp)))
 
 
 def codes_among(

@@ -25,6 +25,7 @@ class Origin:
 
     `parts` gives the sources of its test and validation rows, and `reading` the options for them.
     `spellings` has the numbers of each numeric column beside the words that the file had for them.
+    `carried` has the cells of any columns that were asked for as text.
     """
 
     name: str = "data"
@@ -37,6 +38,7 @@ class Origin:
     spellings: Mapping[str, tuple[Floats, Sequence[str]]] = field(
         default_factory=dict, compare=False, repr=False
     )
+    carried: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

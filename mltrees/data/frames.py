@@ -14,7 +14,9 @@ def to_frame(data: Dataset) -> pd.DataFrame:
     for attribute, cells in zip(data.schema.attributes, data.cells, strict=True):
         if attribute.values is not None:
             codes = np.nan_to_num(cells, nan=-1).astype(np.intp)
-            columns[attribute.name] = pd.Categorical.from_codes(codes, pd.Index(attribute.values))
+            columns[attribute.name] = pd.Categorical.from_codes(
+                codes, pd.Index(attribute.values), attribute.is_ordered
+            )
         elif attribute.scale == "number":
             columns[attribute.name] = cells
         else:

@@ -45,6 +45,7 @@ class Column:
     kind: Kind = "open"
     scale: Scale = "number"
     objects: Mapping[str, object] = field(default_factory=dict)
+    is_ordered: bool = False
 
     @property
     def missing(self) -> Bools:

@@ -18,6 +18,9 @@ class Reading(TypedDict, total=False):
     ignore: Columns | None
     keep: Columns | None
     categorical: Columns | None
+    ordinal: Columns | Mapping[str, Sequence[object]] | None
+    weights: str | int | None
+    counts: Columns | None
     header: bool | None
     names: str | Sequence[str] | None
     na: str | float | Sequence[str | float] | None
@@ -29,6 +32,9 @@ class Reading(TypedDict, total=False):
     skip: str | int | Sequence[str | int] | None
     date_order: str | None
 
+
+FOR_TRAINING = ("task", "ignore", "keep", "categorical", "ordinal", "keep_case")
+"""What a tree has settled, so that rows for it cannot say otherwise."""
 
 DELIMITER_NAMES = {"tab": "\t", "space": " ", "comma": ",", "semicolon": ";", "\\t": "\t"}
 
@@ -50,6 +56,9 @@ def checked(keywords: Mapping[str, Any]) -> Reading:
         raise InputError("--target is the name or position of a column of the table")
     if not isinstance(given.get("names", ""), Iterable):
         raise InputError(f"--names is a list of the columns' names, not {given['names']!r}")
+    for name in ("target", "weights", "task"):
+        if "counts" in given and given.get(name, "classification") != "classification":
+            raise InputError(f"--counts gives the classes and their rows, so leave --{name} out")
     if not given.get("keep_case"):
         given.pop("keep_case", None)
     if given.get("decimal", ".") not in (".", ","):
@@ -67,8 +76,17 @@ def checked(keywords: Mapping[str, Any]) -> Reading:
 
 
 def for_other_files(reading: Mapping[str, Any]) -> Reading:
-    """A training table's options, for its test rows. Line numbers belong to one file only."""
-    return cast(Reading, {name: value for name, value in reading.items() if name != "skip"})
+    """A training table's options for its test rows, less line numbers and what a schema keeps."""
+    own = ("skip", "weights", "counts", *FOR_TRAINING)
+    return cast(Reading, {name: value for name, value in reading.items() if name not in own})
+
+
+def refuse(reading: Reading, options: Iterable[str], subject: str) -> None:
+    """Refuse any of these options, which would be ignored."""
+    for option in options:
+        if option in reading:
+            flag = "--" + option.replace("_", "-")
+            raise InputError(f"{flag} has no meaning for {subject}; leave it out")
 
 
 def items_of(option: Any, whole: Sequence[object] = ()) -> list[Any]:

@@ -12,6 +12,7 @@ LIMITS = {
     "workbook cells": 5_000_000,
 }
 
+MAX_COUNTED_CELLS = 50_000_000
 MAX_CLASSES = 1000
 MAX_TARGET = 1e100  # Sums of the squares of larger numbers might not be finite.
 

@@ -17,7 +17,14 @@ from mltrees.data.infer.heading import find_heading
 from mltrees.data.infer.matching import plan_rows
 from mltrees.data.infer.rows import rows_to_skip
 from mltrees.data.infer.training import plan_training
-from mltrees.data.keywords import Reading, checked, for_other_files
+from mltrees.data.keywords import (
+    FOR_TRAINING,
+    Columns,
+    Reading,
+    checked,
+    for_other_files,
+    refuse,
+)
 from mltrees.data.readers.sources import check_options, read_source
 from mltrees.data.schema import Schema
 
@@ -51,24 +58,38 @@ def load(source: Source, **reading: Unpack[Reading]) -> Dataset:
 
 
 def load_rows(
-    source: Source, schema: Schema, *, labelled: bool = False, **reading: Unpack[Reading]
+    source: Source,
+    schema: Schema,
+    *,
+    labelled: bool = False,
+    carry: Columns = (),
+    inherited: Mapping[str, Any] | None = None,
+    **reading: Unpack[Reading],
 ) -> Dataset:
     """Read rows for a tree with this schema, matching columns by name, else by position.
 
     Cells are read by the rules of the training table. Unless the rows must be `labelled`, each
     row of the source gives one. A value that the schema lacks is UNSEEN, and a class that it
     lacks joins the result's classes. A row with no class gets NO_CLASS or, if `labelled`, goes.
+    The columns in `carry` are kept as text, in `origin.carried`. `inherited` are options that were
+    given for the training table, and are passed over where these rows have no use for them.
 
     >>> row = {"windy": True, "humidity": "high", "temperature": None, "outlook": "Rainy"}
     >>> load_rows([row], load("golf").schema).cells[:, 0].tolist()
     [2.0, nan, 1.0, 0.0]
     """
-    given = checked(reading)
+    own = checked(reading)
+    refuse(own, FOR_TRAINING, "a tree that is already grown")
+    refuse(own, () if labelled else ("weights", "counts"), "rows to predict")
+    given = checked(inherited or {}) | own
     is_coded = isinstance(source, Dataset) and source.schema == schema and not given
     if isinstance(source, Dataset) and is_coded and not (labelled and source.lacks_labels):
         return source
+    if carry:
+        given["categorical"] = "all"  # So that numbers keep their spelling.
     grid = _read_grid(source, given, schema, every_row=not labelled)
-    plan = plan_rows(grid, schema, labelled, given)
+    check_options(grid, own)
+    plan = plan_rows(grid, schema, labelled, given, carry)
     return _announced(apply_plan(grid, plan, given, may_share=not labelled))
 
 
@@ -81,7 +102,7 @@ def load_part(data: Dataset, part: Literal["test", "valid"]) -> Dataset | None:
     if part not in data.origin.parts:
         return None
     reading = for_other_files(data.origin.reading)
-    return load_rows(data.origin.parts[part], data.schema, labelled=True, **reading)
+    return load_rows(data.origin.parts[part], data.schema, labelled=True, inherited=reading)
 
 
 def is_for_regression(source: Source) -> bool:
@@ -108,7 +129,7 @@ def _read_grid(
     """A source's rows of data, as columns."""
     is_bundled = isinstance(source, str) and source.partition(":")[0] in SETS
     grid = read_bundled(str(source)) if is_bundled else read_source(source, reading, schema)
-    if schema is None:  # Rows for a tree get the training table's options, which may not all apply.
+    if schema is None:
         check_options(grid, reading)
     if isinstance(grid, Sheet):
         grid = grid.grid(find_heading(grid, reading, schema, every_row))

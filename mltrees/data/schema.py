@@ -59,11 +59,15 @@ class Notation:
 
 @dataclass(frozen=True)
 class Rules:
-    """How a table's cells became values. `notations` has an entry for each numeric column."""
+    """How a table's cells became values. `notations` has an entry for each numeric column.
+
+    `counts` names the one column that says how many rows a line stands for, or one for each class.
+    """
 
     notations: Mapping[str, Notation] = field(default_factory=dict)
     missing_words: tuple[str, ...] = ()
     keep_case: bool = False
+    counts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,7 @@ def describe(data: Dataset) -> Summary:
     ({'yes': 9, 'no': 5}, '64 to 85, median 72, 12 different')
     """
     schema, origin = data.schema, data.origin
-    used = {*schema.names, schema.target}
+    used = {*schema.names, schema.target, *(schema.rules.counts if schema.rules else ())}
     order = ("format", "sheet", "encoding", "delimiter", "decimal", "header")
     return Summary(
         name=origin.name,
@@ -133,7 +133,8 @@ def _summarised(attribute: Attribute, cells: Floats) -> AttributeSummary:
     missing, distinct = len(cells) - len(known), len(np.unique(known))
     if attribute.values is not None:
         counts = _counts(known, attribute.values)
-        return AttributeSummary(attribute.name, "categorical", missing, distinct, counts)
+        kind = "ordinal" if attribute.is_ordered else "categorical"
+        return AttributeSummary(attribute.name, kind, missing, distinct, counts)
     if not len(known):
         return AttributeSummary(attribute.name, "numeric", missing, distinct)
     median = known[(len(known) - 1) // 2] / 2 + known[len(known) // 2] / 2

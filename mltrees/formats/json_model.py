@@ -97,6 +97,7 @@ def _notation_record(notation: Notation | None) -> dict[str, Any]:
 
 def _rules_record(rules: Rules, target: str) -> dict[str, Any]:
     record = {"missing_words": rules.missing_words, "keep_case": rules.keep_case}
+    record |= {"counts": rules.counts} if rules.counts else {}
     return record | _notation_record(rules.notations.get(target))  # A numeric target has one.
 
 
@@ -249,8 +250,9 @@ def _read_schema(top: Record) -> Schema:
         reading = Record(top.fields["reading"], '"reading"')
         if not top.get("classes", list):
             notations[top.get("target", str)] = _read_notation(reading)
+        counts = reading.items("counts", str) if "counts" in reading.fields else ()
         rules = Rules(
-            notations, reading.items("missing_words", str), reading.get("keep_case", bool)
+            notations, reading.items("missing_words", str), reading.get("keep_case", bool), counts
         )
     classes, layout = top.items("classes", str), top.items("layout", str)
     class_type = top.get("class_type", str)

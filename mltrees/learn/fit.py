@@ -131,7 +131,9 @@ class Inputs:
         """Labelled rows coded like the training table: those given, else a bundled set's own."""
         if source is None:
             return load_part(self.data, part)
-        return load_rows(source, self.data.schema, labelled=True, **for_other_files(self.reading))
+        return load_rows(
+            source, self.data.schema, labelled=True, inherited=for_other_files(self.reading)
+        )
 
     def pruning_rows(self, source: "Source | None") -> Dataset | None:
         """The validation rows, where they are wanted for nothing but pruning."""

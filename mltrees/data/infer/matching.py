@@ -7,9 +7,9 @@ from mltrees.data.coding import Plan, codes_among
 from mltrees.data.grid import Column, Grid
 from mltrees.data.infer.columns import categories_of, notations_of
 from mltrees.data.infer.heading import is_quantity
-from mltrees.data.infer.roles import names_of, positions_in, used_columns
+from mltrees.data.infer.roles import count_columns, names_of, positions_in, used_columns
 from mltrees.data.infer.rows import unlabelled_rows
-from mltrees.data.keywords import Reading, given_missing_words, given_names
+from mltrees.data.keywords import Columns, Reading, given_missing_words, given_names
 from mltrees.data.limits import MAX_CLASSES
 from mltrees.data.numbers import means_missing, number_in
 from mltrees.data.schema import Attribute, Rules, Schema, default_names
@@ -19,7 +19,9 @@ HIDDEN_LABEL = -1
 """What some courses put in every row of a test file, in place of its class."""
 
 
-def plan_rows(grid: Grid, schema: Schema, labelled: bool, reading: Reading) -> Plan:
+def plan_rows(
+    grid: Grid, schema: Schema, labelled: bool, reading: Reading, carry: Columns = ()
+) -> Plan:
     """How to read rows by a schema's rules. Unless they are `labelled`, their classes may lack."""
     notes: list[str] = []
     used, names = _columns_and_names(grid, schema, reading, notes)
@@ -29,7 +31,10 @@ def plan_rows(grid: Grid, schema: Schema, labelled: bool, reading: Reading) -> P
     grid = grid.with_names(names).with_missing(missing_words)
 
     positions = _attribute_positions(grid, schema)
-    target = _target_position(grid, schema, positions, labelled, reading)
+    counts = _count_positions(grid, schema, reading) if labelled else []
+    target = None
+    if len(counts) < 2:
+        target = _target_position(grid, schema, positions + counts, labelled, reading)
     unlabelled = []
     if labelled and target is not None:
         unlabelled = unlabelled_rows(grid, grid.columns[target], notes)
@@ -49,10 +54,25 @@ def plan_rows(grid: Grid, schema: Schema, labelled: bool, reading: Reading) -> P
     numeric = {a.name: (grid.columns[position], a.scale) for a, position in pairs if a.is_numeric}
     if schema.is_regression and target is not None:
         numeric[schema.target] = grid.columns[target], "number"
+    numeric |= {names[position]: (grid.columns[position], "number") for position in counts}
     notations = notations_of(grid, numeric, reading, remembered.notations)
-    rules = Rules(notations, missing_words, remembered.keep_case)
+    rules = Rules(notations, missing_words, remembered.keep_case, tuple(names[p] for p in counts))
     target = None if target is None else used[target]
-    return Plan(schema, rules, [used[p] for p in positions], target, unlabelled, notes)
+    carried = {names[p]: used[p] for p in positions_in(grid, {"with": carry}, "with")}
+    positions, counts = [used[p] for p in positions], [used[p] for p in counts]
+    return Plan(schema, rules, positions, target, unlabelled, notes, counts, carried)
+
+
+def _count_positions(grid: Grid, schema: Schema, reading: Reading) -> list[int]:
+    """The columns that count rows: those given, else the training table's, if they are here."""
+    known = schema.rules.counts if schema.rules else ()
+    counts = count_columns(grid, reading)
+    counts = counts or [p for p in find_names(known, grid.names) if p is not None]
+    if len(counts) > 1 and None in find_values([grid.names[p] for p in counts], schema.classes):
+        raise InputError(f"--counts names the tree's classes, which are {listing(schema.classes)}")
+    return (
+        counts if "weights" in reading or "counts" in reading or len(counts) == len(known) else []
+    )
 
 
 def _columns_and_names(

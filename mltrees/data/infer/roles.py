@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -67,12 +67,16 @@ def names_of(grid: Grid, given: Sequence[str] = ()) -> list[str]:
     return names
 
 
-def positions_in(grid: Grid, reading: Reading, option: str) -> list[int]:
+def positions_in(grid: Grid, reading: Mapping[str, Any], option: str) -> list[int]:
     """The columns that an option names. A DataFrame's own label wins over a position."""
     if option not in reading:
         return []
     items = items_of(reading.get(option), whole=[*grid.names, *grid.labels])
-    if items == ["all"] and option in ("keep", "categorical") and "all" not in grid.names:
+    if (
+        items == ["all"]
+        and option in ("keep", "categorical", "ordinal")
+        and "all" not in grid.names
+    ):
         return list(range(len(grid.columns)))
     positions = []
     for item in items:
@@ -87,12 +91,44 @@ def positions_in(grid: Grid, reading: Reading, option: str) -> list[int]:
     return positions
 
 
+def count_columns(grid: Grid, reading: Reading) -> list[int]:
+    """The one column in --weights, or the several in --counts."""
+    weights, counts = (positions_in(grid, reading, option) for option in ("weights", "counts"))
+    if len(weights) > 1 or len(counts) == 1 or len(set(counts)) < len(counts):
+        raise InputError("--weights names one column, and --counts one for each class")
+    return weights or counts
+
+
+def given_orders(grid: Grid, reading: Reading) -> dict[int, list[str]]:
+    """The columns in --ordinal, each with its values if they were given, as in size=S,M,L."""
+    given: Any = reading.get("ordinal", ())
+    if isinstance(given, Mapping):
+        pairs = list(given.items())
+    else:
+        items: Any = [given] if isinstance(given, str | int) else given
+        pairs = [
+            item.split("=", 1) if "=" in str(item) and item not in grid.names else (item, None)
+            for item in items
+        ]
+    return {
+        position: [
+            str(value) for value in (items_of(order) if isinstance(order, str | None) else order)
+        ]
+        for names, order in pairs
+        for position in positions_in(grid, {"ordinal": names}, "ordinal")
+        if names != "all" or scale_of(grid.columns[position], grid.from_text) is None
+    }
+
+
 def find_target(grid: Grid, reading: Reading, notes: list[str]) -> int:
     """The column in --target, else the one that the source names, else the last not ignored."""
     names, ignored = grid.names, positions_in(grid, reading, "ignore")
+    ignored += count_columns(grid, reading)
     match positions_in(grid, reading, "target"):
         case [position] if position in ignored:
-            raise InputError(f"{names[position]!r} is the target, so --ignore cannot take it")
+            raise InputError(
+                f"{names[position]!r} is the target, so it cannot be ignored or count rows"
+            )
         case [position]:
             return position
         case [_, *_]:
@@ -128,7 +164,11 @@ def find_target(grid: Grid, reading: Reading, notes: list[str]) -> int:
 
 
 def find_roles(
-    grid: Grid, headings: Sequence[str] | None, target: int, reading: Reading, notes: list[str]
+    grid: Grid,
+    headings: Sequence[str] | None,
+    target: int | None,
+    reading: Reading,
+    notes: list[str],
 ) -> list[Role]:
     """Each column's role. `headings` are the names as they were written, if any were."""
     ignored, kept = (set(positions_in(grid, reading, option)) for option in ("ignore", "keep"))
@@ -137,6 +177,9 @@ def find_roles(
             raise InputError(f"--keep and --ignore both name {grid.names[position]!r}; choose one")
     if items_of(reading.get("categorical")) != ["all"]:
         kept.update(positions_in(grid, reading, "categorical"))
+    if items_of(reading.get("ordinal")) != ["all"]:
+        kept.update(given_orders(grid, reading))
+    ignored.update(count_columns(grid, reading))
 
     def role(position: int, column: Column) -> Role:
         if position == target:

@@ -14,12 +14,21 @@ from mltrees.data.infer.columns import (
     notations_of,
     scale_of,
 )
-from mltrees.data.infer.roles import find_roles, find_target, names_of, positions_in, used_columns
+from mltrees.data.infer.roles import (
+    count_columns,
+    find_roles,
+    find_target,
+    given_orders,
+    names_of,
+    positions_in,
+    used_columns,
+)
 from mltrees.data.infer.rows import unlabelled_rows
 from mltrees.data.keywords import Reading, given_missing_words, given_names, items_of
 from mltrees.data.limits import MAX_CLASSES
 from mltrees.data.numbers import number_in
 from mltrees.data.schema import Attribute, Rules, Schema
+from mltrees.data.words import find_values
 
 MAX_NUMBERED_CLASSES = 20
 
@@ -36,35 +45,45 @@ def plan_training(grid: Grid, reading: Reading) -> Plan:
     missing_words = (*given_missing_words(reading), *missing_words_in(grid))
     grid = grid.with_names(_names(grid, reading, notes)).with_missing(missing_words)
 
-    target = find_target(grid, reading, notes)
-    unlabelled = unlabelled_rows(grid, grid.columns[target], notes)
+    counts = count_columns(grid, reading)
+    target = None if "counts" in reading else find_target(grid, reading, notes)
+    unlabelled = [] if target is None else unlabelled_rows(grid, grid.columns[target], notes)
     grid = grid.without_rows(unlabelled)
     roles = find_roles(grid, headings, target, reading, notes)
     positions = [position for position, role in enumerate(roles) if role == "attribute"]
-    categorical = set(positions_in(grid, reading, "categorical"))
-    if items_of(reading.get("categorical")) == ["all"]:
-        categorical.discard(target)
+    orders = given_orders(grid, reading)
+    categorical = {*positions_in(grid, reading, "categorical"), *orders}
+    for option in ("categorical", "ordinal"):
+        if items_of(reading.get(option)) == ["all"]:
+            categorical.discard(target)
+    if target in orders and items_of(reading["ordinal"]) != ["all"]:
+        raise InputError(f"--ordinal is for attributes, and {grid.names[target]!r} is the target")
 
-    outcome = grid.columns[target]
-    is_regression = target not in categorical and _is_regression(grid, outcome, reading)
-    schema = (
-        Schema((), outcome.name, ())
-        if is_regression
-        else _target_schema(grid, outcome, reading, notes)
-    )
+    counted = tuple(grid.names[position] for position in counts)
+    if target is None:
+        name = "class" if "class" not in grid.names else " or ".join(counted)
+        schema = Schema((), name, counted)
+    elif target not in categorical and _is_regression(grid, grid.columns[target], reading):
+        schema = Schema((), grid.names[target], ())
+    else:
+        schema = _target_schema(grid, grid.columns[target], reading, notes)
     columns = [grid.columns[position] for position in positions]
     scales = [
         None if p in categorical else scale_of(grid.columns[p], grid.from_text) for p in positions
     ]
     numeric = {c.name: (c, scale) for c, scale in zip(columns, scales, strict=True) if scale}
-    if is_regression:
-        numeric[outcome.name] = outcome, "number"
-    rules = Rules(notations_of(grid, numeric, reading, {}), missing_words, "keep_case" in reading)
+    for name in (*counted, schema.target) if schema.is_regression else counted:
+        numeric[name] = grid.columns[grid.names.index(name)], "number"
+    notations = notations_of(grid, numeric, reading, {})
+    rules = Rules(notations, missing_words, "keep_case" in reading, counted)
     attributes = []
-    for column, scale in zip(columns, scales, strict=True):
+    for position, column, scale in zip(positions, columns, scales, strict=True):
         if scale is None:
             values = categories_of(grid, column, rules.keep_case, notes)
-            attributes.append(Attribute(column.name, tuple(values)))
+            if position in orders:
+                values = _in_order(column, values, orders[position])
+            is_ordered = position in orders or column.is_ordered
+            attributes.append(Attribute(column.name, tuple(values), is_ordered=is_ordered))
             continue
         notation = rules.notations[column.name]
         if scale == "datetime" and column.words is not None:
@@ -76,7 +95,27 @@ def plan_training(grid: Grid, reading: Reading) -> Plan:
         attributes.append(Attribute(column.name, scale=scale))
 
     schema = replace(schema, attributes=tuple(attributes), layout=tuple(grid.names), rules=rules)
-    return Plan(schema, rules, [used[p] for p in positions], used[target], unlabelled, notes)
+    target = None if target is None else used[target]
+    positions, counts = [used[p] for p in positions], [used[p] for p in counts]
+    return Plan(schema, rules, positions, target, unlabelled, notes, counts)
+
+
+def _in_order(column: Column, values: list[str], order: list[str]) -> list[str]:
+    """An ordinal column's values: in the order given, else as declared, else by their numbers."""
+    if not order and column.kind == "declared":
+        return values
+    if not order and None not in map(number_in, values):
+        return sorted(values, key=lambda value: number_in(value) or 0)
+    places = find_values(values, order)
+    if None in places or len(set(places)) < len(values) or len(set(order)) < len(order):
+        lacking = [value for value, place in zip(values, places, strict=True) if place is None]
+        raise InputError(
+            f"--ordinal needs each value of {column.name!r} once, from the lowest to the highest"
+            + (f", and lacks {listing(lacking, 5)}" if order and lacking else "")
+            + f"; put these in order: --ordinal '{column.name}={','.join(values[:30])}'"
+        )
+    spelled = dict(zip(places, values, strict=True))
+    return [spelled.get(place, value) for place, value in enumerate(order)]
 
 
 def _names(grid: Grid, reading: Reading, notes: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Tables in memory: pandas, polars and Arrow frames, arrays, and lists of rows or of dicts."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,8 @@ def read_memory(source: Any) -> Grid:
 def _column(name: str, series: "pd.Series[Any]") -> Column:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return _categories(name, series.cat.codes.to_numpy(np.intp), dtype.categories, "declared")
+        column = _categories(name, series.cat.codes.to_numpy(np.intp), dtype.categories, "declared")
+        return replace(column, is_ordered=bool(dtype.ordered))
     if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
         return Column(name, series.to_numpy())
     if dtype.kind in "iuf":

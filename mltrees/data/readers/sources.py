@@ -14,7 +14,7 @@ from mltrees._util.messages import InputError, listing
 from mltrees.data.bundled import SETS
 from mltrees.data.dataset import Dataset
 from mltrees.data.grid import MISSING_CODE, Column, Grid, Sheet
-from mltrees.data.keywords import Reading
+from mltrees.data.keywords import Reading, refuse
 from mltrees.data.readers import c45
 from mltrees.data.readers.arff import looks_like_arff, read_arff
 from mltrees.data.readers.delimited import read_delimited
@@ -63,10 +63,7 @@ def read_source(source: Any, reading: Reading, schema: Schema | None) -> Grid | 
 def check_options(cells: Grid | Sheet, reading: Reading) -> None:
     """Refuse an option that this format would ignore."""
     usable = OPTIONS_OF_FORMATS.get(cells.details.get("format", ""), set())
-    for option in reading:
-        if option not in usable and any(option in some for some in OPTIONS_OF_FORMATS.values()):
-            flag = "--" + option.replace("_", "-")
-            raise InputError(f"{flag} has no meaning for {cells.name}; leave it out")
+    refuse(reading, sorted(set().union(*OPTIONS_OF_FORMATS.values()) - usable), cells.name)
 
 
 def _read_file(path: PathLike, reading: Reading, schema: Schema | None) -> Grid | Sheet:
@@ -132,12 +129,17 @@ def _grid_of_dataset(data: Dataset) -> Grid:
         Column(a.name, cells, scale=a.scale)
         if a.values is None
         else Column(
-            a.name, np.nan_to_num(cells, nan=MISSING_CODE).astype(int), a.values, "declared"
+            a.name,
+            np.nan_to_num(cells, nan=MISSING_CODE).astype(int),
+            a.values,
+            "declared",
+            is_ordered=a.is_ordered,
         )
         for a, cells in zip(schema.attributes, data.cells, strict=True)
     ]
     objects = dict(zip(schema.classes, schema.class_values, strict=True))
-    columns.append(Column(schema.target, data.labels, schema.classes, "declared", objects=objects))
+    target = Column(schema.target, data.labels, schema.classes, "declared", objects=objects)
+    columns.append(target if schema.classes else Column(schema.target, data.labels))
     places = {name: place for place, name in enumerate(schema.layout)}
     return Grid(
         origin.name,

@@ -133,7 +133,9 @@ class Inputs:
         """Labelled rows coded like the training table: those given, else a bundled set's own."""
         if source is None:
             return load_part(self.data, part)
-        return load_rows(source, self.data.schema, labelled=True, **for_other_files(self.reading))
+        return load_rows(
+            source, self.data.schema, labelled=True, inherited=for_other_files(self.reading)
+        )
 
     def train_and_test(self, test: "Source | float | None") -> tuple[Self, Dataset | None]:
         """What is left to grow on, and the test rows: those given, or a share that is held out.

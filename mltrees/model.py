@@ -353,9 +353,9 @@ def _with_labels(data: Dataset, y: Any) -> Dataset:
 
     target = data.schema.target
     column = column_of_labels(y, len(data)).to_frame(target)
-    labels = load_rows(column, replace(data.schema, attributes=(), layout=(target,)))
-    if labels.lacks_labels:
+    if column[target].isna().any():
         raise InputError("y has missing values; leave out the rows that have no label")
+    labels = load_rows(column, replace(data.schema, attributes=(), layout=(target,)), labelled=True)
     return replace(data, labels=labels.labels)
 
 

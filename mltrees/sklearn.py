@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from mltrees._util.arrays import Floats
+from mltrees._util.arrays import Array, Floats
 from mltrees._util.messages import InputError
+from mltrees.data.dataset import Dataset
+from mltrees.data.limits import MAX_CLASSES, MAX_TARGET
 from mltrees.data.loading import load_rows
+from mltrees.data.schema import Attribute, Notation, Rules, Schema
 from mltrees.model import build
 from mltrees.tree import routing
 
@@ -31,6 +36,9 @@ except ImportError as error:
         "mltrees.sklearn needs scikit-learn 1.6 or later; "
         "install it with: python -m pip install --upgrade scikit-learn"
     ) from error
+
+PLAIN_TYPES = {np.dtype(float), np.dtype(np.int64)}
+"""Not float32, whose numbers are read as they were written: 0.1, and not 0.10000000149."""
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -67,6 +75,7 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
     min_weight_fraction_leaf: float = 0
     random_state: Any = None
     categorical: str | Sequence[str] | Sequence[int] | None = None
+    feature_names: Sequence[str] | None = None
 
     def fit(
         self,
@@ -83,24 +92,25 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
         """
         if (X_val is None) != (y_val is None):
             raise InputError("X_val and y_val go together; give both or neither")
-        rows = self._frame(X, reset=True)
-        keywords = self.get_params() | {"categorical": self._categorical_among(rows.columns)}
-        target = _target_name(y, rows.columns)
-        valid = None if y_val is None else self._labelled(self._frame(X_val), y_val, target)
-        table = self._labelled(rows, y, target)
-        if (random_state := keywords.pop("random_state")) is not None:
+        keywords = {name: value for name, value in self.get_params().items() if value is not None}
+        keywords.pop("feature_names", None)
+        table = self._table(X, y, keywords)
+        valid = None
+        if y_val is not None:
+            valid = self._labelled(self._frame(X_val), y_val, _target_name(y, self._names))
+        if isinstance(random_state := keywords.pop("random_state", None), Integral):
+            keywords["seed"] = random_state
+        elif random_state is not None:
             keywords["seed"] = check_random_state(random_state).randint(2**31)
         if share := keywords.pop("min_weight_fraction_leaf"):
-            weights = compute_sample_weight(keywords.pop("class_weight"), np.asarray(y))
+            weights = compute_sample_weight(keywords.pop("class_weight", None), np.asarray(y))
             sample_weight = weights * np.asarray(1 if sample_weight is None else sample_weight)
             keywords["min_leaf"] = share
         if self.alpha is not None and self.prune is None:  # As scikit-learn's ccp_alpha does.
             keywords["prune"] = "cost-complexity"
         keywords["task"] = "regression" if isinstance(self, RegressorMixin) else "classification"
         try:
-            tree = build(
-                table, target=-1, keep="all", valid=valid, sample_weight=sample_weight, **keywords
-            )
+            tree = build(table, valid=valid, sample_weight=sample_weight, **keywords)
         except InputError as error:
             if isinstance(error.__cause__, TypeError):  # scikit-learn's error for such a cell
                 raise TypeError(f"the X argument must be of strings or numbers: {error}") from None
@@ -124,20 +134,87 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.categorical = True
         return tags
 
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> Any:
+        # Searches and ensembles ask several times a fit, and reading a signature is slow.
+        return super()._get_param_names()
+
+    @property
+    def _names(self) -> list[str]:
+        """What the tree calls the columns."""
+        count = self.n_features_in_
+        names = getattr(self, "feature_names_in_", self.feature_names)
+        if names is not None and len(names) != count:
+            raise InputError(
+                f"feature_names has {len(names):,} names, but X has {count:,} columns; to give "
+                "an ensemble's trees fewer, set the tree's own max_features, not the ensemble's"
+            )
+        return [f"x{at}" for at in range(count)] if names is None else list(map(str, names))
+
+    def _table(self, X: Any, y: ArrayLike, keywords: dict[str, Any]) -> Dataset | pd.DataFrame:
+        """The training rows. The `keywords` get whatever `build` needs in order to read them."""
+        if self.categorical is None and (cells := self._plain_numbers(X, reset=True)) is not None:
+            names = self._names
+            if all(names) and len(set(names)) == len(names):
+                labels, classes = self._labels(y, cells.shape[1])
+                layout = (*names, _target_name(y, names))
+                rules = Rules(dict.fromkeys(names if classes else layout, Notation()))
+                schema = Schema(tuple(map(Attribute, names)), layout[-1], classes, layout)
+                return Dataset(replace(schema, rules=rules), cells, labels)
+        rows = self._frame(X, reset=True)
+        keywords.update(target=-1, keep="all", categorical=self._categorical_among(rows.columns))
+        return self._labelled(rows, y, _target_name(y, self._names))
+
     def _labelled(self, rows: pd.DataFrame, y: ArrayLike, target: str) -> pd.DataFrame:
         """The rows with their labels as the last column."""
-        labels = column_or_1d(np.asarray(y), warn=True)
-        check_consistent_length(rows, labels)
+        labels, classes = self._labels(y, len(rows))
+        column = pd.Categorical.from_codes(labels, pd.Index(classes)) if classes else labels
+        return pd.concat([rows, pd.Series(column, rows.index, name=target)], axis=1)
+
+    def _labels(self, y: ArrayLike, count: int) -> tuple[Array, tuple[str, ...]]:
+        """The labels of so many rows as a Dataset holds them, and the classes' names."""
+        labels = np.asarray(y)
+        if labels.shape != (count,):
+            labels = column_or_1d(labels, warn=True)
+            check_consistent_length(range(count), labels)
         if pd.isna(labels).any():
             raise InputError("y contains NaN or None; leave out the rows that have no label")
-        return pd.concat([rows, pd.Series(self._column(labels), rows.index, name=target)], axis=1)
+        return self._coded(labels)
 
-    def _column(self, labels: NDArray[Any]) -> Any:
+    def _coded(self, labels: Array) -> tuple[Array, tuple[str, ...]]:
         raise NotImplementedError
 
     def _cells(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return load_rows(self._frame(X), self.tree_.flat.schema).cells
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        schema = self.tree_.flat.schema
+        if all(each.is_numeric and each.scale == "number" for each in schema.attributes):
+            cells = self._plain_numbers(X)
+            if cells is not None:
+                return cells
+        return load_rows(self._frame(X), schema).cells
+
+    def _plain_numbers(self, X: Any, reset: bool = False) -> Floats | None:
+        """`X` as a Dataset's cells, if it holds only numbers, and so needs no reading.
+
+        On a small table, reading would take longer than growing the tree.
+        """
+        is_array = type(X) is np.ndarray
+        types = [X.dtype] if is_array else X.dtypes.tolist() if isinstance(X, pd.DataFrame) else []
+        if not (types and PLAIN_TYPES.issuperset(types) and X.ndim == 2 and X.size):
+            return None
+        cells: Floats = np.ascontiguousarray((X if is_array else X.to_numpy(float)).T, float)
+        if np.isinf(cells).any():
+            return None
+        if (
+            reset
+            or not is_array
+            or hasattr(self, "feature_names_in_")
+            or len(cells) != self.n_features_in_
+        ):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+        return cells
 
     def _frame(self, X: Any, reset: bool = False) -> pd.DataFrame:
         """`X` under the tree's column names, if scikit-learn finds its shape and names right."""
@@ -147,15 +224,20 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
             dtype = object if isinstance(X, list | tuple) else None
             cells = check_array(X, dtype=dtype, ensure_all_finite=False, input_name="X")
         validate_data(self, X if hasattr(X, "shape") else cells, reset=reset, skip_check_array=True)
-        numbered = [f"x{position}" for position in range(cells.shape[1])]
         frame = pd.DataFrame(cells, copy=False)
-        frame.columns = pd.Index(getattr(self, "feature_names_in_", numbered))
+        frame.columns = pd.Index(self._names)
         return frame
 
     def _categorical_among(self, names: "pd.Index[str]") -> Any:
         """`categorical` with names for positions, which `build` would count from 1."""
         chosen = np.atleast_1d(np.asarray(self.categorical))
         if chosen.dtype.kind not in "biu":
+            is_unnamed = self.feature_names is None and not hasattr(self, "feature_names_in_")
+            if is_unnamed and not set(chosen.tolist()) <= {*names, "all", None}:
+                raise InputError(
+                    f"categorical={self.categorical!r} names columns, but X has no names; an "
+                    "ensemble passes none on to its trees, so give feature_names=X.columns too"
+                )
             return self.categorical
         try:
             return names[chosen].tolist()
@@ -178,6 +260,7 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):  # type: ignore[misc]
         random_state: Draws a `seed`, so that each tree of an ensemble has its own.
         categorical: Columns of numbers to take as categories: names, positions counted
             from 0, a boolean mask, or "all".
+        feature_names: The columns' names, for when `X` comes without any, as in an ensemble.
 
     Attributes:
         tree_: The fitted `DecisionTree`, to print, draw or save. It holds no training rows.
@@ -205,11 +288,13 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):  # type: ignore[misc]
         cells = self._cells(X)
         return routing.predict_proba(self.tree_.flat, cells)
 
-    def _column(self, labels: NDArray[Any]) -> Any:
+    def _coded(self, labels: Array) -> tuple[Array, tuple[str, ...]]:
         codes, self.classes_ = pd.factorize(labels, sort=True)
-        if pd.api.types.infer_dtype(self.classes_) != "string":  # It would sort every word.
-            check_classification_targets(labels)
-        return pd.Categorical.from_codes(codes, pd.Index([str(label) for label in self.classes_]))
+        if pd.api.types.infer_dtype(self.classes_) not in ("string", "integer", "boolean"):
+            check_classification_targets(labels)  # It is slow, and those kinds always pass.
+        if len(self.classes_) > MAX_CLASSES:
+            raise InputError(f"y has {len(self.classes_):,} classes; the limit is {MAX_CLASSES:,}")
+        return codes, tuple(map(str, self.classes_))
 
 
 class TreeRegressor(RegressorMixin, _TreeEstimator):  # type: ignore[misc]
@@ -225,11 +310,16 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):  # type: ignore[misc]
         cells = self._cells(X)
         return routing.predict(self.tree_.flat, cells)
 
-    def _column(self, labels: NDArray[Any]) -> Any:
-        return check_array(labels, ensure_2d=False, dtype=float, input_name="y")
+    def _coded(self, labels: Array) -> tuple[Array, tuple[str, ...]]:
+        numbers = labels
+        if labels.dtype != float:
+            numbers = check_array(labels, ensure_2d=False, dtype=float, input_name="y")
+        if abs(numbers).max(initial=0) > MAX_TARGET:
+            raise InputError(f"y contains infinity, or a number over {MAX_TARGET:g} in size")
+        return numbers, ()
 
 
-def _target_name(y: ArrayLike, taken: "pd.Index[str]") -> str:
+def _target_name(y: ArrayLike, taken: list[str]) -> str:
     name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) and y.name else "class"
     while name in taken:
         name += "_"

@@ -51,6 +51,7 @@ def test_every_growing_option_is_a_parameter():
     assert set(TreeClassifier().get_params()) == {
         *Growing.__annotations__,
         "categorical",
+        "feature_names",
         "random_state",
         "min_weight_fraction_leaf",
     }

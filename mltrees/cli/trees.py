@@ -14,6 +14,7 @@ from mltrees.cli.options import (
     files_option,
     growing_options,
     reading_options,
+    threshold_option,
     valid_option,
 )
 from mltrees.cli.shell import announce, echo
@@ -112,6 +113,9 @@ def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[st
 @click.argument("data")
 @click.option("--proba", is_flag=True, help="Add each class's share of the votes, as CSV.")
 @click.option("--why", is_flag=True, help="Add each row's path, as CSV.")
+@click.option("--leaf", is_flag=True, help="Add the number of each row's leaf, as CSV.")
+@click.option("--positive", metavar="CLASS", help="The class that --threshold is for.")
+@threshold_option
 @click.option(
     "--with",
     "carry",
@@ -126,6 +130,9 @@ def predict(
     data: str,
     proba: bool,
     why: bool,
+    leaf: bool,
+    positive: str | None,
+    threshold: float | None,
     carry: tuple[str, ...],
     file: Path | None,
     reading: dict[str, Any],
@@ -149,10 +156,13 @@ def predict(
     rows = load_rows(data, tree.flat.schema, carry=carry, **reading)
     carried = rows.origin.carried
     heading = target if carried and target not in carried else "predicted"
-    columns = [*carried.items(), (heading, tree.predict(rows).tolist())]
+    predictions = tree.predict(rows, positive=positive, threshold=threshold)
+    columns = [*carried.items(), (heading, predictions.tolist())]
     if proba:
         shares = tree.predict_proba(rows).round(6)
         columns += [(f"p({label})", share.tolist()) for label, share in shares.items()]
+    if leaf:
+        columns.append(("leaf", tree.leaves(rows).to_numpy(object, na_value="").tolist()))
     if why:
         columns.append(("why", tree.why(rows)))
 

@@ -49,7 +49,8 @@ def load(source: Source, **reading: Unpack[Reading]) -> Dataset:
     <Dataset adult:test: 16,281 rows, 13 attributes, 5 classes>
     """
     given = checked(reading)
-    if isinstance(source, Dataset) and not given:
+    task = "regression" if is_for_regression(source) else "classification"
+    if isinstance(source, Dataset) and given in ({}, {"task": task}):
         return source
     grid = _read_grid(source, given)
     if "target" not in given and is_for_regression(source):

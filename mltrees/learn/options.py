@@ -1,7 +1,7 @@
 """The settings of the one learner, and the presets that name well-known sets of them."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Literal, TypedDict, get_args
 
@@ -154,7 +154,7 @@ class Options:
         check_keywords(keywords, Growing.__annotations__, "growing")
         given = {name: _checked(name, value) for name, value in keywords.items()}
         given = {name: value for name, value in given.items() if value is not None}
-        settings = asdict(cls()) | PRESETS.get(given.get("preset", ""), {}) | given
+        settings = vars(cls()) | PRESETS.get(given.get("preset", ""), {}) | given
         for name, needed, values in DEPENDENCIES:
             if settings[needed] in values:
                 continue
@@ -189,7 +189,7 @@ class Options:
         lapsed = [name for name, on, values in DEPENDENCIES if getattr(self, on) not in values]
         return {
             name: value
-            for name, value in asdict(self).items()
+            for name, value in vars(self).items()
             if name not in lapsed and value != preset.get(name, getattr(Options, name))
         }
 

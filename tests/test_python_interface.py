@@ -139,3 +139,34 @@ def test_a_row_to_highlight_is_named_by_number_or_by_values(golf, row):
 def test_a_row_that_cannot_be_highlighted(golf, row):
     with pytest.raises(mltrees.InputError, match="--highlight"):
         golf.format("dot", highlight=row)
+
+
+@pytest.mark.parametrize("rows", [lambda X: X, pd.DataFrame.to_numpy, lambda X: X.to_dict("list")])
+@pytest.mark.parametrize("labels", [list, np.array, lambda y: pd.Series(y, [3, 2, 1, 0], name="y")])
+def test_rows_and_labels_may_come_apart(rows, labels):
+    X = rows(pd.DataFrame({"a": [1.5, 2.5, 3.5, 4.5], "b": [0, 1, 0, 1]}))
+    tree = mltrees.build(X, labels([7, 7, 9, 9]))
+    assert tree.predict(X).tolist() == [7, 7, 9, 9]
+    assert tree.score(X, labels([7, 8, 9, 9])) == 0.75
+    amounts = mltrees.build(X, labels([0.5, 0.5, 2.5, 2.5]))
+    assert amounts.score(X, labels([0, 1, 2, 3])) == pytest.approx(0.8)
+
+
+def test_score_reads_labels_as_the_file_was_read(tmp_path):
+    (tmp_path / "rows.csv").write_text("won,a,b\n0,1.5,5\n1,2.5,5\n1,3.5,6\n")
+    tree = mltrees.build(tmp_path / "rows.csv", target="won")
+    assert tree.score([[1.5, 5], [2.5, 5], [3.5, 6]], [0, 1, 1]) == 1
+
+
+@pytest.mark.parametrize(
+    ("y", "keywords", "cause"),
+    [
+        ("b", {}, "give target='b'"),
+        ([1], {}, "each of 2 rows"),
+        (pd.Series([1, 2], name="b"), {}, "drop it from X"),
+        ([1, 2], {"target": "a"}, "choose one"),
+    ],
+)
+def test_a_y_that_does_not_fit_is_refused(y, keywords, cause):
+    with pytest.raises(mltrees.InputError, match=cause):
+        mltrees.build({"a": [1, 2], "b": [3, 4]}, y, **keywords)

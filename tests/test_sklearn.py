@@ -7,7 +7,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
+from sklearn.base import clone
+from sklearn.datasets import load_digits
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, RandomForestClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -184,3 +186,43 @@ def test_boosting_keeps_the_limits_and_improves_on_a_stump():
     for estimator in boosted.estimators_:
         assert min(leaf.weight for leaf in estimator.tree_.root.leaves) * len(y) >= 40 - 1e-6
     assert boosted.score(X, y) > boosted.estimators_[0].score(X, y) + 0.03
+
+
+@pytest.mark.parametrize("estimator", [TreeClassifier, TreeRegressor])
+@pytest.mark.parametrize("options", [{}, {"preset": "id3"}, {"prune": "greedy", "random_state": 1}])
+@pytest.mark.parametrize("kind", [np.asarray, lambda X: pd.DataFrame(X, columns=list("abc"))])
+def test_plain_numbers_skip_reading_and_give_the_same_model(estimator, options, kind):
+    if estimator is TreeRegressor and "preset" in options:
+        options = {"max_depth": 2}
+    random = np.random.default_rng(0)
+    X, y = random.integers(0, 6, (80, 3)) / 2, random.integers(0, 3, 80)
+    X[random.random(X.shape) < 0.1] = np.nan
+    quick, read = (estimator(**options).fit(kind(rows), y) for rows in (X, X.astype(object)))
+    assert quick.tree_.format("json") == read.tree_.format("json")
+    assert quick.predict(kind(X)).tolist() == read.predict(kind(X.astype(object))).tolist()
+
+
+def test_bagging_with_max_features_is_a_random_forest():
+    X, y = load_digits(return_X_y=True)
+    train, test = (X[::2], y[::2]), (X[1::2], y[1::2])
+    tree = TreeClassifier(preset="cart", max_features="sqrt", class_weight="balanced")
+    forest = BaggingClassifier(tree, n_estimators=25, random_state=0).fit(*train)
+    theirs = RandomForestClassifier(25, class_weight="balanced", random_state=0).fit(*train)
+    assert len({each.tree_.root.attribute for each in forest.estimators_}) > 10
+    assert forest.score(*test) == pytest.approx(theirs.score(*test), abs=0.02)
+    assert forest.score(*test) > tree.fit(*train).score(*test) + 0.1
+    assert clone(forest).fit(*train).predict_proba(X).tolist() == forest.predict_proba(X).tolist()
+
+
+@pytest.mark.parametrize("ensemble", [BaggingClassifier, AdaBoostClassifier])
+def test_names_survive_inside_an_ensemble(ensemble):
+    X = pd.DataFrame({"age": [1, 2] * 15, "zone": [5, 6, 7] * 10})
+    y = X.zone == 6
+    tree = TreeClassifier(categorical=["zone"], feature_names=X.columns, max_depth=1)
+    model = ensemble(tree, n_estimators=3, random_state=0).fit(X, y)
+    assert str(model.estimators_[0].tree_).startswith("1 if zone=5 then")
+    assert model.score(X, y) == 1
+    with pytest.raises(ValueError, match=r"give feature_names=X\.columns"):
+        ensemble(TreeClassifier(categorical=["zone"])).fit(X, y)
+    with pytest.raises(ValueError, match="the tree's own max_features"):
+        BaggingClassifier(tree, max_features=1).fit(X, y)

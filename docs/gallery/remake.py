@@ -21,6 +21,7 @@ COMMANDS = {
     "bars": "describe weather",
     "curves": "curve adult-split --prune greedy",
     "confusion": "evaluate car --cv 10",
+    "partition": "partition iris --max-depth 3",
 }
 
 for name, command in COMMANDS.items():

@@ -1,4 +1,4 @@
-"""The notebook runs, and prints what it was saved with."""
+"""The notebooks run, and print what they were saved with."""
 
 import nbformat
 from nbclient import NotebookClient
@@ -14,12 +14,22 @@ def printed_by(notebook):
     return "".join(output.text for output in outputs_of(notebook) if output.get("name") == "stdout")
 
 
-def test_the_tour_runs(tmp_path):
-    notebook = nbformat.read(EXAMPLES / "tour.ipynb", as_version=4)
+def shown_by(name, folder):
+    """What a notebook displays in a fresh kernel."""
+    notebook = nbformat.read(EXAMPLES / name, as_version=4)
     saved = printed_by(notebook)
-    NotebookClient(notebook, timeout=120).execute(cwd=tmp_path)
-    shown = [output.get("data", {}) for output in outputs_of(notebook)]
-
+    NotebookClient(notebook, timeout=120).execute(cwd=folder)
     assert printed_by(notebook) == saved
+    return [output.get("data", {}) for output in outputs_of(notebook)]
+
+
+def test_the_lab_shows_its_matrix_and_plots(tmp_path):
+    shown = shown_by("lab-imbalanced.ipynb", tmp_path)
+    assert sum("image/png" in data for data in shown) == 3
+    assert any("(TP 123, FN 460, FP 0, TN 15417)" in data.get("text/plain", "") for data in shown)
+
+
+def test_the_tour_runs(tmp_path):
+    shown = shown_by("tour.ipynb", tmp_path)
     assert sum("image/svg+xml" in data for data in shown) == 2
     assert any("0.2467" in data.get("text/html", "") for data in shown)

@@ -9,6 +9,7 @@ import mltrees
 from mltrees._util.files import check_outputs
 from mltrees._util.messages import InputError
 from mltrees.cli.options import (
+    Headed,
     file_option,
     files_option,
     growing_options,
@@ -22,7 +23,7 @@ from mltrees.cli.trees import is_printed
 from mltrees.formats.registry import DOCUMENT_EXTENSIONS
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @click.option(
     "--node",
@@ -80,7 +81,7 @@ def explain(
     announce(*files)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @file_option("The page to write: .html.", required=True)
 @test_option

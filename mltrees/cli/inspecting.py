@@ -10,6 +10,7 @@ from mltrees._util.files import CURVE_SUFFIXES, PLOT_SUFFIXES, check_outputs, wr
 from mltrees._util.messages import InputError
 from mltrees._util.text import printable, spell_ratio, to_csv
 from mltrees.cli.options import (
+    Headed,
     files_option,
     growing_options,
     json_option,
@@ -27,7 +28,7 @@ model_option = click.option(
 )
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data", metavar="DATA|MODEL.json", required=False)
 @model_option
 @json_option
@@ -76,7 +77,7 @@ def importance(
     announce(*files)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data", metavar="DATA|MODEL.json", required=False)
 @model_option
 @click.option("--x", metavar="ATTRIBUTE", help="Plot this across.  [default: the first tested]")
@@ -95,7 +96,7 @@ def partition(
     growing: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
-    """Draw a tree's regions over two attributes, with the rows on them.
+    """Draw a tree's regions and rows over two attributes.
 
     \b
     Examples:

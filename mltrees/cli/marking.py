@@ -9,6 +9,7 @@ import mltrees
 from mltrees._util.messages import InputError, plural
 from mltrees.cli.options import (
     Decorator,
+    Headed,
     criterion_option,
     file_option,
     growing_options,
@@ -23,7 +24,7 @@ from mltrees.teach.exercise.request import LIMITS, THEMES
 WRONG_TREE = 1
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @click.argument("trees", metavar="TREE...", nargs=-1, required=True, type=Path)
 @click.option("--details", is_flag=True, help="Show every fault of every tree in full.")
@@ -79,7 +80,7 @@ def _size(name: str, text: str, default: str) -> Decorator:
     return click.option(f"--{name}", type=int, metavar="N", help=shown)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.option("--seed", default=0, metavar="N", help="Picks the exercise.  [default: 0]")
 @option_group(
     "wishes",

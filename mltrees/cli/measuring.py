@@ -7,6 +7,7 @@ import click
 
 from mltrees._util.files import CURVE_SUFFIXES, PLOT_SUFFIXES, check_outputs
 from mltrees.cli.options import (
+    Headed,
     files_option,
     growing_options,
     json_option,
@@ -18,7 +19,7 @@ from mltrees.cli.options import (
 from mltrees.cli.shell import announce, echo, echo_json
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @test_option
 @click.option("--cv", type=int, metavar="K", help="Stratified K-fold cross-validation.")
@@ -47,7 +48,7 @@ def evaluate(
     growing: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
-    """Score a tree beside a baseline: accuracy, F1 and AUC, or RMSE and R2.
+    """Score a tree on new rows, beside a baseline.
 
     Without --test, --cv or --model, a bundled set's own test part is scored, or else --cv is 10.
 
@@ -78,7 +79,7 @@ def evaluate(
     announce(*outputs)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @click.option("--valid", metavar="DATA", help="Validation rows, to score and to prune with.")
 @test_option

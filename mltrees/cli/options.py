@@ -13,12 +13,42 @@ from mltrees.learn.options import CHOICES, Options, flag
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
+MAIN = "Options"
 
-def option_group(keyword: str, *options: Decorator) -> Decorator:
+
+class Headed(click.Command):
+    """A command whose `--help` lists its main options, and then the others under headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {MAIN: []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                sections.setdefault(getattr(parameter, "heading", MAIN), []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records)
+
+
+def _under(heading: str, option: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        vars(vars(option(command))["__click_params__"][-1])["heading"] = heading
+        return command
+
+    return decorate
+
+
+def option_group(keyword: str, *entries: Decorator | str) -> Decorator:
     """Declare options that reach the command as one dictionary, holding those that were given.
 
     Every option in the group must default to None, or to nothing if it can be repeated.
+    A string is the heading in `--help` of the options after it.
     """
+    options, heading = [], MAIN
+    for entry in entries:
+        if isinstance(entry, str):
+            heading = entry
+        else:
+            options.append(_under(heading, entry))
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -92,43 +122,50 @@ growing_options = option_group(
     "growing",
     _choice("preset", "A named set of the options below; those that you give win."),
     criterion_option,
-    _choice("splits", "A categorical attribute gets one branch a value, or two subsets."),
-    _choice("numeric", "A numeric attribute is split where it scores best, or at its median."),
-    _choice("missing", "What happens to a row with a missing value."),
-    click.option("--no-reuse", is_flag=True, default=None, help="Test an attribute once a path."),
-    _number("min_split", float, "Do not split a node with fewer rows; under 1, a share of all."),
+    _number("max_depth", int, "Stop at this depth; the root is at 0."),
     _number(
         "min_leaf", float, "A split needs two branches with this many known rows; under 1, a share."
     ),
-    _number("max_depth", int, "Stop at this depth; the root is at 0."),
-    _number("max_leaves", int, "Make the best splits first, up to this many leaves."),
-    click.option("--root", metavar="ATTRIBUTE", help="Make the first split on this attribute."),
+    _choice("prune", "How to prune the grown tree."),
+    _number("seed", int, "For whatever is random: held-out rows, folds and attributes."),
+    "Splitting",
+    _choice("splits", "A categorical attribute gets one branch a value, or two subsets."),
+    _choice("numeric", "A numeric attribute is split where it scores best, or at its median."),
+    _choice("missing", "What happens to a row with a missing value."),
     click.option("--class-weight", metavar="WEIGHTS", help="'balanced', or such as 'Yes=5,No=1'."),
+    "Stopping",
+    _number("min_split", float, "Do not split a node with fewer rows; under 1, a share of all."),
+    _number("max_leaves", int, "Make the best splits first, up to this many leaves."),
+    _number("min_gain", float, "A split must gain more than this.", "X"),
+    "Pruning",
+    _number("confidence", float, "For pessimistic pruning; lower prunes more.", "X"),
+    _number("alpha", float, "For cost-complexity pruning; else found by cross-validation.", "X"),
+    _choice("prune_cost", "What cost-complexity pruning charges a leaf for; rpart's is error."),
+    _number("significance", float, "For chi-square pruning; lower prunes more.", "X"),
+    _switch("raise_", "While pruning, also try a child in its parent's place."),
+    _switch("collapse", "Merge subtrees that do not lower the training error."),
+    "Details of splitting",
+    click.option("--no-reuse", is_flag=True, default=None, help="Test an attribute once a path."),
+    click.option("--root", metavar="ATTRIBUTE", help="Make the first split on this attribute."),
     _number(
         "max_features",
         float,
         "Let only so many random attributes compete at a node; under 1, a share.",
     ),
-    _choice("threshold_by", "Under gain ratio, what an attribute's threshold is chosen by."),
-    _number("min_gain", float, "A split must gain more than this.", "X"),
     _choice("empty_branches", "A value with no rows gets a leaf of its parent's class, or none."),
+    _choice("threshold_by", "Under gain ratio, what an attribute's threshold is chosen by."),
     _switch("cut_penalty", "Charge a threshold for the number of thresholds tried, as C4.5 does."),
     _switch("gain_guard", "Gain ratio picks only among attributes of at least average gain."),
-    _switch("collapse", "Merge subtrees that do not lower the training error."),
     _switch(
         "c45_rules", "Follow C4.5's details: splits at data values, its tolerances and limits."
     ),
-    _choice("prune", "How to prune the grown tree."),
-    _switch("raise_", "While pruning, also try a child in its parent's place."),
-    _number("confidence", float, "For pessimistic pruning; lower prunes more.", "X"),
-    _number("alpha", float, "For cost-complexity pruning; else found by cross-validation.", "X"),
-    _choice("prune_cost", "What cost-complexity pruning charges a leaf for; rpart's is error."),
-    _number("significance", float, "For chi-square pruning; lower prunes more.", "X"),
-    _number("seed", int, "For whatever is sampled: validation rows and folds."),
 )
 
-valid_option = click.option(
-    "--valid", metavar="DATA", help="Validation rows for greedy and bottom-up pruning."
+valid_option = _under(
+    "Pruning",
+    click.option(
+        "--valid", metavar="DATA", help="Validation rows for greedy, bottom-up and pre-pruning."
+    ),
 )
 
 test_option = click.option(
@@ -154,6 +191,7 @@ reading_options = option_group(
         metavar="COLUMN",
         help="The column to predict: a name, or a position from 1.  [default: last]",
     ),
+    "Columns",
     click.option(
         "--task",
         type=click.Choice(["classification", "regression"], case_sensitive=False),
@@ -165,6 +203,7 @@ reading_options = option_group(
     _columns("--ordinal", "Split these columns' values in order; give it as size=S,M,L."),
     click.option("--weights", metavar="COLUMN", help="This says how many rows a line stands for."),
     _columns("--counts", "One column for each class, which counts the line's rows of that class."),
+    "Reading the file",
     click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
     click.option(
         "--names", metavar="NAMES", help="Names for all the columns, with commas between."
@@ -194,6 +233,7 @@ reading_options = option_group(
 
 drawing_options = option_group(
     "drawing",
+    "Drawing",
     click.option("--plain", is_flag=True, default=None, help="Draw in black and white."),
     click.option(
         "--left-to-right/--top-down",

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from mltrees._util.files import PLOT_SUFFIXES, check_outputs, write_files
-from mltrees.cli.options import files_option, json_option, reading_options
+from mltrees.cli.options import Headed, files_option, json_option, reading_options
 from mltrees.cli.shell import announce, echo, echo_json
 from mltrees.data.bundled import SETS
 from mltrees.data.keywords import Reading
@@ -13,7 +13,7 @@ from mltrees.data.keywords import Reading
 LINE = "{:<16}{:>6}{:>12}{:>9}  {:<25}{}"
 
 
-@click.command()
+@click.command(cls=Headed)
 def datasets() -> None:
     """List the bundled data sets.
 
@@ -32,7 +32,7 @@ def datasets() -> None:
         )
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("name")
 @click.argument("folder", metavar="DIR")
 @click.option("--force", is_flag=True, help="Replace files that are there with other content.")
@@ -49,7 +49,7 @@ def export(name: str, folder: str, force: bool) -> None:
         click.echo(path)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("source", metavar="DATA")
 @files_option("Plot the classes by each attribute's values, as .png, .svg or .pdf.")
 @json_option

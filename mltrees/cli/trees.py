@@ -9,6 +9,7 @@ import mltrees
 from mltrees._util.files import check_outputs, write_file
 from mltrees._util.messages import InputError
 from mltrees.cli.options import (
+    Headed,
     drawing_options,
     file_option,
     files_option,
@@ -63,7 +64,7 @@ def deliver(
         click.echo(f"Wrote {', '.join(map(str, files))} ({tree.summary}).", err=True)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @format_option
 @tree_files_option
@@ -91,7 +92,7 @@ def build(
     deliver(mltrees.build(data, valid=valid, **reading, **growing), files, form, drawing)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("model")
 @format_option
 @tree_files_option
@@ -108,7 +109,7 @@ def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[st
     deliver(mltrees.load_tree(model), files, form, drawing)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("model")
 @click.argument("data")
 @click.option("--proba", is_flag=True, help="Add each class's share of the votes, as CSV.")
@@ -137,7 +138,7 @@ def predict(
     file: Path | None,
     reading: dict[str, Any],
 ) -> None:
-    """Give the class of each row, in order: one line for each.
+    """Give the class or number of each row, one a line.
 
     \b
     Examples:

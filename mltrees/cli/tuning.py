@@ -8,6 +8,7 @@ import click
 
 from mltrees._util.files import TUNING_SUFFIXES, check_outputs
 from mltrees.cli.options import (
+    Headed,
     files_option,
     growing_options,
     json_option,
@@ -36,7 +37,7 @@ class Several(click.ParamType):
         return values if len(values) > 1 else values[0]
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @click.option(
     "--over",

@@ -1,6 +1,7 @@
 """`build`, `show` and `predict`, and how every command behaves in a shell."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from mltrees._util import progress
+from mltrees.cli import COMMANDS, main
 from mltrees.data.bundled import SETS
 
 GOLF = """\
@@ -193,3 +195,13 @@ def test_one_progress_bar_for_slow_work_on_a_terminal(monkeypatch, capsys, patie
         advance(1)
     progress.bars_wanted.reset(token)
     assert capsys.readouterr().err == "Outer\n" * shown
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_starts_with_few_options_and_lists_each_once(run, name):
+    sections = re.split(r"^\w[\w ]*:$", run(name, "--help").stdout, flags=re.MULTILINE)[1:]
+    listed = [re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.MULTILINE) for text in sections]
+    declared = [p.opts for p in main.get_command(None, name).params if p.opts[0].startswith("-")]
+    longs = [next(flag for flag in flags if flag.startswith("--")) for flags in declared]
+    assert sorted(flag for flags in listed for flag in flags) == sorted([*longs, "--help"])
+    assert max(map(len, listed)) <= 20

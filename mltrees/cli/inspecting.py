@@ -1,5 +1,7 @@
 """The commands that show what a tree has learnt: importance and partition."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -98,6 +100,8 @@ def partition(
 ) -> None:
     """Draw a tree's regions and rows over two attributes.
 
+    With both --x and --y, the tree is grown on those two alone.
+
     \b
     Examples:
       mltrees partition iris --max-depth 3 -o regions.png
@@ -106,16 +110,23 @@ def partition(
     from mltrees.draw.plots import figure_bytes
 
     check_outputs(files, (data, model, valid), PLOT_SUFFIXES)
-    tree, rows = _tree_and_rows(data, model, growing | {"valid": valid}, reading)
+    only = [x, y] if x and y else []
+    tree, rows = _tree_and_rows(data, model, growing | {"valid": valid}, reading, only)
     figure = tree.plot_partition(rows, x=x, y=y, **reading)
     write_files({path: figure_bytes(figure, path) for path in files}, tree.sources)
     announce(*files)
 
 
 def _tree_and_rows(
-    data: str | None, model: str | None, growing: dict[str, Any], reading: dict[str, Any]
+    data: str | None,
+    model: str | None,
+    growing: dict[str, Any],
+    reading: dict[str, Any],
+    only: Sequence[str] = (),
 ) -> tuple["DecisionTree", str | None]:
-    """The tree that is grown on DATA; or else the model, and DATA if that was given too."""
+    """The tree grown on DATA, or `only` some attributes; or else the model, and any DATA."""
+    from mltrees.learn.fit import Inputs
+
     if model is None and data and data.lower().endswith(".json"):
         data, model = None, data
     if model is not None:
@@ -123,4 +134,9 @@ def _tree_and_rows(
         return mltrees.load_tree(model), data
     if data is None:
         raise InputError("give DATA to grow a tree on, or --model")
-    return mltrees.build(data, **reading, **growing), None
+    valid = growing.pop("valid")
+    inputs = Inputs.read(data, reading | growing)
+    if only:
+        inputs = replace(inputs, data=inputs.data.only(only))
+    checks = inputs.pruning_rows(valid)
+    return mltrees.build(inputs.data, valid=checks, **inputs.options.keywords()), None

@@ -77,6 +77,13 @@ class Dataset:
         """Whether any row's target is not given."""
         return bool((np.isnan(self.labels) if self.schema.is_regression else self.labels < 0).any())
 
+    def only(self, names: Sequence[str]) -> Self:
+        """The table of just these attributes, and the target."""
+        positions = sorted(set(map(self.schema.position_of, names)))
+        attributes = tuple(self.schema.attributes[position] for position in positions)
+        schema = replace(self.schema, attributes=attributes)
+        return replace(self, schema=schema, cells=self.cells[positions])
+
     def take(self, rows: Ints | Bools) -> Self:
         """The table of just these rows, with the same schema."""
         positions = np.arange(len(self))[rows]

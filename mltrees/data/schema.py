@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from mltrees._util.messages import plural
+from mltrees._util.messages import InputError, listing, plural
 from mltrees.data.dates import Scale, spell_on
 
 CLASS_TYPES: dict[str, Callable[[str], object]] = {
@@ -107,6 +107,12 @@ class Schema:
     def names(self) -> list[str]:
         """The attributes' names, in column order."""
         return [attribute.name for attribute in self.attributes]
+
+    def position_of(self, name: object) -> int:
+        """The place of the attribute that a user has named."""
+        if str(name) not in self.names:
+            raise InputError(f"there is no attribute {name!r}; there are {listing(self.names)}")
+        return self.names.index(str(name))
 
 
 def default_names(count: int) -> list[str]:

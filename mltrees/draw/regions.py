@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from mltrees._util.arrays import Array, Floats, Ints
-from mltrees._util.messages import InputError, listing
+from mltrees._util.messages import InputError
 from mltrees.data.dataset import Dataset
 from mltrees.data.schema import Attribute
 from mltrees.tree.routing import SHARED
@@ -67,7 +67,7 @@ class Regions(NamedTuple):
         """Over the attributes named, or else over the first that the tree tests."""
         names = tree.schema.names
         tested = list(dict.fromkeys(tree.splits.attribute[~tree.is_leaf].tolist()))
-        given = [None if name is None else _position(name, names) for name in (x, y)]
+        given = [None if name is None else tree.schema.position_of(name) for name in (x, y)]
         if x is not None and given[0] == given[1]:
             raise InputError("--x and --y name the same attribute; choose two")
         spare = (at for at in dict.fromkeys([*tested, *range(len(names))]) if at not in given)
@@ -75,12 +75,6 @@ class Regions(NamedTuple):
         across, up = (Axis.of(tree, position, rows) for position in chosen)
         others = [names[position] for position in tested if position not in chosen]
         return cls(across, up, *_predictions(tree, across, up), others)
-
-
-def _position(name: str, names: list[str]) -> int:
-    if str(name) not in names:
-        raise InputError(f"the tree has no attribute {name!r}; it has {listing(names)}")
-    return names.index(str(name))
 
 
 def _predictions(tree: Tree, x: Axis, y: Axis) -> tuple[Array, Ints]:

@@ -62,7 +62,7 @@ def partition_plot(tree: Tree, rows: Dataset | None, x: str | None, y: str | Non
     names = [shorten(name, NAME_ROOM) for name in schema.classes]
     key_width = max(map(ems, [*names, shorten(schema.target, NAME_ROOM)])) + 3 if names else 7
     left, below = (_room_for_ticks(axis) for axis in (regions.y, regions.x))
-    is_upright = below * (len(regions.x.edges) - 1) > WIDTH
+    is_upright = below * len(regions.x.attribute.values or ()) > WIDTH
     height = HEIGHT if regions.y.position >= 0 else HEIGHT / 3
     size = WIDTH + left + 0.5 + EM * key_width, height + 0.8 + below * is_upright
     figure = Figure(
@@ -99,7 +99,7 @@ def partition_plot(tree: Tree, rows: Dataset | None, x: str | None, y: str | Non
         axes.set_title(f"averaged over {plural(len(regions.others), 'other attribute')}")
         note(
             f"the tree also tests {listing(regions.others, most=5)}, so the picture averages over "
-            "those branches; for an exact one, grow a tree on two attributes with --ignore"
+            "those branches; for an exact one, grow a tree on two attributes with --x and --y"
         )
     return finished(figure)
 

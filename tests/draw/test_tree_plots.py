@@ -55,6 +55,14 @@ def test_a_hand_written_tree_is_drawn_with_rows_or_without(run, tmp_path):
     assert "Iris-versicolor" in rows - bare
 
 
+def test_with_both_attributes_named_the_tree_is_grown_on_them_alone(run, tmp_path):
+    named = "--x", "sepal_length", "--y", "sepal_width"
+    run("partition", "iris", *named, "--prune", "greedy", "--valid", "iris", "-o", "named.svg")
+    ignored = "--ignore", "petal_length,petal_width", "--x", "sepal_length"
+    run("partition", "iris", *ignored, "--prune", "greedy", "--valid", "iris", "-o", "ignored.svg")
+    assert (tmp_path / "named.svg").read_text() == (tmp_path / "ignored.svg").read_text()
+
+
 def test_what_the_picture_leaves_out_is_said(run):
     notes = run("partition", "auto-mpg", "--x", "horsepower", "-o", "a.png").stderr
     assert "leaves out 6 rows" in notes
@@ -102,7 +110,7 @@ def test_importances_equal_scikit_learns(run, peer):
         ("importance tree.txt -o a.bmp", ".csv, .png"),
         ("importance --model tree.txt", "need the nodes' counts"),
         ("partition golf", "Missing option"),
-        ("partition golf --x sky -o a.png", "it has outlook"),
+        ("partition golf --x sky -o a.png", "there are outlook"),
         ("partition golf --x windy --y windy -o a.png", "the same attribute"),
     ],
 )

@@ -197,7 +197,7 @@ def test_a_chain_of_3000_thresholds(form):
     elif form == "python":
         assert exported(tree)({"x": 2997.5}) == "a"
     else:
-        assert written.count("\n") == {"rules": 3001, "mermaid": 12002}[form]
+        assert written.count("\n") == {"rules": 3001, "mermaid": 12002, "sql": 3007}[form]
 
 
 def test_deep_categorical_chains():

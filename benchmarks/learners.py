@@ -57,7 +57,7 @@ def time_mltrees(data: "Dataset", options: dict[str, Any], scratch: Path) -> Tim
     return timed(lambda: len(build(data, **options)))
 
 
-def _plain_numbers(data: "Dataset") -> Any:
+def plain_numbers(data: "Dataset") -> Any:
     """float32 columns, with categories as their codes and a missing value as one more."""
     return np.nan_to_num(data.cells.astype(np.float32), copy=False, nan=-1)
 
@@ -65,7 +65,7 @@ def _plain_numbers(data: "Dataset") -> Any:
 def time_scikit_learn(data: "Dataset", options: dict[str, Any], scratch: Path) -> Timing:
     from sklearn.tree import DecisionTreeClassifier
 
-    cells = _plain_numbers(data).T
+    cells = plain_numbers(data).T
     learner = DecisionTreeClassifier(criterion=options["criterion"], random_state=0)
     return timed(lambda: learner.fit(cells, data.labels).tree_.node_count)
 
@@ -74,7 +74,7 @@ def time_ydf(data: "Dataset", options: dict[str, Any], scratch: Path) -> Timing:
     """YDF has only entropy, which it uses whichever criterion the others do."""
     import ydf
 
-    columns = {f"x{a}": column for a, column in enumerate(_plain_numbers(data))}
+    columns = {f"x{a}": column for a, column in enumerate(plain_numbers(data))}
     columns["y"] = data.labels
     settings = {"max_depth": -1, "min_examples": 1, "validation_ratio": 0.0, "num_threads": 2}
     return timed(lambda: ydf.CartLearner("y", **settings).train(columns, verbose=0).num_nodes())
@@ -97,7 +97,7 @@ for (run in 1:3) {
 
 def time_rpart(data: "Dataset", options: dict[str, Any], scratch: Path) -> Timing:
     """rpart goes no deeper than 30 levels."""
-    np.vstack([_plain_numbers(data), data.labels]).astype(float).tofile(scratch / "rows.bin")
+    np.vstack([plain_numbers(data), data.labels]).astype(float).tofile(scratch / "rows.bin")
     (scratch / "fit.R").write_text(RPART)
     split = "gini" if options["criterion"] == "gini" else "information"
     lines = _output(
@@ -145,13 +145,16 @@ LEARNERS: dict[str, Learner] = {
 }
 
 
+def has_r_package(name: str) -> bool:
+    check = ["Rscript", "-e", f"library({name})"]
+    return (
+        bool(shutil.which("Rscript")) and not subprocess.run(check, capture_output=True).returncode
+    )
+
+
 def is_installed(learner: str) -> bool:
     if learner == "rpart":
-        check = ["Rscript", "-e", "library(rpart)"]
-        return (
-            bool(shutil.which("Rscript"))
-            and not subprocess.run(check, capture_output=True).returncode
-        )
+        return has_r_package("rpart")
     if learner == "J48":
         return WEKA.exists()
     return bool(find_spec({"scikit-learn": "sklearn"}.get(learner, learner.lower())))

@@ -49,6 +49,7 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
     min_gain: float | None = None
     empty_branches: str | None = None
     cut_penalty: bool | None = None
+    subset_penalty: bool | None = None
     gain_guard: bool | None = None
     collapse: bool | None = None
     c45_rules: bool | None = None

@@ -84,6 +84,8 @@ def growing_options(draw, numbers=False):
         chosen["missing"] = pick("fractional", "value", "mode")
     if chosen["criterion"] in ("entropy", "gain-ratio") and chosen["numeric"] == "threshold":
         chosen["cut_penalty"] = pick(False, False, True)
+    if chosen["criterion"] in ("entropy", "gain-ratio") and chosen["splits"] == "binary":
+        chosen["subset_penalty"] = pick(False, True)
     return Options.of(**chosen)
 
 

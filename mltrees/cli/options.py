@@ -112,6 +112,7 @@ growing_options = option_group(
     _number("min_gain", float, "A split must gain more than this.", "X"),
     _choice("empty_branches", "A value with no rows gets a leaf of its parent's class, or none."),
     _switch("cut_penalty", "Charge a threshold for the number of thresholds tried, as C4.5 does."),
+    _switch("subset_penalty", "Charge a split into two subsets for the number of such splits."),
     _switch("gain_guard", "Gain ratio picks only among attributes of at least average gain."),
     _switch("collapse", "Merge subtrees that do not lower the training error."),
     _switch(

@@ -15,9 +15,7 @@ from mltrees.cli.options import (
     test_option,
 )
 from mltrees.cli.shell import announce, echo, echo_json
-from mltrees.learn.options import Growing
-
-OVER = ("depth", "leaves", "alpha", "min-leaf", "confidence", "significance", "size")
+from mltrees.learn.options import OVER, Growing
 
 
 class Several(click.ParamType):
@@ -40,7 +38,7 @@ class Several(click.ParamType):
 @click.argument("data")
 @click.option(
     "--over",
-    type=click.Choice(OVER, case_sensitive=False),
+    type=click.Choice(list(OVER), case_sensitive=False),
     help="Try the usual values of this. 'leaves' is rpart's printcp, and 'size' a learning curve.",
 )
 @click.option("--cv", type=int, metavar="K", help="The number of stratified folds.  [default: 10]")

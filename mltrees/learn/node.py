@@ -14,7 +14,7 @@ Attributes go by position, and weights are in rows.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import NamedTuple, Self
 
@@ -112,7 +112,7 @@ class NodeRows:
     def compete(self, gains: Floats, split_informations: Floats) -> Competition:
         """How the attributes would fare here with these figures."""
         place = self.tolerance, self._entries, self.depth
-        return Competition(self.training, gains, split_informations, *place)
+        return Competition(self.training, gains, split_informations, *place, are_charged=True)
 
     @cached_property
     def competition(self) -> Competition:
@@ -172,13 +172,18 @@ class NodeRows:
             case "threshold":
                 return _thresholds(self, table)
             case "subset":
-                return _subsets(self, table)
+                return replace(_subsets(self, table), penalty=self.subset_penalty(table))
             case "ordered":
                 return _in_order(self, table, np.arange(len(table.values)))
         each_alone = np.arange(len(table.values))
         return SplitList(
             self, table, table.scored[..., None], table.sizes[:, None], lambda _: each_alone
         )
+
+    def subset_penalty(self, table: ValueTable) -> float:
+        if not self.training.options.subset_penalty or self.kind(table.attribute) != "subset":
+            return 0.0
+        return float(self.training.subset_penalty(len(table.values), self.scored_weight))
 
     def split_by(self, conditions: Sequence[Condition]) -> "Split":
         """The split that has these conditions on its branches."""
@@ -318,6 +323,7 @@ class Split:
             self.by_branch(table.sizes)[:, None],
         )
         alone = SplitList(node, table, scored, sizes, lambda _: self.branches)
+        alone.penalty = node.subset_penalty(table)
         if node.kind(self.attribute) == "ordered":
             alone.allowed &= np.count_nonzero(np.diff(self.branches)) == 1
         if (
@@ -455,11 +461,13 @@ def _search_level(nodes: Sequence[NodeRows]) -> None:
     for place, node in enumerate(nodes):
         used[place, list(node.used)] = True
     parts = (Entries(n.rows, np.full(len(n.rows), at), n.weights) for at, n in enumerate(nodes))
-    found = search.candidates(Level.of(training, Entries.joined(parts), used))
+    entries = Entries.joined(parts)
+    found = search.candidates(Level.of(training, entries, used))
+    gains = training.less_subset_penalties(found.gains, entries)
     tests = cache(lambda a: search.splits(found, np.where(found.gains[:, a] > NO_SPLIT, a, LEAF)))
 
     def searched(place: int) -> Searched:
-        figures = found.gains[place], found.split_informations[place]
+        figures = gains[place], found.split_informations[place]
         return Searched(*figures, lambda a: conditions_of(training.schema, tests(a), place))
 
     for place, node in enumerate(nodes):

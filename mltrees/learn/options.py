@@ -42,6 +42,17 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "preset": get_args(PresetName),
 }
 
+OVER = {
+    "depth": "max_depth",
+    "leaves": "alpha",
+    "alpha": "alpha",
+    "min-leaf": "min_leaf",
+    "confidence": "confidence",
+    "significance": "significance",
+    "size": "",
+}
+"""What `tune --over` takes, and the option that each varies."""
+
 PRESETS: dict[str, dict[str, Any]] = {
     "id3": {"criterion": "entropy"},
     "cart": {"criterion": "gini", "splits": "binary"},
@@ -69,6 +80,7 @@ DEPENDENCIES = (
     ("alpha", "prune", ("cost-complexity",)),
     ("prune_cost", "prune", ("cost-complexity",)),
     ("cut_penalty", "numeric", ("threshold",)),
+    ("subset_penalty", "splits", ("binary",)),
 )
 
 NEED_CLASSES: dict[str, tuple[str, ...] | None] = {
@@ -95,6 +107,7 @@ class Growing(TypedDict, total=False):
     min_gain: float | None
     empty_branches: str | None
     cut_penalty: bool | None
+    subset_penalty: bool | None
     gain_guard: bool | None
     collapse: bool | None
     c45_rules: bool | None
@@ -128,6 +141,7 @@ class Options:
     min_gain: float | None = None
     empty_branches: EmptyBranches = "keep"
     cut_penalty: bool = False
+    subset_penalty: bool = False
     gain_guard: bool = False
     collapse: bool = False
     c45_rules: bool = False
@@ -164,11 +178,12 @@ class Options:
         options = cls(**settings)
         if CRITERIA[options.criterion].is_for_numbers:
             options._refuse_what_needs_classes()
-        if options.cut_penalty and not CRITERIA[options.criterion].is_in_bits:
-            raise InputError(
-                "C4.5's threshold penalty is in bits, so it has no meaning with "
-                f"--criterion {settings['criterion']}; choose another or add --no-cut-penalty"
-            )
+        for name in ("cut_penalty", "subset_penalty"):
+            if settings[name] and not CRITERIA[options.criterion].is_in_bits:
+                raise InputError(
+                    f"{flag(name)} is in bits, so it has no meaning with --criterion "
+                    f"{options.criterion}; choose another or add {flag('no_' + name)}"
+                )
         if settings["preset"] == "id3" and (settings["cut_penalty"] or "numeric" in given):
             raise InputError(
                 "--preset id3 makes no thresholds, so it takes no --numeric or --cut-penalty"

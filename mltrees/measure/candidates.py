@@ -1,14 +1,15 @@
 """Which settings `tune` tries."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from mltrees._util.messages import InputError
-from mltrees.learn.options import Options, flag
+from mltrees._util.messages import InputError, listing
+from mltrees.learn.options import OVER, Options, flag
 from mltrees.learn.pruning.cost_complexity import typical_alphas, weakest_links
+from mltrees.learn.training import MAX_BRANCHES
 from mltrees.measure.sweeps import Grower
 
 MAX_SETTINGS = 10_000
@@ -20,17 +21,21 @@ USUAL_VALUES: dict[str, tuple[Any, ...]] = {
     "significance": (0.0001, 0.001, 0.01, 0.05, 0.1, 0.25, 0.5),
 }
 
-OVER = ("depth", "leaves", "alpha", "min-leaf", "confidence", "significance", "size")
-
 STRENGTHS = {"pessimistic": "confidence", "chi-square": "significance", "cost-complexity": "alpha"}
 """For a way of pruning, the option that says how hard."""
 
 NOT_COMPARABLE = ("seed", "class_weight")
 """These change the folds or the score itself."""
 
-WITHOUT_C45_DETAILS = {"preset": "c45", "c45_rules": False, "splits": "binary"}
-
-STYLES: tuple[dict[str, Any], ...] = (WITHOUT_C45_DETAILS,)
+# Left to itself, `tune` grows further than C4.5 and prunes harder, in a few styles.
+BASE: dict[str, Any] = {"preset": "c45", "c45_rules": False, "min_leaf": 1, "raise_": False}
+STYLES: dict[str, dict[str, Any]] = {
+    "gain ratio": {"splits": "binary", "subset_penalty": True},
+    "gain": {"splits": "binary", "subset_penalty": True, "criterion": "entropy"},
+    "multiway": {"empty_branches": "drop"},
+}
+CONFIDENCES = (0.00001, 0.001, 0.01, 0.03, 0.1, 0.25, 0.5)
+REGRESSION_MIN_LEAVES = (20, 10, 5, 2)
 
 
 class Candidate(NamedTuple):
@@ -66,15 +71,12 @@ def implied(names: Iterable[str], fixed: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def candidates(
-    grower: Grower, fixed: Mapping[str, Any], grid: Mapping[str, list[Any]], over: str | None
+    grower: Grower, fixed: Mapping[str, Any], grid: Mapping[str, Sequence[Any]], name: str = ""
 ) -> list[Candidate]:
-    """Every combination of the grid's values and of the usual ones for `over`."""
-    name = {"depth": "max_depth", "leaves": "alpha"}.get(over or "", over or "").replace("-", "_")
+    """Every combination of the grid's values, and of the usual ones of the option named."""
     if name in fixed or name in grid:
-        raise InputError(f"--over {over} chooses the values of {flag(name)}; leave one of them out")
+        raise InputError(f"{flag(name)} is what is being tuned; give it several values, or none")
     fixed = implied([name, *grid], fixed)
-    if over == "leaves":
-        fixed = {"prune_cost": "error"} | fixed
     found = []
     for values in product(*grid.values()):
         settings = dict(zip(grid, values, strict=True))
@@ -83,7 +85,7 @@ def candidates(
             found.append(Candidate(settings, options))
             continue
         if name in STRENGTHS.values():  # Refuses one that this pruning has no use for.
-            _options(grower, fixed | settings | {name: 0.1})
+            _options(grower, fixed | settings | {name: Options.confidence})
         for value in _usual_values(grower, options, name):
             found.append(Candidate(settings | {name: value}, replace(options, **{name: value})))
     if len({each.options.all_categorical for each in found}) > 1:
@@ -106,6 +108,24 @@ def _usual_values(grower: Grower, options: Options, name: str) -> Iterable[Any]:
 
 
 def automatic(grower: Grower, fixed: Mapping[str, Any]) -> list[Candidate]:
-    if grower.data.schema.is_regression:
-        return candidates(grower, {"splits": "binary", "min_leaf": 5} | dict(fixed), {}, "alpha")
-    return candidates(grower, WITHOUT_C45_DETAILS | dict(fixed), {}, "confidence")
+    """What to try when no option is said to vary."""
+    schema = grower.data.schema
+    if fixed.keys() & {"preset", "criterion", "splits", "prune"}:
+        method = _options(grower, dict(fixed)).prune
+        if method == "none":
+            return candidates(grower, fixed, {}, "max_depth" if "prune" in fixed else "alpha")
+        if method not in STRENGTHS or STRENGTHS[method] in fixed:
+            raise InputError(f"these options leave nothing to tune; give --over {listing(OVER)}")
+        return candidates(grower, fixed, {}, STRENGTHS[method])
+    if schema.is_regression:
+        grid = {} if "min_leaf" in fixed else {"min_leaf": REGRESSION_MIN_LEAVES}
+        return candidates(grower, {"splits": "binary", **fixed}, grid, "alpha")
+
+    most_values = max((len(each.values or ()) for each in schema.attributes), default=0)
+    found = []
+    for style, growing in STYLES.items():
+        # With at most two values, or too many, a branch for each adds nothing or is refused.
+        if "splits" in growing or 2 < most_values <= MAX_BRANCHES:
+            tried = candidates(grower, BASE | growing | dict(fixed), {"confidence": CONFIDENCES})
+            found += [Candidate({"style": style} | own, options) for own, options in tried]
+    return found

@@ -13,10 +13,9 @@ from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_share
 from mltrees.data.loading import Source
 from mltrees.learn.fit import Inputs, fit, sort_keywords
-from mltrees.learn.options import Options
+from mltrees.learn.options import OVER, Options
 from mltrees.learn.pruning.cost_complexity import link_costs, steps_taken, weakest_links
 from mltrees.measure.candidates import (
-    OVER,
     Candidate,
     automatic,
     candidates,
@@ -30,6 +29,16 @@ from mltrees.model import DecisionTree
 
 FOLDS = 10
 USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+
+LEAF_CHARGE = 0.1
+"""Left to itself, `tune` counts each leaf as this much of one row's error."""
+
+RULES = {
+    "best": "the best",
+    "one-se": "the smallest within one standard error of the best",
+    "charged": "the best, counting each leaf as a tenth of an error",
+    "all": "all the rows",
+}
 
 CLOSE = 1e-9
 """Losses that differ by this part of themselves are tied."""
@@ -62,12 +71,13 @@ def tune(
     >>> tuning.settings, tuning.tree
     ({'max_depth': 2}, <DecisionTree: 5 nodes, 3 leaves, depth 2>)
     """
-    over = over and {"max-depth": "depth"}.get(over := over.replace("_", "-"), over)
     if over not in (None, *OVER):
         raise InputError(f"--over cannot be {over!r}; choose {listing(OVER)}")
     reading, growing = sort_keywords(keywords)
     fixed, grid = sort_settings(growing)
-    first = implied(grid, fixed) | {name: values[0] for name, values in grid.items()}
+    varied = OVER.get(over or "", "")
+    fixed = implied([varied, *grid], {"prune_cost": "error"} | fixed if over == "leaves" else fixed)
+    first = fixed | {name: values[0] for name, values in grid.items()}
     inputs, test_rows = Inputs.read(data, reading | first).train_and_test(test)
     table, grower = inputs.data, Grower(inputs.data)
     scored = _for_scoring(table, grower, inputs.options)
@@ -79,14 +89,15 @@ def tune(
         if grid or one_se:
             raise InputError("--over size chooses nothing, so it takes no lists and no --one-se")
         tried, leaves, train, held_out = _learning_curve(table, scored, inputs.options, folds)
-        chosen, rule = len(tried) - 1, "every row"
+        chosen, rule = len(tried) - 1, "all"
     else:
-        tried = candidates(grower, fixed, grid, over) if over or grid else automatic(grower, fixed)
+        is_asked = bool(over or grid)
+        tried = candidates(grower, fixed, grid, varied) if is_asked else automatic(grower, fixed)
         sweep = Sweep([each.options for each in tried])
         leaves, (totals,) = sweep.measure(grower, scored)
         train, held_out = Loss.of(totals, scored), sweep.cross_validate(table, scored, folds)
-        chosen = _choose(held_out, leaves, one_se)
-        rule = "the smallest tree within one standard error of the best" if one_se else "the best"
+        rule = "one-se" if one_se else "best" if is_asked else "charged"
+        chosen = _choose(rule, held_out, leaves, table)
 
     fitted = fit(table, tried[chosen].options)
     sources = table.origin.files + (test_rows.origin.files if test_rows else ())
@@ -98,7 +109,7 @@ def tune(
         columns,
         chosen,
         method,
-        rule,
+        RULES[rule],
     )
     if test_rows is None:
         return tuning
@@ -117,11 +128,15 @@ def _for_scoring(rows: Dataset, grower: Grower, options: Options) -> Dataset:
     return replace(rows, weights=weights * (rows.row_weights.sum() / weights.sum()))
 
 
-def _choose(loss: Loss, leaves: Ints, one_se: bool) -> int:
-    """Of those that tie with the best, or are within its standard error, the first smallest."""
-    best = loss.mean.argmin()
-    limit = loss.mean[best] * (1 + CLOSE) + one_se * loss.standard_error[best]
-    return int(np.lexsort((loss.mean, leaves, loss.mean > limit))[0])
+def _choose(rule: str, loss: Loss, leaves: Ints, data: Dataset) -> int:
+    """Of those that the rule finds good enough, the one with fewest leaves, and then least loss."""
+    costs = loss.mean
+    if rule == "charged":
+        one_error = costs.min() if data.schema.is_regression else 1
+        costs = costs + LEAF_CHARGE * one_error * leaves / data.row_weights.sum()
+    best = costs.argmin()
+    limit = costs[best] * (1 + CLOSE) + (loss.standard_error[best] if rule == "one-se" else 0)
+    return int(np.lexsort((costs, leaves, costs > limit))[0])
 
 
 def _learning_curve(
@@ -130,8 +145,7 @@ def _learning_curve(
     """Grow on more and more of the rows outside each fold. The figures are the folds' means."""
     fewest = len(data) - max(map(np.count_nonzero, folds))
     shares = [share for share in USUAL_SIZES if share * fewest >= 2] + [1]
-    sizes, leaves, train, held_out = np.zeros(len(shares)), np.zeros(len(shares)), [], []
-    train, held_out = np.zeros((2, 2, len(shares)))
+    (sizes, leaves), train, held_out = np.zeros((3, 2, len(shares)))
     with progress("Cross-validating", len(folds) * sum(shares)) as advance:
         for number, fold in enumerate(folds):
             rest = np.flatnonzero(~fold)

@@ -237,8 +237,10 @@ class PlainLearner:
         splits = [split for test in tests if (split := self.score(test, cells, least))]
         if not splits:
             return None
-        is_charged = attribute.is_numeric and options.cut_penalty
-        penalty = math.log2(len(splits)) / self.size(rows) if is_charged else 0
+        is_charged, choices = attribute.is_numeric and options.cut_penalty, len(splits)
+        if options.subset_penalty and not (attribute.is_numeric or attribute.is_ordered):
+            is_charged, choices = len(present) > 2, 2 ** (len(present) - 1) - 1
+        penalty = math.log2(choices) / self.size(rows) if is_charged else 0
         if attribute.is_numeric and options.threshold_by == "ratio":
             split = self.best(splits, lambda s: (s.gain - penalty) / s.information)
         else:

@@ -33,7 +33,8 @@ class PlainMarker(PlainLearner):
         ]
         ways = {a: tied for a in allowed if (tied := self.ties(lambda a=a: self.search(rows, a)))}
         for attribute, tied in ways.items():
-            if attribute.is_numeric and self.options.cut_penalty:  # Only the first was charged.
+            options = self.options  # Only the first was charged any penalty.
+            if options.cut_penalty if attribute.is_numeric else options.subset_penalty:
                 for split in tied:
                     split.gain = tied[0].gain
 

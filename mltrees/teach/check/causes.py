@@ -31,10 +31,9 @@ def other_criteria(options: Options) -> Iterator[tuple[str, Options]]:
             and is_telling
             and criterion.is_for_numbers == stated.is_for_numbers
         ):
-            penalty = options.cut_penalty and criterion.is_in_bits
-            other = replace(
-                options, criterion=name, gain_guard=False, threshold_by="gain", cut_penalty=penalty
-            )
+            other = replace(options, criterion=name, gain_guard=False, threshold_by="gain")
+            if not criterion.is_in_bits:
+                other = replace(other, cut_penalty=False, subset_penalty=False)
             yield f"using {criterion.score_name} in place of {stated.score_name}", other
 
 
@@ -68,6 +67,7 @@ def _has_plain_scores(options: Options) -> bool:
         or CRITERIA[options.criterion].whole_table
         or options.gain_guard
         or options.cut_penalty
+        or options.subset_penalty
         or options.min_gain is not None
     )
 

@@ -166,7 +166,7 @@ def is_right(split: Split) -> bool:
         # Textbook ID3 goes on through the attributes that are left, though they divide nothing.
         may_idle = training.options.min_gain is None and rows.gains_nothing
         return may_idle or bool((rows.gains == NO_SPLIT).all())
-    if not is_best_of_attribute(split) or (training.options.cut_penalty and _cannot_pay(split)):
+    if not is_best_of_attribute(split) or _cannot_pay(split):
         return False
     gains, informations = rows.gains.copy(), rows.split_informations.copy()
     gains[own] = split.gain
@@ -184,9 +184,10 @@ def is_best_of_attribute(split: Split) -> bool:
 
 
 def _cannot_pay(split: Split) -> bool:
-    """A threshold that does not gain more than its penalty is no candidate."""
-    is_numeric = split.node.training.schema.attributes[split.attribute].is_numeric
-    return is_numeric and bool(split.node.gains[split.attribute] == NO_SPLIT)
+    """A threshold or subset that does not gain more than its penalty is no candidate."""
+    rows = split.node
+    is_charged = rows.training.options.cut_penalty and rows.kind(split.attribute) == "threshold"
+    return bool((is_charged or split.alone.penalty) and rows.gains[split.attribute] == NO_SPLIT)
 
 
 def _judge_split(node: StudentNode, split: Split) -> Finding | None:
@@ -256,7 +257,8 @@ def _why_it_lost(split: Split) -> tuple[Kind, str]:
 def _why_none_wins(split: Split) -> str:
     min_gain = split.node.training.options.min_gain
     if split.gain < 0:
-        return "The threshold gains less than its penalty, and no other split is allowed"
+        kind = split.node.kind(split.attribute)
+        return f"The {kind} gains less than its penalty, and no other split is allowed"
     if min_gain is not None and split.node.gains.max() > NO_SPLIT:
         return f"No split that is allowed here gains more than {spell_number(min_gain)}"
     return "The limits on splits allow none here"

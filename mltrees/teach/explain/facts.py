@@ -102,7 +102,7 @@ class SplitFacts:
         before: The rows that are scored, undivided.
         known_share: Their part of the node; under 1 only where missing values are `fractional`.
         after: The weighted sum of the branches' impurities.
-        penalty: The charge for the thresholds tried, under `cut_penalty`.
+        penalty: The charge for the thresholds or subsets that there are to choose from.
         split_information: Given only for gain ratio.
     """
 

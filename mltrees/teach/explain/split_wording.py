@@ -235,9 +235,17 @@ def _scores(
     if split.known_share < 1:
         gain = [share(split.before.weight, node.weight), "*", "(", *gain, ")"]
     if trials and split.penalty is not None:
-        charge: list[Atom] = [Log(str(trials.allowed)), "/", amount(node.weight / terms.unit)]
-        name = f"Penalty for {plural(trials.allowed, 'threshold')}"
-        yield Equation(name, [charge, *terms.result(split.penalty)])
+        rows = node.weight / terms.unit
+        bits: Atom
+        if isinstance(split.branches[0].condition, AtMost):
+            choices, bits = plural(trials.allowed, "threshold"), Log(str(trials.allowed))
+        elif trials.ordered_by is None:
+            choices, bits = plural(trials.count, "subset"), Log(str(trials.count))
+        else:  # The subsets are too many to write their number out.
+            choices = f"the subsets of {trials.count + 1:,} values"
+            bits = figure(split.penalty * rows)
+        charge = [bits, "/", amount(rows)]
+        yield Equation(f"Penalty for {choices}", [charge, *terms.result(split.penalty)])
         gain += ["-", figure(split.penalty)]
     yield Equation("Gain", [gain, *terms.result(split.gain, split.exact_gain)])
 

@@ -99,7 +99,8 @@ def _candidate(rows: NodeRows, attribute: int) -> Candidate:
     split, trials = rows.best_split(attribute), None
     if options.numeric == "threshold" if column.is_numeric else rows.kind(attribute) != "multiway":
         splits = rows.splits(attribute)
-        if column.is_numeric and not split and splits.allowed.any():  # The penalty undid it.
+        if (column.is_numeric or splits.penalty) and not split and splits.allowed.any():
+            # The penalty undid it.
             gains = np.where(splits.allowed, splits.merits, NO_SPLIT)
             split = splits[int(first_largest(gains, rows.tolerance))]
         trials = _trials(splits, split)
@@ -193,7 +194,7 @@ def _split_facts(split: Split) -> SplitFacts:
         before=before,
         known_share=float(weights.sum()) / rows.scored_weight if is_discounted else 1.0,
         after=sum(mix.weight * mix.impurity for mix in filled) / before.weight,
-        penalty=split.alone.penalty if is_charged else None,
+        penalty=split.alone.penalty if is_charged or split.alone.penalty else None,
         gain=split.gain,
         split_information=split.split_information if by_ratio else None,
         gain_ratio=split.score if by_ratio else None,

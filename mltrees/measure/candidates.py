@@ -31,7 +31,12 @@ NOT_COMPARABLE = ("seed", "class_weight")
 BASE: dict[str, Any] = {"preset": "c45", "c45_rules": False, "min_leaf": 1, "raise_": False}
 STYLES: dict[str, dict[str, Any]] = {
     "gain ratio": {"splits": "binary", "subset_penalty": True},
-    "gain": {"splits": "binary", "subset_penalty": True, "criterion": "entropy"},
+    "gain": {
+        "splits": "binary",
+        "subset_penalty": True,
+        "criterion": "entropy",
+        "cut_penalty": False,
+    },
     "multiway": {"empty_branches": "drop"},
 }
 CONFIDENCES = (0.00001, 0.001, 0.01, 0.03, 0.1, 0.25, 0.5)

@@ -30,13 +30,16 @@ from mltrees.model import DecisionTree
 FOLDS = 10
 USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
-LEAF_CHARGE = 0.1
-"""Left to itself, `tune` counts each leaf as this much of one row's error."""
+SIZE_CHARGE = 0.002
+"""Left to itself, `tune` adds this times the root of a tree's leaves to its error.
+
+So 100 leaves must beat 25 by a point of accuracy, or by a hundredth of the least RMSE.
+"""
 
 RULES = {
     "best": "the best",
     "one-se": "the smallest within one standard error of the best",
-    "charged": "the best, counting each leaf as a tenth of an error",
+    "charged": "the best after a small charge for size",
     "all": "all the rows",
 }
 
@@ -132,8 +135,9 @@ def _choose(rule: str, loss: Loss, leaves: Ints, data: Dataset) -> int:
     """Of those that the rule finds good enough, the one with fewest leaves, and then least loss."""
     costs = loss.mean
     if rule == "charged":
-        one_error = costs.min() if data.schema.is_regression else 1
-        costs = costs + LEAF_CHARGE * one_error * leaves / data.row_weights.sum()
+        errors = np.sqrt(costs) if data.schema.is_regression else costs
+        unit = errors.min() if data.schema.is_regression else 1
+        costs = errors + SIZE_CHARGE * unit * np.sqrt(leaves)
     best = costs.argmin()
     limit = costs[best] * (1 + CLOSE) + (loss.standard_error[best] if rule == "one-se" else 0)
     return int(np.lexsort((costs, leaves, costs > limit))[0])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from mltrees.learn.fit import Fit
+from mltrees.learn.fit import Fit, fit
 from mltrees.learn.grow import grow
 from mltrees.learn.pruning import prune
 from mltrees.learn.pruning.replay import Replay
@@ -15,6 +15,7 @@ from mltrees.learn.training import Training
 from mltrees.measure import over_time
 from mltrees.measure.curves import Curves, curve
 from mltrees.measure.evaluation import evaluate
+from mltrees.model import build
 from mltrees.tree.routing import predict
 from tests.learn.test_pruning import every_method, seeds
 from tests.oracles.pruner import awkward_rows
@@ -88,3 +89,30 @@ def test_bad_outputs_are_refused(run, tmp_path, output, cause):
     result = run("curve", "t.csv", "-o", output)
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+@settings(max_examples=30)
+@given(tables(weights=True, numbers=True), growing_options(numbers=True))
+def test_a_regression_curve_follows_the_rmse_of_predicting(data, options):
+    fitted = fit(data, replace(options, prune="greedy"), valid=data)
+    curves, inner = Curves.of(fitted), np.flatnonzero(~fitted.grown.is_leaf)
+    growing = [fitted.grown.pruned(inner[done:])[0] for done in range(len(inner) + 1)]
+    squares = [(predict(tree, data.cells) - data.labels) ** 2 for tree in [*growing, fitted.tree]]
+    found = np.append(curves.growth.accuracies["train"], curves.pruning.accuracies["train"][-1])
+    expected = np.average(squares, axis=1, weights=data.row_weights)
+    assert curves.score == "RMSE"
+    np.testing.assert_allclose(found**2, expected, rtol=1e-6, atol=1e-9)
+
+
+def test_cost_complexity_has_a_cross_validated_line_that_peaks_at_the_choice(run):
+    options = ("--preset", "cart", "--prune", "cost-complexity")
+    points = list(csv.DictReader(run("curve", "promoters", *options).stdout.splitlines()))
+    assert {point["cross-validated"] for point in points if point["phase"] == "growing"} == {""}
+    line = [float(point["cross-validated"]) for point in points if point["phase"] == "pruning"]
+    fitted = build("promoters", preset="cart", prune="cost-complexity").fit
+    pruned = evaluate(
+        "promoters", preset="cart", prune="cost-complexity", alpha=fitted.pruning.alpha
+    )
+    unpruned = evaluate("promoters", preset="cart")
+    assert (line[0], line[-1]) == pytest.approx((unpruned.accuracy, pruned.accuracy), abs=1e-6)
+    assert line[0] < line[-1] == max(line)

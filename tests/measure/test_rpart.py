@@ -68,3 +68,11 @@ def test_the_table_is_live_rparts(name, tmp_path):
     # Real tables have values that lie on another fold's threshold, which rpart sends right.
     for column in ("xerror", "xstd") if name in ("numbers", "classes") else ():
         np.testing.assert_allclose(ours[column], held_out[column], atol=1e-12)
+
+
+def test_fixed_figures_of_rpart_4_1_27():
+    iris = pruning_table("iris")[["CP", "leaves", "rel error"]]
+    np.testing.assert_allclose(iris, [[0.5, 1, 1], [0.44, 2, 0.5], [0, 3, 0.06]])
+    cars = pruning_table(to_frame(mltrees.load("auto-mpg")).dropna())[["CP", "rel error"]]
+    expected = [[0.580331, 1], [0.110608, 0.419669], [0.048773, 0.309061], [0.042452, 0.260288]]
+    np.testing.assert_allclose(cars[:4], expected, atol=5e-7)

@@ -35,9 +35,9 @@ class Loss(NamedTuple):
     standard_error: Floats
 
     @classmethod
-    def of(cls, totals: Floats, rows: Dataset, repeats: int = 1) -> Self:
-        """From `losses_over_time`'s totals. Scoring the same rows again adds no precision."""
-        mean, mean_square = totals / (repeats * rows.row_weights.sum())
+    def of(cls, totals: Floats, rows: Dataset) -> Self:
+        """From `losses_over_time`'s totals. The error is that of a mean of rows, as in rpart."""
+        mean, mean_square = totals / rows.row_weights.sum()
         return cls(mean, np.sqrt((mean_square - mean**2).clip(0) / rows.row_weights.sum()))
 
 
@@ -113,17 +113,17 @@ class Sweep:
             for held_out in folds:
                 totals += self.measure(Grower(data.take(~held_out)), scored.take(held_out))[1][0]
                 advance(1)
-        return Loss.of(totals, scored, repeats=int(np.sum(folds)) // len(data))
+        return Loss.of(totals, scored)
 
 
-def deal(data: Dataset, count: int, seed: int, repeats: int = 1) -> list[Bools]:
-    """The rows of each fold: `evaluate`'s, and in each later round those of the next seed."""
+def deal(data: Dataset, count: int, seed: int) -> list[Bools]:
+    """The rows of each fold, as `evaluate` deals them."""
     if len(data) < 2:
         raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}")
     if not isinstance(count, Integral):
         raise InputError(f"--cv must be a whole number, not {count!r}")
-    rounds = [stratified_folds(data.labels, count, seed + turn) for turn in range(repeats)]
-    return [folds == fold for folds in rounds for fold in range(count)]
+    folds = stratified_folds(data.labels, count, seed)
+    return [folds == fold for fold in range(count)]
 
 
 def _nests_by_depth(options: Options) -> bool:

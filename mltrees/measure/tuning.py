@@ -30,10 +30,10 @@ from mltrees.model import DecisionTree
 FOLDS = 10
 USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
-SIZE_CHARGE = 0.002
+SIZE_CHARGE = 0.0025
 """Left to itself, `tune` adds this times the root of a tree's leaves to its error.
 
-So 100 leaves must beat 25 by a point of accuracy, or by a hundredth of the least RMSE.
+So 100 leaves must beat 36 by a point of accuracy, or by a hundredth of the least RMSE.
 """
 
 RULES = {

@@ -11,7 +11,7 @@ from benchmarks import fitting, predicting, processes, scaling, tuning
 PARTS: dict[str, Callable[[Path], Iterator[list[str]]]] = {
     "fitting": lambda scratch: fitting.rows(fitting.CASES, scratch),
     "million": lambda scratch: fitting.rows(fitting.LARGE_CASES, scratch),
-    "predicting": lambda scratch: predicting.rows(),
+    "predicting": predicting.rows,
     "processes": processes.rows,
     "scaling": scaling.rows,
     "tune": lambda scratch: tuning.speed_rows(),

@@ -11,6 +11,7 @@ COMMANDS = {
     **dict.fromkeys(("build", "show", "predict"), "trees"),
     **dict.fromkeys(("evaluate", "curve"), "measuring"),
     "tune": "tuning",
+    **dict.fromkeys(("importance", "partition"), "inspecting"),
     **dict.fromkeys(("explain", "report"), "explaining"),
     **dict.fromkeys(("check", "exercise"), "marking"),
 }

@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ from mltrees.draw.bars import BARS_WIDTH, ValueCounts, arrange_panels, class_gro
 from mltrees.draw.lettering import ems, shorten, spell_rows
 
 FONT_SIZE = 9
-DPI = 200
+DPI, SCREEN_DPI = 200, 110
 NAME_ROOM = 14
 """The longest name, in ems."""
 
@@ -46,6 +47,7 @@ FONTS = (
 UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 DASHES = ("-", "--", "-.", ":")
 MAX_MARKED_POINTS = 25
+MAX_VECTOR_DOTS = 2000
 MAX_NUMBERED_CLASSES, MAX_NAMED_CLASSES = 30, 120
 
 
@@ -204,8 +206,21 @@ def add_legend(
         text.set_text(name)
 
 
+def dots(count: int) -> dict[str, Any]:
+    """How to scatter so many rows: the more there are, the smaller and fainter."""
+    crowding = max(count / 200, 1)
+    return {
+        "s": max(22 / crowding**0.5, 2.5),
+        "linewidths": 0,
+        "alpha": max(0.9 / crowding**0.15, 0.4),
+        "rasterized": count > MAX_VECTOR_DOTS,
+    }
+
+
 def finished(figure: Figure) -> Figure:
     """The figure with all its text in our font, and never read as mathematics."""
+    # Jupyter knows how to show a figure only once pyplot has been used.
+    vars(figure)["_repr_png_"] = partial(_for_notebook, figure)
     installed = set(get_font_names())
     family = [font for font in FONTS if font in installed]
     for axes in figure.axes:
@@ -216,3 +231,7 @@ def finished(figure: Figure) -> Figure:
         text.set_parse_math(False)
         text.set_usetex(False)
     return figure
+
+
+def _for_notebook(figure: Figure) -> tuple[bytes, dict[str, int]]:
+    return figure_bytes(figure, "plot.png"), {"width": round(figure.get_figwidth() * SCREEN_DPI)}

@@ -1,5 +1,6 @@
 """Tables in memory: pandas, polars and Arrow frames, arrays, and lists of rows or of dicts."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ def read_memory(source: Any) -> Grid:
     """The columns of a table, with their values as they are. Numbers are not copied."""
     frame = source if isinstance(source, pd.DataFrame) else _frame_of(source)
     labels: list[object] = list(frame.columns)
-    has_header = labels != list(range(len(labels)))
+    has_header = not _is_numbered(frame)
     names = [str(label) if has_header else "" for label in labels]
     block = None
     if set(frame.dtypes.tolist()) == {np.dtype(float)}:
@@ -40,10 +41,38 @@ def read_memory(source: Any) -> Grid:
     )
 
 
+def with_labels(rows: Any, labels: Any) -> pd.DataFrame:
+    """`X` and `y` as one table, whose last column is `y`. They are paired in order."""
+    frame = rows if isinstance(rows, pd.DataFrame) else _frame_of(rows)
+    column = column_of_labels(labels, len(frame))
+    name = frame.shape[1] if _is_numbered(frame) else column.name or "class"
+    if name in frame.columns:
+        raise InputError(f"X has a column {name!r} as well as y; drop it from X, or rename y")
+    return pd.concat([frame, column.set_axis(frame.index).rename(name)], axis=1)
+
+
+def column_of_labels(labels: Any, count: int) -> "pd.Series[Any]":
+    """A `y` for so many rows."""
+    if not pd.api.types.is_list_like(labels):
+        raise InputError(f"y takes a label for each row; to name a column, give target={labels!r}")
+    frame = pd.DataFrame(labels)
+    if frame.shape != (count, 1):
+        raise InputError(
+            f"y needs a label for each of {count:,} rows, but its shape is {frame.shape}"
+        )
+    return frame.iloc[:, 0]
+
+
+def _is_numbered(frame: pd.DataFrame) -> bool:
+    """Whether the columns have only their positions for names."""
+    return frame.columns.tolist() == list(range(frame.shape[1]))
+
+
 def _column(name: str, series: "pd.Series[Any]") -> Column:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return _categories(name, series.cat.codes.to_numpy(np.intp), dtype.categories, "declared")
+        column = _categories(name, series.cat.codes.to_numpy(np.intp), dtype.categories, "declared")
+        return replace(column, is_ordered=bool(dtype.ordered))
     if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
         return Column(name, series.to_numpy())
     if dtype.kind in "iuf":

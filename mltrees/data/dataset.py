@@ -24,7 +24,6 @@ class Origin:
     """Where a table came from, and how it was read.
 
     `parts` gives the sources of its test and validation rows, and `reading` the options for them.
-    `spellings` has the numbers of each numeric column beside the words that the file had for them.
     `carried` has the cells of any columns that were asked for as text.
     """
 
@@ -35,9 +34,6 @@ class Origin:
     details: Mapping[str, str] = field(default_factory=dict, compare=False)
     parts: Mapping[str, str] = field(default_factory=dict, compare=False)
     reading: Reading = field(default_factory=Reading, compare=False)
-    spellings: Mapping[str, tuple[Floats, Sequence[str]]] = field(
-        default_factory=dict, compare=False, repr=False
-    )
     carried: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False, repr=False)
 
 

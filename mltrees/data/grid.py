@@ -1,5 +1,6 @@
 """What the readers hand over: a `Grid` of columns, or a `Sheet` that has one somewhere in it."""
 
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -23,6 +24,8 @@ from mltrees.data.words import BLANKS, find_values, trimmed
 
 MISSING_CODE = -1
 BLOCK_CELLS = 1 << 14
+UNTIDY = re.compile(r"\n(?:[\s\0]|\?\n|(?<=[\s\0]\n))")
+"""Among words on lines of their own: an empty one, a question mark, or a blank at either end."""
 
 UNSAVED = "(a formula with no saved value)"
 """In place of such a cell of a workbook. It is refused only if its column is used."""
@@ -57,9 +60,15 @@ class Column:
         """How many rows have each word."""
         return np.bincount(self.cells + 1, minlength=len(self.words or ()) + 1)[1:]
 
-    def look_up(self, entries: Sequence[float] | NDArray[Any], missing: float) -> NDArray[Any]:
+    def look_up(
+        self, entries: Sequence[float] | NDArray[Any], missing: float, out: Floats | None = None
+    ) -> NDArray[Any]:
         """For each row, the entry that stands at its word's position."""
-        return np.append(np.asarray(entries, type(missing)), missing).take(self.cells)
+        entries = np.append(np.asarray(entries, type(missing)), missing)
+        return entries.take(self.cells, out=out, mode="wrap")
+
+    def called(self, name: str) -> Self:
+        return self if name == self.name else replace(self, name=name)
 
     def text_at(self, row: int) -> str:
         """A row's cell as text, which is empty for a missing value."""
@@ -83,9 +92,9 @@ class Column:
 
     def tidied(self) -> Self:
         """With its words trimmed, and with empty cells and question marks as missing values."""
-        words = list(self.words or ())
-        is_trimmed = "".join(words).isascii() and [word.strip(BLANKS) for word in words] == words
-        if is_trimmed and "" not in words and MISSING not in words:
+        words = self.words or ()
+        lines = "\n".join(["", *words, ""])
+        if lines.isascii() and not UNTIDY.search(lines):
             return self
         return self.reworded([None if w in ("", MISSING) else w for w in map(trimmed, words)])
 
@@ -194,11 +203,12 @@ class Grid:
     def with_columns(self, columns: Iterable[Column]) -> Self:
         return replace(self, columns=list(columns), block=None)
 
-    def with_names(self, names: Sequence[str]) -> Self:
-        if names == self.names:
-            return self
-        pairs = zip(self.columns, names, strict=True)
-        return replace(self, columns=[replace(column, name=name) for column, name in pairs])
+    def select(self, positions: Sequence[int]) -> Self:
+        """With just these columns. Neighbours stay one block."""
+        span = slice(positions[0], positions[0] + len(positions)) if positions else slice(0)
+        is_span = list(positions) == list(range(len(self.columns))[span])
+        block = self.block[span] if self.block is not None and is_span else None
+        return replace(self, columns=[self.columns[p] for p in positions], block=block)
 
     def with_missing(self, words: Sequence[str]) -> Self:
         """With these words as missing values."""
@@ -246,7 +256,6 @@ class Heading:
     names: Sequence[str] | None = None
     kinds: Sequence[Kind] | None = None
     target: str | None = None
-    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -297,7 +306,6 @@ class Sheet:
             misfits=misfits,
             files=self.files,
             details={**self.details, "header": header},
-            notes=self.notes + heading.notes,
         )
 
 

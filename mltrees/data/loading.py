@@ -10,9 +10,9 @@ from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError, note
 from mltrees.data.bundled import SETS
 from mltrees.data.bundled.sets import read_bundled
-from mltrees.data.coding import apply_plan, numbers_as_categories
+from mltrees.data.coding import apply_plan
 from mltrees.data.dataset import Dataset
-from mltrees.data.grid import Grid, Sheet
+from mltrees.data.grid import Column, Grid, Sheet
 from mltrees.data.infer.heading import find_heading
 from mltrees.data.infer.matching import plan_rows
 from mltrees.data.infer.rows import rows_to_skip
@@ -26,7 +26,7 @@ from mltrees.data.keywords import (
     refuse,
 )
 from mltrees.data.readers.sources import check_options, read_source
-from mltrees.data.schema import Schema
+from mltrees.data.schema import Attribute, Schema
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +40,7 @@ Source: TypeAlias = (
 def load(source: Source, **reading: Unpack[Reading]) -> Dataset:
     """Read a table to grow a tree on: a bundled set, a file or a DataFrame.
 
-    The target is the last column unless `target` names another. Rows with no class are left out.
+    The target is the last column unless `target` names another. Rows that lack it are left out.
     Every such decision is told in a note, and kept in the result's `origin.notes`.
 
     >>> load("golf")
@@ -51,10 +51,10 @@ def load(source: Source, **reading: Unpack[Reading]) -> Dataset:
     given = checked(reading)
     if isinstance(source, Dataset) and not given:
         return source
-    grid = _read_grid(source, given)
+    grid, notes = _read_grid(source, given, given)
     if "target" not in given and is_for_regression(source):
         given.setdefault("task", "regression")
-    return _announced(apply_plan(grid, plan_training(grid, given), given))
+    return _announced(apply_plan(plan_training(grid, given, notes), given, notes))
 
 
 def load_rows(
@@ -70,7 +70,7 @@ def load_rows(
 
     Cells are read by the rules of the training table. Unless the rows must be `labelled`, each
     row of the source gives one. A value that the schema lacks is UNSEEN, and a class that it
-    lacks joins the result's classes. A row with no class gets NO_CLASS or, if `labelled`, goes.
+    lacks joins the result's classes. A row with no label gets NO_CLASS or, if `labelled`, goes.
     The columns in `carry` are kept as text, in `origin.carried`. `inherited` are options that were
     given for the training table, and are passed over where these rows have no use for them.
 
@@ -87,10 +87,9 @@ def load_rows(
         return source
     if carry:
         given["categorical"] = "all"  # So that numbers keep their spelling.
-    grid = _read_grid(source, given, schema, every_row=not labelled)
-    check_options(grid, own)
-    plan = plan_rows(grid, schema, labelled, given, carry)
-    return _announced(apply_plan(grid, plan, given, may_share=not labelled))
+    grid, notes = _read_grid(source, given, own, schema, every_row=not labelled)
+    plan = plan_rows(grid, schema, labelled, given, carry, notes)
+    return _announced(apply_plan(plan, given, notes, may_share=not labelled))
 
 
 def load_part(data: Dataset, part: Literal["test", "valid"]) -> Dataset | None:
@@ -120,24 +119,34 @@ def as_categorical(data: Dataset) -> Dataset:
     >>> as_categorical(load("weather")).schema.attributes[1].values[:3]
     ('64', '65', '68')
     """
-    return numbers_as_categories(data)
+    attributes, cells = list(data.schema.attributes), data.cells.astype(float)
+    for index, attribute in enumerate(attributes):
+        if attribute.is_numeric:
+            column = Column(attribute.name, cells[index], scale=attribute.scale).worded
+            column = column if data.origin.bundled else column.in_order_of_appearance()
+            attributes[index] = Attribute(attribute.name, tuple(column.words or ()))
+            cells[index] = column.look_up(range(len(column.words or ())), float("nan"))
+    return replace(data, schema=replace(data.schema, attributes=tuple(attributes)), cells=cells)
 
 
 def _read_grid(
-    source: Source, reading: Reading, schema: Schema | None = None, every_row: bool = False
-) -> Grid:
-    """A source's rows of data, as columns."""
+    source: Source,
+    reading: Reading,
+    own: Reading,
+    schema: Schema | None = None,
+    every_row: bool = False,
+) -> tuple[Grid, list[str]]:
+    """A source's rows of data, and the notes so far. Its `own` options must suit its format."""
     is_bundled = isinstance(source, str) and source.partition(":")[0] in SETS
     grid = read_bundled(str(source)) if is_bundled else read_source(source, reading, schema)
-    if schema is None:
-        check_options(grid, reading)
+    check_options(grid, own)
+    notes = list(grid.notes)
     if isinstance(grid, Sheet):
-        grid = grid.grid(find_heading(grid, reading, schema, every_row))
-        notes = list(grid.notes)
-        grid = replace(grid.without_rows(rows_to_skip(grid, every_row, notes)), notes=tuple(notes))
+        grid = grid.grid(find_heading(grid, reading, schema, every_row, notes))
+        grid = grid.without_rows(rows_to_skip(grid, every_row, notes))
     if not len(grid) and (schema is None or grid.from_text):
         raise InputError(f"{grid.name} has no rows of data")
-    return grid
+    return grid, notes
 
 
 def _announced(data: Dataset) -> Dataset:

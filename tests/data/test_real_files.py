@@ -376,7 +376,7 @@ def test_nodes_are_a_copy_that_anytree_can_export():
 def test_a_short_row_in_a_large_file_is_not_padded(monkeypatch):
     monkeypatch.setattr("mltrees.data.readers.text.LARGE", 0)
     text = WEATHER + WEATHER.partition("\n")[2] * 30 + '"sunny, mostly",70,1,TRUE,\n'
-    assert "1 row with no class (line 374)" in notes(load(io.StringIO(text)))
+    assert "1 row with no 'play' (line 374)" in notes(load(io.StringIO(text)))
     with pytest.raises(InputError, match="line 375 has 4 values"):
         load(io.StringIO(text + "sunny,70,1,TRUE\n"))
 

@@ -120,7 +120,7 @@ def test_rows_match_by_name_or_position(tmp_path, weather, text, has_classes):
     assert rows.cells.tolist() == weather.cells.tolist()
     assert rows.labels.tolist() == (weather.labels.tolist() if has_classes else [NO_CLASS] * 12)
     if not has_classes:
-        with pytest.raises(InputError, match=r"class|no column"):
+        with pytest.raises(InputError, match=r"no row has a value|hides its|no column"):
             load_rows(path, weather.schema, labelled=True)
 
 

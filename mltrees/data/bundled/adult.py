@@ -142,7 +142,7 @@ def split(grid: Grid, part: str) -> Grid:
     grid = grid.without_rows(np.delete(np.arange(len(grid)), SPLIT_ROWS[part]))
     *attributes, income = grid.columns
     rich = income.reworded([str(int(word == ">50K")) for word in income.words or ()])
-    return grid.with_columns([*attributes, rich]).with_names(SPLIT_NAMES)
+    return grid.with_columns(map(Column.called, [*attributes, rich], SPLIT_NAMES))
 
 
 def _rows(text: str, source: str) -> Iterator[Row]:

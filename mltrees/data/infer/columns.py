@@ -1,7 +1,8 @@
 """Whether a column holds categories, numbers or dates, and how it writes them."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import filterfalse, islice
 from typing import TypeVar
 
 from mltrees._util.messages import listing
@@ -29,6 +30,9 @@ SAMPLE = 1000
 SEVERAL, MANY = 5, 10
 """Counts of different numbers, past which a word among them is suspect, or surely a slip."""
 
+MAX_STRAYS = SAMPLE // 20
+DIGIT = re.compile(r"\d")
+
 OPEN_ENDED = re.compile(r"^[<>≤≥]|\d\+$|more", re.IGNORECASE)
 """The end of a short scale, as in 1, 2, 3, 4, 5, 6+."""
 
@@ -37,34 +41,43 @@ DAY_AND_MONTH = re.compile(r"(?<![\d/.-])\d\d?[-/.]\d\d?[-/.]\d")
 Mark = TypeVar("Mark")
 
 
+def is_quantity(word: str) -> bool:
+    """Whether a word is a number, an amount in a unit that has a sign, or a date."""
+    amount = amount_in(word)
+    return not amount.unit[:1].isalpha() if amount else is_date(word)
+
+
+def missing_among_numbers(words: Sequence[str]) -> list[str]:
+    """The words that mean a missing value, if there are others and those are all numbers."""
+    if plain_numbers(words) is not None or not all(map(is_number_or_missing, words[:SAMPLE])):
+        return []
+    found = list(filter(means_missing, words))
+    return found if len(found) < len(words) else []
+
+
 def missing_words_in(grid: Grid) -> list[str]:
     """NA and its like, where a file has them among numbers: there they mean missing throughout."""
     found = list(grid.missing_words)
     for column in grid.columns if grid.from_text and not grid.is_declared else ():
-        words = column.words or ()
-        if all(map(is_number_or_missing, words[:SAMPLE])) and not all(map(means_missing, words)):
-            found += filter(means_missing, words)
+        found += missing_among_numbers(column.words or ())
     return [word for word in dict.fromkeys(found) if word.lower() in NOT_AVAILABLE]
 
 
-def scale_of(column: Column, from_text: bool) -> Scale | None:
+def scale_of(column: Column, grid: Grid) -> Scale | None:
     """What a column's cells stand for; None for categories. A stray word is an error later."""
     if column.words is None:
         return column.scale
     if column.kind in ("categorical", "declared"):
         return None
     sample = column.words[:SAMPLE]
-    if not from_text and column.kind == "open" and all(map(str.isdecimal, sample)):
+    if not grid.from_text and column.kind == "open" and all(map(str.isdecimal, sample)):
         return None  # Somebody has made text of these on purpose.
     known = [word for word in sample if not means_missing(word)]
-    if not known:  # As a category, it can later be given any value.
-        return "number" if column.kind == "numeric" else None
-    if plain_numbers(known) is not None or _are_amounts(known):
+    if known and (plain_numbers(known) is not None or _are_amounts(known)):
         return "number"
-    with_digits = [word for word in known if any(map(str.isdecimal, word[:24]))]
-    for scale, test in SCALE_TESTS.items():
-        fitting = set(filter(test, with_digits))
-        if fitting and _are_slips(column, [w for w in known if w not in fitting], len(fitting)):
+    for scale, test in SCALE_TESTS.items() if DIGIT.search("".join(known)) else ():
+        strays = list(islice(filterfalse(test, known), MAX_STRAYS + 1))
+        if _are_slips(column, strays, len(known) - len(strays)):
             return scale
     return "number" if column.kind == "numeric" else None
 
@@ -125,10 +138,10 @@ def categories_of(grid: Grid, column: Column, keep_case: bool, notes: list[str])
         return sorted(words, key=float)
     if not grid.from_text:
         return words
+    missing = missing_among_numbers(words)
+    words = [word for word in words if word not in missing]
     strays = [word for word in words if number_in(word) is None]
-    if len(strays) < len(words) and all(map(means_missing, strays)):
-        words = [word for word in words if word not in strays]
-    elif len(words) > 3 * len(strays) > 0 and not all(map(OPEN_ENDED.search, strays)):
+    if len(words) > 3 * len(strays) > 0 and not all(map(OPEN_ENDED.search, strays)):
         place = grid.place(column.first_row(strays[0]))
         notes.append(
             f"{column.name!r} is categorical because of {strays[0]!r} on {place}; "
@@ -147,24 +160,23 @@ def categories_of(grid: Grid, column: Column, keep_case: bool, notes: list[str])
 
 def notations_of(
     grid: Grid,
-    columns: Mapping[str, tuple[Column, Scale]],
+    columns: Sequence[tuple[Column, Scale]],
     reading: Reading,
     remembered: Mapping[str, Notation],
 ) -> dict[str, Notation]:
-    """How each of these columns is written, by attribute. `remembered` is the training table's way.
+    """How each of these columns is written. `remembered` is the training table's way.
 
     A decimal mark is the one given, else the one that the column proves, else the file's, else
     the remembered one. A remembered unit or order of day and month is never guessed again.
     """
-    texts = {name: column for name, (column, _) in columns.items() if column.words}
-    amounts = {n: _amounts(c) for n, c in texts.items() if columns[n][1] == "number"}
+    amounts = {c.name: _amounts(c) for c, scale in columns if c.words and scale == "number"}
     marks = {name: decimal_mark(a.digits for a in some) for name, some in amounts.items()}
-    orders = {name: _date_order(c) for name, c in texts.items() if name not in amounts}
+    orders = {c.name: _date_order(c) for c, scale in columns if c.words and scale != "number"}
     file_mark, file_order = _agreed([*marks.values(), grid.decimal]), _agreed([*orders.values()])
 
     notations = {}
-    for name, (column, _) in columns.items():
-        old = remembered.get(name)
+    for column, _ in columns:
+        old = remembered.get(name := column.name)
         if name in orders:
             order = (
                 reading.get("date_order") or (old and old.date_order) or orders[name] or file_order
@@ -228,23 +240,26 @@ def _unproved_mark(grid: Grid, column: Column, amounts: Sequence[Amount]) -> str
     return "."
 
 
+def _with_day_and_month(column: Column) -> Iterator[str]:
+    """The dates that are written like 01/02/03."""
+    words = column.words or ()
+    return filter(
+        DAY_AND_MONTH.search, words if DAY_AND_MONTH.search(" ".join(words[:SAMPLE])) else ()
+    )
+
+
 def _date_order(column: Column) -> str | None:
     """The order of day and month, by the first date that can be read in only one way."""
-    words = column.words or ()
-    for word in filter(DAY_AND_MONTH.search, words if _has_day_and_month(column) else ()):
+    for word in _with_day_and_month(column):
         orders = [order for order in DATE_ORDERS if date_in(word, order) is not None]
         if orders and orders[:2] != ["dmy", "mdy"]:
             return orders[0]
     return None
 
 
-def _has_day_and_month(column: Column) -> bool:
-    return any(map(DAY_AND_MONTH.search, (column.words or ())[:SAMPLE]))
-
-
 def _unproved_order(grid: Grid, column: Column) -> str | None:
     """The day comes first where a date is written with points; else the user is asked."""
-    for word in (column.words or ()) if _has_day_and_month(column) else ():
+    for word in _with_day_and_month(column):
         if date_in(word) is None and is_date(word):
             if word.count(".") > 1:
                 return "dmy"

@@ -1,19 +1,18 @@
 """Where a sheet's table starts: past its titles, and its rows of names, types or units."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile, zip_longest
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from mltrees._util.messages import InputError, plural
-from mltrees.data.dates import is_date
 from mltrees.data.grid import Heading, Kind, Row, Sheet, padded, reach
+from mltrees.data.infer.columns import is_quantity
 from mltrees.data.infer.roles import TARGET_HEADINGS
 from mltrees.data.keywords import Reading
 from mltrees.data.limits import check_size
-from mltrees.data.numbers import amount_in, means_missing, number_in
+from mltrees.data.numbers import means_missing, number_in
 from mltrees.data.schema import Schema
 from mltrees.data.words import bare, find_names, folded, trimmed
 
@@ -33,11 +32,16 @@ TYPE_WORDS: dict[str, Kind] = {
 }
 ORANGE_ROLES = {"", "class", "meta", "ignore"}
 
-# Evidence that a cell is data, as the logarithm of a rough likelihood ratio.
-RECURS, NUMBER_OVER_NUMBERS, WORD_OVER_NUMBERS = 2.0, 1.0, -20.0
+Sign: TypeAlias = Literal["recurs", "number", "one of many", "new", "over numbers"]
+"""How a cell compares with the column under it. The first two are signs of data.
+
+A word that the column lacks is "one of many" if its words seldom repeat, and "new" if they do.
+"""
 
 
-def find_heading(sheet: Sheet, reading: Reading, schema: Schema | None, every_row: bool) -> Heading:
+def find_heading(
+    sheet: Sheet, reading: Reading, schema: Schema | None, every_row: bool, notes: list[str]
+) -> Heading:
     """What stands over a sheet's data. With `every_row`, no row that may be data is passed over."""
     top, rules = _top(sheet)
     titles = _count_titles(_cells(top), schema)
@@ -49,9 +53,9 @@ def find_heading(sheet: Sheet, reading: Reading, schema: Schema | None, every_ro
     if has_header is None:
         has_header = _is_header(first.cells, _cells(rest), schema, place)
     start = first.line if has_header else _first_data_line(sheet, first, every_row)
-    notes = [_skipped(sheet, row, "stands above the table") for row in top if row.line < start]
+    notes += [_skipped(sheet, row, "stands above the table") for row in top if row.line < start]
     if not has_header:
-        return Heading(start, *_widths([first, *rest]), notes=tuple(notes))
+        return Heading(start, *_widths([first, *rest]))
 
     names, kinds, roles, subheadings = None, _kinds_in(first.cells), list[str](), 0
     if kinds is None:
@@ -66,13 +70,7 @@ def find_heading(sheet: Sheet, reading: Reading, schema: Schema | None, every_ro
         names = None
     target = names[roles.index("class")] if names and "class" in roles[:width] else None
     start = [first, *rest][subheadings].line + 1
-    return Heading(start + (start in rules), width, needed, names, kinds, target, tuple(notes))
-
-
-def is_quantity(word: str) -> bool:
-    """Whether a word is a number, an amount in a unit that has a sign, or a date."""
-    amount = amount_in(word)
-    return not amount.unit[:1].isalpha() if amount else is_date(word)
+    return Heading(start + (start in rules), width, needed, names, kinds, target)
 
 
 def _top(sheet: Sheet) -> tuple[list[Row], set[int]]:
@@ -94,11 +92,12 @@ def _top(sheet: Sheet) -> tuple[list[Row], set[int]]:
 
 
 def _first_data_line(sheet: Sheet, first: Row, every_row: bool) -> int:
-    """With no header, what seemed a title is a row with missing values if it is as wide."""
-    start, size = first.line, len if every_row else reach
-    above = list(takewhile(lambda row: row.line < first.line, sheet.rows()))
-    while above and size(above[-1].cells) == size(first.cells):
-        start = above.pop().line
+    """With no header, what seemed a title is a row if it is as wide and is more than one phrase."""
+    start = first.line
+    for line, cells in reversed([*takewhile(lambda row: row.line < first.line, sheet.rows())]):
+        if len(cells) != len(first.cells) or (reach(cells) < 2 and not every_row):
+            break
+        start = line
     return start
 
 
@@ -132,29 +131,15 @@ def _count_titles(rows: Sequence[Cells], schema: Schema | None) -> int:
         if schema is not None and _has_all_names(cells, schema):
             return index
     widest = next((i for i, cells in enumerate(candidates) if reach(cells) >= full), 0)
-    if (
-        widest
-        and all(rows[widest])
-        and _is_words_over_numbers(rows[widest], rows[widest + 1 :], least=1)
-    ):
+    if widest and all(rows[widest]) and _is_words_over_numbers(rows[widest:], least=1):
         return widest
     for index, cells in enumerate(candidates):
         is_comment = cells[0].startswith(COMMENT_MARKS) and len(cells) != width
-        is_comment |= cells[0].endswith(":") and reach(cells) < full
-        filled = sum(map(bool, cells))
-        is_sparse = 2 * filled <= full and (full > 2 or reach(cells) < full)
-        if not is_comment and not is_sparse:
-            return index
-        if len(cells) >= full and _is_like_data(cells, rows[index + 1 :]):
+        is_short, is_sparse = reach(cells) < full, 2 * sum(map(bool, cells)) <= full
+        is_title = (is_sparse and (is_short or full > 2)) or (is_short and cells[0].endswith(":"))
+        if not is_comment and not is_title:
             return index
     return len(candidates)
-
-
-def _is_like_data(cells: Cells, below: Sequence[Cells]) -> bool:
-    """Whether a sparse row has a value of its column, and no row of names comes after it."""
-    full = next((index for index, row in enumerate(below) if all(row[:-1])), 0)
-    has_names_below = max(_evidence(below[full], below[full + 1 :]), default=0) < 0
-    return max(_evidence(cells, below), default=0) > 0 and not has_names_below
 
 
 def _is_upper_heading(rows: Sequence[Cells], schema: Schema | None) -> bool:
@@ -168,8 +153,8 @@ def _is_upper_heading(rows: Sequence[Cells], schema: Schema | None) -> bool:
     if any(map(is_quantity, lower)) or (schema is not None and _has_all_names(upper, schema)):
         return False
     is_merged_down = any(cell and cell == under for cell, under in zip(upper, lower, strict=False))
-    is_names = max(_evidence(lower, below), default=1) <= 0
-    return is_names and (is_merged_down or _is_words_over_numbers(lower, below))
+    is_names = "recurs" not in _signs(lower, below)
+    return is_names and (is_merged_down or _is_words_over_numbers(rows[1:]))
 
 
 def _names(cells: Cells, upper: Cells) -> list[str]:
@@ -194,11 +179,7 @@ def _subheadings(
     kinds = _kinds_in(rows[0])
     if len(rows) > 1 and "class" in rows[1] and set(rows[1]) <= ORANGE_ROLES:
         return kinds, list(rows[1]), 2
-    return (
-        kinds,
-        [],
-        kinds is not None or (not every_row and _is_words_over_numbers(rows[0], rows[1:])),
-    )
+    return kinds, [], kinds is not None or (not every_row and _is_words_over_numbers(rows))
 
 
 def _kinds_in(cells: Cells) -> list[Kind] | None:
@@ -211,14 +192,16 @@ def _kinds_in(cells: Cells) -> list[Kind] | None:
     return kinds if len(kinds) - kinds.count("open") >= max(len(kinds) - 1, 2) else None
 
 
-def _is_words_over_numbers(cells: Cells, below: Sequence[Cells], least: int = 3) -> bool:
-    """Whether the row is proved to be no data: it is all new words, some above only numbers.
+def _is_words_over_numbers(rows: Sequence[Cells], least: int = 3) -> bool:
+    """Whether the first row is proved to be no data: all new words, some above only numbers.
 
     With under `least` rows or columns, it could be a row of data with a slip in it.
     """
-    evidence = _evidence(cells, below)
-    is_all_words = not any(map(is_quantity, cells)) and max(evidence, default=1) <= 0
-    return is_all_words and WORD_OVER_NUMBERS in evidence and min(len(below), len(cells)) >= least
+    cells, *below = rows
+    if any(map(is_quantity, cells)) or min(len(below), len(cells)) < least:
+        return False
+    signs = _signs(cells, below)
+    return "over numbers" in signs and "recurs" not in signs and "number" not in signs
 
 
 def _is_header(cells: Cells, below: Sequence[Cells], schema: Schema | None, place: str) -> bool:
@@ -240,39 +223,45 @@ def _is_header(cells: Cells, below: Sequence[Cells], schema: Schema | None, plac
 
 
 def _by_itself(cells: Cells, below: Sequence[Cells]) -> bool | None:
-    if not below:
+    """By whether the row looks like those under it, above all in its last cell, the class."""
+    signs, last = _signs(cells, below), cells[-1]
+    if not signs:
         return len(set(cells)) == len(cells) and not any(map(is_quantity, cells))
-    evidence = _evidence(cells, below)
-    alike, unlike = sum(weight > 0 for weight in evidence), sum(weight <= 0 for weight in evidence)
+    alike = signs.count("recurs") + signs.count("number")
+    # Columns are often called y or play, and so are classes.
+    could_be_class = len(last) > 1 and bare(last) not in TARGET_HEADINGS
+    class_recurs, class_is_new = signs[-1] == "recurs", signs[-1] in ("new", "over numbers")
+
     numbers = [number for cell in cells if (number := number_in(cell)) is not None]
-    if WORD_OVER_NUMBERS in evidence:
-        return alike <= unlike or _count_up(numbers) or evidence[-1] < 0
-    if _count_up(numbers) and len(numbers) + 1 >= reach(cells) and RECURS not in evidence[-1:]:
+    if (
+        _count_up(numbers)
+        and not class_recurs
+        and (len(numbers) + 1 >= reach(cells) or _are_years(numbers))
+    ):
         return numbers[0] == 0 or len(numbers) < reach(cells) or None  # pandas counts from 0.
-    # Columns are often called x or y, and so are values.
-    class_recurs = evidence[-1:] == [RECURS] and len(cells[-1]) > 1
-    has_quantities = alike > 0 and any(map(is_quantity, cells))
-    if sum(evidence) > 0 and (alike > unlike or has_quantities or class_recurs):
-        return False
-    if class_recurs and "" in cells[1:]:  # Data has missing values, and a header does not.
-        return False
+    if "over numbers" in signs:
+        return 2 * alike <= len(signs) or class_is_new or _count_up(numbers)
+    if any(map(is_quantity, cells)) and alike:
+        return None if class_is_new and "recurs" not in signs else False
+    if class_recurs and could_be_class:
+        return False if alike >= signs.count("new") or "" in cells[1:] else None
+    if 2 * alike >= max(len(signs), 3):
+        return False if 2 * alike > len(signs) else None
     # If this row is the only one of its class, then taking it for names would leave one class.
-    is_only_other_class = len(below) > 2 and len({row[-1] for row in below}) == 1
-    last, other = cells[-1], below[0][-1]
+    other = below[0][-1]
     is_written_alike = last.isalpha() and other.isalpha() and last.islower() == other.islower()
-    could_be_class = is_written_alike and len(last) > 1 and bare(last) not in TARGET_HEADINGS
-    is_half_alike = 2 * alike >= max(len(evidence), 3)
-    return (
-        None
-        if has_quantities or is_half_alike or (is_only_other_class and could_be_class)
-        else True
-    )
+    leaves_one_class = len(below) > 2 and len({row[-1] for row in below}) == 1
+    return None if leaves_one_class and could_be_class and is_written_alike else True
 
 
 def _count_up(numbers: Sequence[float]) -> bool:
     """Whether these run as numbered columns do: 0, 1, 2, or years."""
-    is_long = len(numbers) > 2 or (len(numbers) == 2 and numbers[0] > 1900)
+    is_long = len(numbers) > 2 or (len(numbers) == 2 and _are_years(numbers))
     return is_long and all(later - earlier == 1 for earlier, later in pairwise(numbers))
+
+
+def _are_years(numbers: Sequence[float]) -> bool:
+    return 1800 < numbers[0] < 2100
 
 
 def _by_schema(cells: Cells, below: Sequence[Cells], schema: Schema) -> bool | None:
@@ -290,7 +279,7 @@ def _by_schema(cells: Cells, below: Sequence[Cells], schema: Schema) -> bool | N
         return _by_itself(cells, below)
     if "" in cells[1 : reach(cells)] or 2 * sum(map(bool, cells)) <= len(cells):
         return False
-    return True if WORD_OVER_NUMBERS in _evidence(cells, below) else None
+    return True if "over numbers" in _signs(cells, below) else None
 
 
 def _has_all_names(cells: Cells, schema: Schema) -> bool:
@@ -298,30 +287,27 @@ def _has_all_names(cells: Cells, schema: Schema) -> bool:
     return bool(schema.names) and all((bare(name) or name) in keys for name in schema.names)
 
 
-def _evidence(cells: Cells, below: Sequence[Cells]) -> list[float]:
-    """For each cell that is not empty, how much it looks like the column under it."""
+def _signs(cells: Cells, below: Sequence[Cells]) -> list[Sign]:
+    """A sign for each cell that is not empty."""
     others = [row for row in below if row != cells] or below  # Headers repeat.
     if others:
         width = _commonest(map(len, others))
         others = [row for row in others if len(row) >= width]
     start = max(len(cells) - WEIGHED_COLUMNS, 0)
     columns = zip_longest(*(row[start : len(cells)] for row in others), fillvalue="")
-    pairs = zip(cells[start:], columns, strict=False)
-    return [_weight(cell, column) for cell, column in pairs if cell]
+    return [
+        _sign(cell, column) for cell, column in zip(cells[start:], columns, strict=False) if cell
+    ]
 
 
-def _weight(cell: str, column: Cells) -> float:
+def _sign(cell: str, column: Cells) -> Sign:
     counts = Counter(word for word in column if word not in ("", "?"))
-    if cell == "?" or folded(cell) in map(folded, counts):
-        return RECURS
-    # Good and Turing: a new value is about as likely as one that has been seen just once.
-    novelty = math.log((sum(n == 1 for n in counts.values()) + 1) / (counts.total() + 1))
+    if cell == "?" or cell.casefold() in map(str.casefold, counts):
+        return "recurs"
     known = [(word, n) for word, n in counts.most_common(WEIGHED_WORDS) if not means_missing(word)]
-    if sum(n for word, n in known if is_quantity(word)) <= 0.8 * sum(n for _, n in known):
-        return novelty
-    if is_quantity(cell) or means_missing(cell):
-        return max(novelty + NUMBER_OVER_NUMBERS, -RECURS)
-    return WORD_OVER_NUMBERS
+    if sum(n for word, n in known if is_quantity(word)) > 0.8 * sum(n for _, n in known):
+        return "number" if is_quantity(cell) or means_missing(cell) else "over numbers"
+    return "one of many" if 2 * len(counts) > counts.total() else "new"
 
 
 def _fitted(

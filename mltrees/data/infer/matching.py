@@ -5,10 +5,9 @@ from dataclasses import replace
 from mltrees._util.messages import InputError, listing, plural
 from mltrees.data.coding import Plan, codes_among
 from mltrees.data.grid import Column, Grid
-from mltrees.data.infer.columns import categories_of, notations_of
-from mltrees.data.infer.heading import is_quantity
-from mltrees.data.infer.roles import count_columns, names_of, positions_in, used_columns
-from mltrees.data.infer.rows import unlabelled_rows
+from mltrees.data.infer.columns import categories_of, is_quantity, notations_of
+from mltrees.data.infer.naming import count_columns, named, positions_in, used_columns
+from mltrees.data.infer.rows import labelled_rows
 from mltrees.data.keywords import Columns, Reading, given_missing_words, given_names
 from mltrees.data.limits import MAX_CLASSES
 from mltrees.data.numbers import means_missing, number_in
@@ -20,95 +19,67 @@ HIDDEN_LABEL = -1
 
 
 def plan_rows(
-    grid: Grid, schema: Schema, labelled: bool, reading: Reading, carry: Columns = ()
+    grid: Grid, schema: Schema, labelled: bool, reading: Reading, carry: Columns, notes: list[str]
 ) -> Plan:
-    """How to read rows by a schema's rules. Unless they are `labelled`, their classes may lack."""
-    notes: list[str] = []
-    used, names = _columns_and_names(grid, schema, reading, notes)
-    remembered = schema.rules or Rules()
-    missing_words = (*remembered.missing_words, *given_missing_words(reading))
-    grid = grid.with_columns(grid.columns[position] for position in used)
-    grid = grid.with_names(names).with_missing(missing_words)
+    """How to read rows by a schema's rules. Unless they are `labelled`, their target may lack."""
+    rules, grid = schema.rules or Rules(), _named(grid, schema, given_names(reading), notes)
+    carried = grid.select(positions_in(grid, {"with": carry}, "with")).columns
+    grid = grid.with_missing([*rules.missing_words, *given_missing_words(reading)])
 
     positions = _attribute_positions(grid, schema)
     counts = _count_positions(grid, schema, reading) if labelled else []
+    found = _target_position(grid, schema, positions + counts, labelled, reading)
     target = None
-    if len(counts) < 2:
-        target = _target_position(grid, schema, positions + counts, labelled, reading)
-    unlabelled = []
-    if labelled and target is not None:
-        unlabelled = unlabelled_rows(grid, grid.columns[target], notes)
-        grid = grid.without_rows(unlabelled)
-    if schema.is_regression:
-        target = target if labelled else None
-    elif target is not None:
-        new = _new_classes(grid, grid.columns[target], schema, labelled, notes)
-        if new is None:
-            target = None
-        elif new:
-            schema = replace(
-                schema, classes=(*schema.classes, *new), class_type="text", class_objects=()
+    if labelled and len(counts) < 2:
+        if found is None:
+            raise InputError(
+                f"{grid.name} has no column {schema.target!r}, and its true values are needed "
+                f"here; name it with --target. The columns are {listing(grid.names)}"
             )
+        grid = labelled_rows(grid, found, notes)
+    if found is not None and len(counts) < 2 and (labelled or schema.classes):
+        target = grid.columns[found].called(schema.target)
+        if schema.classes:
+            schema = _with_new_classes(grid, target, schema, labelled, notes)
 
-    pairs = zip(schema.attributes, positions, strict=True)
-    numeric = {a.name: (grid.columns[position], a.scale) for a, position in pairs if a.is_numeric}
-    if schema.is_regression and target is not None:
-        numeric[schema.target] = grid.columns[target], "number"
-    numeric |= {names[position]: (grid.columns[position], "number") for position in counts}
-    notations = notations_of(grid, numeric, reading, remembered.notations)
-    rules = Rules(notations, missing_words, remembered.keep_case, tuple(names[p] for p in counts))
-    target = None if target is None else used[target]
-    carried = {names[p]: used[p] for p in positions_in(grid, {"with": carry}, "with")}
-    positions, counts = [used[p] for p in positions], [used[p] for p in counts]
-    return Plan(schema, rules, positions, target, unlabelled, notes, counts, carried)
-
-
-def _count_positions(grid: Grid, schema: Schema, reading: Reading) -> list[int]:
-    """The columns that count rows: those given, else the training table's, if they are here."""
-    known = schema.rules.counts if schema.rules else ()
-    counts = count_columns(grid, reading)
-    counts = counts or [p for p in find_names(known, grid.names) if p is not None]
-    if len(counts) > 1 and None in find_values([grid.names[p] for p in counts], schema.classes):
-        raise InputError(f"--counts names the tree's classes, which are {listing(schema.classes)}")
-    return (
-        counts if "weights" in reading or "counts" in reading or len(counts) == len(known) else []
-    )
+    counted, grid = grid.select(counts).columns, named(grid.select(positions), schema.names)
+    amounts = [*counted, target] if target and schema.is_regression else counted
+    pairs = zip(grid.columns, schema.attributes, strict=True)
+    numeric = [(column, attribute.scale) for column, attribute in pairs if attribute.is_numeric]
+    numeric += [(column, "number") for column in amounts]
+    notations = notations_of(grid, numeric, reading, rules.notations)
+    return Plan(grid, schema, notations, target, counted, carried)
 
 
-def _columns_and_names(
-    grid: Grid, schema: Schema, reading: Reading, notes: list[str]
-) -> tuple[list[int], list[str]]:
-    """The columns that count, and their names: given, in the header, or else by position."""
-    given = given_names(reading)
+def _named(grid: Grid, schema: Schema, given: list[str], notes: list[str]) -> Grid:
+    """The columns that count, with their names: given, in the header, or else by position."""
     if not given and not grid.has_header and (names := _names_by_position(grid, schema)):
-        return list(range(len(names))), names  # Here an empty column may be one of the tree's.
-    used = used_columns(grid, notes)
-    grid = grid.with_columns(grid.columns[position] for position in used)
-    if len(given) == len(used) + 1:  # The training file's names, and no target here.
+        return named(grid, names)  # Here an empty column may be one of the tree's.
+    grid = used_columns(grid, notes)
+    width = len(grid.columns)
+    if len(given) == width + 1:  # The training file's names, and no target here.
         given.pop(given.index(schema.target) if schema.target in given else -1)
-    if given:
-        return used, names_of(grid, given)
+    had_names = list(schema.layout) != default_names(len(schema.layout))
+    if given or (
+        grid.has_header and (had_names or None not in find_names(schema.names, grid.names))
+    ):
+        return named(grid, given)
 
-    if grid.has_header:
-        had_no_names = list(schema.layout) == default_names(len(schema.layout))
-        is_strange = had_no_names and None in find_names(schema.names, grid.names)
-        if is_strange and (names := _names_by_position(grid, schema)):
-            notes.append(f"matched the columns of {grid.name} to the tree's by position")
-            return used, names
-        return used, names_of(grid)
-    if names := _names_by_position(grid, schema):
-        return used, names
+    names = _names_by_position(grid, schema)
+    if names and grid.has_header:
+        notes.append(f"matched the columns of {grid.name} to the tree's by position")
+    if names or grid.has_header:
+        return named(grid, names)
     if schema.layout:
         raise InputError(
-            f"{grid.name} has no header and {plural(len(used), 'column')}, but the tree was "
+            f"{grid.name} has no header and {plural(width, 'column')}, but the tree was "
             f"grown on {len(schema.layout)}: {listing(schema.layout)}; "
             "add a header, or give --names"
         )
-    names = default_names(len(used) + (f"a{len(used)}" in schema.names))
-    return used, names[: len(used)]
+    return named(grid, default_names(width + (f"a{width}" in schema.names))[:width])
 
 
-def _names_by_position(grid: Grid, schema: Schema) -> list[str] | None:
+def _names_by_position(grid: Grid, schema: Schema) -> list[str]:
     """The training table's names, less the target or the unused columns if those are missing."""
     attributes = {attribute.name: attribute for attribute in schema.attributes}
     known = attributes | {schema.target: Attribute(schema.target, schema.classes or None)}
@@ -126,7 +97,7 @@ def _names_by_position(grid: Grid, schema: Schema) -> list[str] | None:
     choices = [names for names in choices if names and len(names) == len(grid.columns)]
     if len({tuple(names) for names in choices}) > 1:
         choices.sort(key=lambda names: (misfits(names), schema.target not in names))
-    return choices[0] if choices else None
+    return choices[0] if choices else []
 
 
 def _suits(column: Column, attribute: Attribute) -> bool:
@@ -147,42 +118,47 @@ def _attribute_positions(grid: Grid, schema: Schema) -> list[int]:
     return [position for position in found if position is not None]
 
 
+def _count_positions(grid: Grid, schema: Schema, reading: Reading) -> list[int]:
+    """The columns that count rows: those given, else the training table's, if they are here."""
+    known = find_names(schema.rules.counts if schema.rules else (), grid.names)
+    counts = count_columns(grid, reading) or [
+        p for p in known if p is not None and None not in known
+    ]
+    if len(counts) > 1 and None in find_values(grid.select(counts).names, schema.classes):
+        raise InputError(f"--counts names the tree's classes, which are {listing(schema.classes)}")
+    return counts
+
+
 def _target_position(
     grid: Grid, schema: Schema, taken: list[int], labelled: bool, reading: Reading
 ) -> int | None:
-    choices = [find_names([schema.target], grid.names)[0]] if schema.layout else []
-    if "target" in reading and labelled and not schema.layout:
-        choices += positions_in(grid, reading, "target")
-    elif "target" in reading:
+    """By the target's name, else by --target. A hand-written tree takes the last column."""
+    choices = find_names([schema.target], grid.names) if schema.layout else []
+    if "target" in reading:
         choices.append(position_of(reading["target"], grid.names))
     elif labelled and not schema.layout:
         choices.append(position_of(grid.target or -1, grid.names))
-    target = next((choice for choice in choices if choice not in (None, *taken)), None)
-    if target is None and labelled:
-        raise InputError(
-            f"{grid.name} has no column {schema.target!r}, and its true values are needed "
-            f"here; name it with --target. The columns are {listing(grid.names)}"
-        )
-    return target
+    return next((choice for choice in choices if choice not in (None, *taken)), None)
 
 
-def _new_classes(
+def _with_new_classes(
     grid: Grid, target: Column, schema: Schema, labelled: bool, notes: list[str]
-) -> list[str] | None:
-    """The classes that the schema lacks; None if the column only hides the true ones."""
+) -> Schema:
+    """With the classes that these rows have and the schema lacks."""
     worded = replace(target.worded, kind="open").in_order_of_appearance()
     words = categories_of(grid, worded, schema.rules is not None and schema.rules.keep_case, [])
     codes = codes_among(words, schema.classes, schema.rules)
     new = [word for word, code in zip(words, codes, strict=True) if code is None]
-    if len(words) == len(new) == 1 and number_in(new[0]) == HIDDEN_LABEL:
-        if labelled:
-            raise InputError(f"{grid.name} hides its classes: each is -1; use a labelled file")
-        return None
+    is_hidden = len(words) == len(new) == 1 and number_in(new[0]) == HIDDEN_LABEL
+    if labelled and is_hidden:
+        raise InputError(f"{grid.name} hides its classes: each is -1; use a labelled file")
+    if is_hidden or not new:
+        return schema
     if labelled and len(new) > MAX_CLASSES:
         raise InputError(
             f"{grid.name}: {target.name!r} has over {MAX_CLASSES:,} values that are not the "
             "tree's classes; name the right column with --target"
         )
-    if labelled and new:
+    if labelled:
         notes.append(f"{grid.name} has classes that the tree lacks: {listing(new, 5)}")
-    return new
+    return replace(schema, classes=(*schema.classes, *new), class_type="text", class_objects=())

@@ -8,11 +8,10 @@ import numpy as np
 from mltrees._util.arrays import Bools
 from mltrees._util.messages import InputError, listing, plural
 from mltrees.data.grid import Column, Grid
-from mltrees.data.infer.heading import COMMENT_MARKS, is_quantity
+from mltrees.data.infer.columns import SEVERAL, is_quantity, missing_among_numbers, scale_of
+from mltrees.data.infer.heading import COMMENT_MARKS
 from mltrees.data.numbers import (
     amount_in,
-    is_number_or_missing,
-    means_missing,
     number_in,
     numbers_in,
 )
@@ -24,8 +23,6 @@ TOTAL = re.compile(
 )
 UNPROVED = "is headed like totals, but does not add up"
 MAX_FOOTER = 60
-FEW_ROWS = 5
-"""With fewer rows above it, a row may be their sum by chance."""
 
 
 def rows_to_skip(grid: Grid, every_row: bool, notes: list[str]) -> list[int]:
@@ -136,7 +133,8 @@ def _holds_totals(grid: Grid, row: int, end: int, is_labelled: bool) -> bool:
             column.words is None or sum(map(bool, map(amount_in, column.words[:3]))) > 1
         ):
             numeric.append(column)
-    is_telling = len(numeric) > 0 if is_labelled else len(numeric) > 1 and end >= FEW_ROWS
+    # With few rows above it, a row may be their sum by chance.
+    is_telling = len(numeric) > 0 if is_labelled else len(numeric) > 1 and end >= SEVERAL
     return is_telling and all(_is_total(column, row, end, is_labelled) for column in numeric)
 
 
@@ -157,19 +155,18 @@ def _is_total(column: Column, row: int, end: int, is_labelled: bool) -> bool:
     return False
 
 
-def unlabelled_rows(grid: Grid, target: Column, notes: list[str]) -> list[int]:
-    """The rows that have no class, which can be neither learned from nor scored."""
-    words = target.words or ()
-    if grid.from_text and target.kind != "declared" and all(map(is_number_or_missing, words)):
-        has_numbers = not all(map(means_missing, words))
-        target = target.without([word for word in words if has_numbers and means_missing(word)])
+def labelled_rows(grid: Grid, position: int, notes: list[str]) -> Grid:
+    """Less the rows that lack the target, which can be neither learned from nor scored."""
+    target = grid.columns[position]
+    if target.kind != "declared" and (grid.from_text or scale_of(target, grid)):
+        target = target.without(missing_among_numbers(target.words or ()))
     rows: list[int] = np.flatnonzero(target.missing).tolist()
     if len(rows) == len(grid):
         raise InputError(
-            f"{grid.name}: no row has a class in {target.name!r}; "
+            f"{grid.name}: no row has a value in {target.name!r}; "
             "if another column is the target, name it with --target"
         )
     if rows:
         places = listing(map(grid.place, rows[:3])) + (", ..." if len(rows) > 3 else "")
-        notes.append(f"left out {plural(len(rows), 'row')} with no class ({places})")
-    return rows
+        notes.append(f"left out {plural(len(rows), 'row')} with no {target.name!r} ({places})")
+    return grid.without_rows(rows)

@@ -10,14 +10,13 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from mltrees._util.text import MISSING, spell_number
 from mltrees.data.grid import Column, Grid, Row
 from mltrees.data.keywords import Reading
-from mltrees.data.numbers import decimal_mark, is_number_or_missing, means_missing
-from mltrees.data.readers.text import lines_of
+from mltrees.data.numbers import decimal_mark, means_missing, number_in
+from mltrees.data.readers.text import count_bytes, lines_of
 
 SAMPLE_CELLS, SAMPLE_ROWS = 20_000, 300
 MEASUREMENTS = 20
@@ -44,70 +43,71 @@ def read_bulk(
     top = list(islice(rows, min(SAMPLE_ROWS, SAMPLE_CELLS // width + 1)))
     if not top or any(len(row.cells) != width for row in top) or "\0" in text:
         return None
-    sample = [list(map(str.strip, cells)) for cells in zip(*(r.cells for r in top), strict=True)]
-    marks = {decimal_mark(words) for words in sample if _are_plain(words, ".,")} - {None}
+    sample = [set(map(str.strip, cells)) for cells in zip(*(row.cells for row in top), strict=True)]
+    known = [[word for word in words if not means_missing(word)] for words in sample]
+    marks = {decimal_mark(words) for words in known if _are_plain(words, ".,", len(top))} - {None}
     decimal = reading.get("decimal") or (marks.pop() if len(marks) == 1 else None)
     decimal = None if decimal == delimiter else decimal
-    numeric = [
-        may_be and "categorical" not in reading and _are_plain(words, decimal or "")
-        for may_be, words in zip(may_be_numbers, sample, strict=True)
-    ]
-    among_numbers = (
-        w for words, is_so in zip(sample, numeric, strict=True) if is_so for w in words
-    )
-    missing_words = sorted(filter(means_missing, {"", MISSING, *among_numbers}))
-
-    types = [
-        None if is_so else _text_type(words) for words, is_so in zip(sample, numeric, strict=True)
-    ]
+    types, missing_words = list[str | None](), {"", MISSING}
+    for may_be, words, values in zip(may_be_numbers, sample, known, strict=True):
+        if may_be and "categorical" not in reading and _are_plain(values, decimal or "", len(top)):
+            types.append(None)
+            missing_words |= words.difference(values)
+        else:
+            types.append(_text_type(values, len(top)))
 
     first = top[0].line
-    body = text[sum(map(len, islice(lines_of(text), first - 1))) :].encode()
+    above, content = "".join(islice(lines_of(text), first - 1)).encode(), text.encode()
+    stream, body = io.BytesIO(content), memoryview(content)[len(above) :]
     settings = {"sep": delimiter, "quotechar": quote, "decimal": decimal or "."}
     try:
-        columns = _parse(body, types, missing_words, decimal is not None, settings)
+        stream.seek(len(above))
+        columns = _parse(stream, types, missing_words, decimal is not None, settings)
     except (pd.errors.ParserError, pd.errors.ParserWarning):
         return None
-    count, ending = len(columns[0].cells), body[-1000:]
-    line_count = _count(body, "\n") - (len(ending) - len(ending.rstrip(b"\n"))) + 1
+    count, ending = len(columns[0].cells), content[-1000:]
+    line_count = count_bytes(body, "\n") - (len(ending) - len(ending.rstrip(b"\n"))) + 1
     if line_count != count or _has_short_rows(body, columns, delimiter):
         return None
     lines = range(first, first + count)
-    return Grid(source, columns, lines, decimal=decimal, missing_words=tuple(missing_words))
+    return Grid(source, columns, lines, decimal=decimal, missing_words=tuple(sorted(missing_words)))
 
 
-def _text_type(words: Sequence[str]) -> str:
+def _text_type(words: Sequence[str], rows: int) -> str:
     """Categories are the quicker for words that repeat, but pandas would respell TRUE and 007."""
-    has_word = not all(is_number_or_missing(w) or w.lower() in NOT_WORDS for w in words)
-    return "category" if has_word and 2 * len(set(words)) < len(words) else "object"
+    has_word = any(number_in(word) is None and word.lower() not in NOT_WORDS for word in words)
+    return "category" if has_word and 2 * len(words) < rows else "object"
 
 
-def _are_plain(words: Sequence[str], marks: str) -> bool:
-    """Whether these are numbers whose spelling will not be missed, as a category's would be."""
-    different = {word for word in set(words) if not means_missing(word)}
+def _are_plain(words: Sequence[str], marks: str, rows: int) -> bool:
+    """Whether these are numbers whose spelling will not be missed, as a class's would be."""
     fraction = rf"(?:[{marks}][0-9]+(?:[eE][+-]?[0-9]+)?)?" if marks else ""
-    if not different or not all(
-        map(re.compile(rf"-?(?!0[0-9])[0-9]+{fraction}").fullmatch, different)
-    ):
+    if not words or not all(map(re.compile(rf"-?(?!0[0-9])[0-9]+{fraction}").fullmatch, words)):
         return False
-    seldom_repeat = len(different) > max(MEASUREMENTS, 0.7 * len(words))
-    return seldom_repeat or all(spell_number(float(w.replace(",", "."))) == w for w in different)
+    has_fractions = any(float(word.replace(",", ".")) % 1 for word in words)
+    if len(words) > max(MEASUREMENTS, 0 if has_fractions else 0.7 * rows):
+        return True
+    return all(spell_number(float(word.replace(",", "."))) == word for word in words)
 
 
 def _parse(
-    body: bytes,
+    stream: io.BytesIO,
     types: list[str | None],
-    missing_words: list[str],
+    missing_words: set[str],
     knows_decimal: bool,
     settings: dict[str, Any],
 ) -> list[Column]:
-    """The columns, each as its type of text or, where that is None, as numbers."""
+    """The columns, each as its type of text or, where that is None, as numbers.
+
+    What the first rows did not show takes another try: more `missing_words`, or else more text.
+    """
+    start = stream.tell()
     missing: Any = {position: missing_words for position, type_ in enumerate(types) if not type_}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         warnings.simplefilter("error", pd.errors.ParserWarning)  # It tells of a row too long.
         frame: pd.DataFrame = pd.read_csv(
-            io.BytesIO(body),
+            stream,
             names=range(len(types)),
             index_col=False,
             skipinitialspace=True,
@@ -118,12 +118,15 @@ def _parse(
             **EXACT,
         )
     columns = [series for _, series in frame.items()]
-    found = [
-        t or (None if _are_numbers(c, knows_decimal) else "object")
-        for t, c in zip(types, columns, strict=True)
-    ]
-    if found != types:
-        return _parse(body, found, missing_words, knows_decimal, settings)
+    failed = [p for p, c in enumerate(columns) if not (types[p] or _are_numbers(c, knows_decimal))]
+    if failed:
+        words = {word for word in columns[failed[0]].unique() if isinstance(word, str)}
+        if more := set(filter(means_missing, words)) - missing_words:
+            missing_words |= more
+        else:
+            types = ["object" if p in failed else type_ for p, type_ in enumerate(types)]
+        stream.seek(start)
+        return _parse(stream, types, missing_words, knows_decimal, settings)
     return [
         _words(c) if t else Column("", c.to_numpy()) for t, c in zip(types, columns, strict=True)
     ]
@@ -140,13 +143,7 @@ def _words(series: "pd.Series[Any]") -> Column:
     return Column("", codes, words.tolist())
 
 
-def _count(body: bytes, character: str) -> int:
-    """As `bytes.count`, in a fraction of its time."""
-    parts = np.array_split(np.frombuffer(body, np.uint8), len(body) // 2**16 + 1)
-    return sum(int(np.count_nonzero(part == ord(character))) for part in parts)
-
-
-def _has_short_rows(body: bytes, columns: Sequence[Column], delimiter: str) -> bool:
+def _has_short_rows(body: memoryview, columns: Sequence[Column], delimiter: str) -> bool:
     """pandas pads a short row, so that only the number of delimiters gives it away."""
     last = columns[-1]
     if not last.missing.any() and "" not in (last.words or ()):
@@ -156,4 +153,4 @@ def _has_short_rows(body: bytes, columns: Sequence[Column], delimiter: str) -> b
         for column in columns
         if column.words
     )
-    return _count(body, delimiter) - quoted != len(last.cells) * (len(columns) - 1)
+    return count_bytes(body, delimiter) - quoted != len(last.cells) * (len(columns) - 1)

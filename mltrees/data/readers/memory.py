@@ -12,6 +12,8 @@ from mltrees.data.dates import scale_of_dates, seconds_of
 from mltrees.data.grid import Column, Grid, Kind
 from mltrees.data.limits import MAX_CLASSES
 
+MANY_ROWS = 2000
+
 NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal")
 """What pandas infers for a column of objects that are all numbers."""
 
@@ -58,16 +60,28 @@ def _column(name: str, series: "pd.Series[Any]") -> Column:
     if dtype.kind == "M":
         seconds = seconds_of(pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy())
         return Column(name, seconds, scale=scale_of_dates(seconds))
-    # Factorizing the array behind a column of Python strings takes half the time of the column.
-    is_python_text = getattr(dtype, "storage", None) == "python"
     try:
-        codes, values = pd.factorize(np.asarray(series.array) if is_python_text else series)
+        codes, values = _factorized(series)
     except TypeError as error:
         raise InputError(f"{name!r} holds lists or the like; a cell takes one value") from error
     if pd.api.types.infer_dtype(values) in NUMBER_TYPES:
         numbers = Column(name, codes).look_up(np.asarray(values, float), np.nan)
         return Column(name, numbers, objects=_whole_numbers(values))
     return _categories(name, codes, values, "open")
+
+
+def _factorized(series: "pd.Series[Any]") -> tuple[Any, Any]:
+    """As `pd.factorize`. Where rows share their objects, it is quicker to go by their addresses."""
+    if series.dtype != object and getattr(series.dtype, "storage", None) != "python":
+        return pd.factorize(series)
+    objects = np.asarray(series.array)
+    if len(objects) < MANY_ROWS or len(set(map(id, objects[:100]))) > 90:
+        return pd.factorize(objects)
+    by_address, addresses = pd.factorize(np.frombuffer(objects.tobytes(), np.intp))
+    rows = np.empty(len(addresses), np.intp)
+    rows[by_address] = np.arange(len(objects))
+    codes, values = pd.factorize(objects[rows])
+    return codes.take(by_address), values
 
 
 def _whole_numbers(values: Any) -> dict[str, object]:

@@ -10,13 +10,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
+
 from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError
-from mltrees.data.limits import LIMITS, check_line_lengths, check_marks, check_size
+from mltrees.data.limits import LIMITS, check_line_lengths, check_size
 
 STDIN = "-"
 GZIP_MARK = b"\x1f\x8b"
-BLOCK = 1 << 22
+BLOCK = 1 << 26
 LINE = re.compile(r".*\n|.+")
 
 ENCODINGS = (
@@ -76,9 +78,14 @@ def read_open_file(file: IO[Any], source: str) -> bytes:
 def decode_table(content: bytes, source: str, encoding: str | None) -> tuple[str, str]:
     """The text of a table that is within the limits, and the encoding that it was in."""
     check_line_lengths(source, content)
-    text, encoding = decode(content, source, encoding)
-    check_marks(source, text, "\n", "lines")
-    return text, encoding
+    check_size(source, count_bytes(content, "\n") or count_bytes(content, "\r"), "lines")
+    return decode(content, source, encoding)
+
+
+def count_bytes(content: bytes | memoryview, character: str) -> int:
+    """As `bytes.count`, in a fraction of its time."""
+    parts = np.array_split(np.frombuffer(content, np.uint8), len(content) // 2**16 + 1)
+    return sum(int(np.count_nonzero(part == ord(character))) for part in parts)
 
 
 def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[str, str]:
@@ -109,8 +116,8 @@ def _detected(content: bytes) -> str | None:
 
 
 def _read_all(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytes:
-    content = io.BytesIO()
+    blocks = list[bytes]()
     while block := stream.read(BLOCK):
-        content.write(block)
-        check_size(source, content.tell(), "bytes")
-    return content.getvalue()
+        blocks.append(block)
+        check_size(source, sum(map(len, blocks)), "bytes")
+    return b"".join(blocks)

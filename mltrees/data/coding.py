@@ -87,8 +87,10 @@ def _labels(plan: Plan) -> Floats:
         codes = codes_among(target.words or (), schema.classes, schema.rules)
         return target.look_up([NO_CLASS if code is None else code for code in codes], NO_CLASS)
     numbers = _as_written(numbers_of(grid, target, "number", plan.notations[target.name]))
-    if (too_large := abs(numbers) > MAX_TARGET).any():
-        raise grid.error(int(too_large.argmax()), f"a target may be at most {MAX_TARGET:g} in size")
+    for row in np.flatnonzero(~(abs(numbers) <= MAX_TARGET)):
+        raise grid.error(
+            int(row), f"{target.name!r} needs a number, at most {MAX_TARGET:g} in size"
+        )
     return numbers.astype(float)
 
 

@@ -148,6 +148,7 @@ class Declaration(NamedTuple):
     name: str
     kind: Kind
     values: Sequence[str] = ()
+    is_ordered: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,7 +228,9 @@ class Grid:
     def declared(self, declarations: Sequence[Declaration], missing_words: Sequence[str]) -> Self:
         """With names and types. A value that is neither declared nor missing is an error."""
         columns = []
-        for column, (name, kind, values) in zip(self.columns, declarations, strict=True):
+        for column, (name, kind, values, is_ordered) in zip(
+            self.columns, declarations, strict=True
+        ):
             if kind == "declared":
                 values, words = list(dict.fromkeys(values)), column.words or ()
                 found = find_values(words, values)
@@ -239,7 +242,7 @@ class Grid:
                             f"({listing(values)}); fix it, declare it, or name it in --na",
                         )
                 column = column.reworded([None if c is None else values[c] for c in found], values)
-            columns.append(replace(column, name=name, kind=kind))
+            columns.append(replace(column, name=name, kind=kind, is_ordered=is_ordered))
         return replace(self, columns=columns, is_declared=True)
 
 

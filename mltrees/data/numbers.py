@@ -131,7 +131,7 @@ def decimal_mark(words: Iterable[str]) -> str | None:
 
 def _number_under(notation: Notation, word: str) -> float | None:
     amount = amount_in(word)
-    if amount is None or _singular(amount.unit) not in ("", _singular(notation.unit)):
+    if amount is None or (amount.unit and not is_same_unit(amount.unit, notation.unit)):
         return None
     mark = "." if isinstance(word, StoredNumber) else notation.decimal or "."
     number = number_in(amount.digits, mark)
@@ -140,10 +140,8 @@ def _number_under(notation: Notation, word: str) -> float | None:
     return number
 
 
-def units_in(amounts: Iterable[Amount]) -> list[str]:
-    """The different units, of which "year" and "years" are one."""
-    return list({_singular(amount.unit): amount.unit for amount in amounts if amount.unit}.values())
-
-
-def _singular(unit: str) -> str:
-    return unit.removesuffix("s") if len(unit) > 2 else unit
+def is_same_unit(one: str, other: str) -> bool:
+    """Years and a year are in one unit, but m and ms are two."""
+    return one == other or (
+        len(one + other) > 3 and one.removesuffix("s") == other.removesuffix("s")
+    )

@@ -64,6 +64,9 @@ def reopened(tree, folder, name="model.json"):
         ("Saved,today, By,hand, ,, a,b,y 1,2,p 3,4,q", 2),
         ('n,text,y 1,"one,~two three,~four,~five six,,",p 1,"x  y",q', 2),
         ("a,b,y 0,0,0 0,1,0 1,0,0 1,1,0", 4),
+        ("1.5,2.5,0 1.5,2.5,0" + " 3.5,7.5,1 4.5,8.5,2" * 9, 20),
+        ("land,code,1990,1991,1992 Peru,PE,3.5,3.25,1 Chad,TD,6.5,6.25,2 Fiji,FJ,3,2.5,1", 3),
+        ("rare,1,,,,,y sun,1,2,3,4,5,y fog,1,2,3,4,5,n", 3),
         ("a,b,y" + " 1,2,0 3,4,1" * 3 + " 12,18,3", 6),
         ("a,b,y" + " u,2,0 v,4,1" * 3 + " Total,18,3 Mean,3,0.5  Source:~a~survey,~2020", 6),
     ],
@@ -110,6 +113,56 @@ def test_skipped_lines_belong_to_the_training_file_only():
 )
 def test_each_row_gets_a_prediction(lines, expected):
     assert build("golf").predict(file(lines)).tolist() == expected.split()
+
+
+def test_a_title_that_may_be_a_row_is_predicted_with_a_note():
+    rows = load_rows(
+        file("New~days,,, Rainy,Hot,High,True Sunny,Hot,High,True"), load("golf").schema
+    )
+    assert (len(rows), "line 1, which may be a title" in notes(rows)) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"),
+    [
+        ("$900 $1200 $15000", [900, 1200, 15000]),
+        ("2.5kg 3kg n/a 4.5kg 7kg 8kg", [2.5, 3, 4.5, 7, 8]),
+        ("5% 10% 5% 10%", None),
+        ("3 1 2", None),
+    ],
+)
+def test_classes_or_amounts(cells, labels):
+    data = load(file("x,y " + " ".join(f"u,{cell}" for cell in cells.split())))
+    assert (data.labels.tolist() if data.schema.is_regression else None) == labels
+
+
+def test_whole_numbers_that_seldom_repeat_are_asked_about_unless_declared():
+    rows = " ".join(f"{n % 2},{n * n}" for n in range(12))
+    with pytest.raises(InputError, match="--task regression"):
+        load(file(f"x,y {rows}"))
+    assert load(file(f"@attribute~x~real @attribute~y~real @data {rows}")).schema.is_regression
+
+
+def test_true_values_must_be_there():
+    tree = build(file("x,y 1,0.5 2,7"))
+    with pytest.raises(InputError, match="line 2: 'y' needs a number"):
+        load_rows(file("x,y 1,NA 2,NA"), tree.flat.schema, labelled=True)
+    with pytest.raises(InputError, match="no column 'Nonsense'"):
+        load_rows(file("x,y 1,3"), tree.flat.schema, labelled=True, target="Nonsense")
+
+
+def test_a_late_word_for_a_missing_value_in_a_large_file(monkeypatch):
+    text = WEATHER + WEATHER.partition("\n")[2] * 30 + "NA,NA,null,TRUE,no\n"
+    small = columns(load(io.StringIO(text)))
+    monkeypatch.setattr("mltrees.data.readers.text.LARGE", 0)
+    assert columns(load(io.StringIO(text))) == small
+    assert [cells[-1] for cells in small.values()] == [None, None, None, "TRUE", "no"]
+
+
+def test_a_long_frame_whose_equal_words_are_different_objects():
+    words = ["sun", "".join("sun"), None, "fog", np.nan] * 500
+    frame = pd.DataFrame({"x": pd.Series(words, dtype=object), "y": [*"aabbb"] * 500})
+    assert columns(load(frame))["x"] == ["sun", "sun", None, "fog", None] * 500
 
 
 def test_a_row_of_averages_gets_a_prediction():
@@ -321,6 +374,7 @@ def test_c50_syntax_is_read_or_refused_by_name(tmp_path):
     saved(tmp_path, names, "t.names")
     path = saved(tmp_path, "1970/01/02,m,a\n1970/01/03,N/A,b\n", "t.data")
     np.testing.assert_array_equal(load(path).cells, [[86400, 172800], [1, np.nan]])
+    assert load(path).schema.attributes[1].is_ordered
     saved(tmp_path, f"{names}late := day > 5.\n", "t.names")
     with pytest.raises(InputError, match=r"line 5 has C5\.0's syntax .* formula"):
         load(path)

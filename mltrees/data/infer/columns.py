@@ -1,7 +1,9 @@
 """Whether a column holds categories, numbers or dates, and how it writes them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import filterfalse, islice
 from typing import TypeVar
 
@@ -16,10 +18,10 @@ from mltrees.data.numbers import (
     amount_in,
     decimal_mark,
     is_number_or_missing,
+    is_same_unit,
     means_missing,
     number_in,
     plain_numbers,
-    units_in,
 )
 from mltrees.data.schema import Notation
 from mltrees.data.words import spelling_key
@@ -73,45 +75,43 @@ def scale_of(column: Column, grid: Grid) -> Scale | None:
     if not grid.from_text and column.kind == "open" and all(map(str.isdecimal, sample)):
         return None  # Somebody has made text of these on purpose.
     known = [word for word in sample if not means_missing(word)]
-    if known and (plain_numbers(known) is not None or _are_amounts(known)):
+    if known and plain_numbers(known) is not None:
         return "number"
-    for scale, test in SCALE_TESTS.items() if DIGIT.search("".join(known)) else ():
-        strays = list(islice(filterfalse(test, known), MAX_STRAYS + 1))
-        if _are_slips(column, strays, len(known) - len(strays)):
-            return scale
+    if DIGIT.search("".join(known)):
+        tests: dict[Scale, Callable[[str], bool]] = {
+            "number": _test_of_numbers(known),
+            "datetime": is_date,
+            "time": lambda word: time_in(word) is not None,
+        }
+        for scale, test in tests.items():
+            strays = list(islice(filterfalse(test, known), MAX_STRAYS + 1))
+            if _are_slips(column, strays, len(known) - len(strays)):
+                return scale
     return "number" if column.kind == "numeric" else None
 
 
-def _is_number(word: str) -> bool:
-    """Whether a word is a number, bare or in a unit that has a sign, such as $ or %."""
-    amount = amount_in(word)
-    return amount is not None and (amount.digits == word.strip() or _is_sign(amount.unit))
+def _test_of_numbers(words: Sequence[str]) -> Callable[[str], bool]:
+    """Whether a word is a number in the unit of these. Among a few, 4th and 2- are codes."""
+    unit = _unit(words)
+    unit = "" if unit[:1].isalpha() and len(words) < SEVERAL else unit
+    may_be_signed = len(words) >= MANY and any(number_in(word) is not None for word in words)
+
+    def test(word: str) -> bool:
+        amount = amount_in(word)
+        if amount is None or amount.unit:
+            return amount is not None and is_same_unit(amount.unit, unit)
+        return amount.digits == word.strip() or may_be_signed or not word.strip("(-)").isalnum()
+
+    return test
 
 
-def _is_sign(unit: str) -> bool:
-    return bool(unit) and not unit[0].isalpha()
-
-
-SCALE_TESTS: dict[Scale, Callable[[str], bool]] = {
-    "number": _is_number,
-    "datetime": is_date,
-    "time": lambda word: time_in(word) is not None,
-}
-
-
-def _are_amounts(words: Sequence[str]) -> bool:
-    """Whether the words are numbers in one unit, or with an accountant's minus."""
-    amounts = []
-    for word in words:
-        if (amount := amount_in(word)) is None:
-            return False
-        amounts.append(amount)
-    units = units_in(amounts)
-    if units:  # With letters, as in 4th or 2B, a few values are likelier categories.
-        return len(units) == 1 and (len(words) >= SEVERAL or _is_sign(units[0]))
-    signed = [word for word in words if number_in(word) is None]
-    could_be_grades = all(word.strip("(-)").isalnum() for word in signed)
-    return len(signed) < len(words) and (len(words) >= MANY or not signed or not could_be_grades)
+def _unit(words: Sequence[str]) -> str:
+    """The commonest unit. A letter beside one number in many is a slip."""
+    if plain_numbers(words) is not None:
+        return ""
+    units = Counter(amount.unit for amount in map(amount_in, words) if amount and amount.unit)
+    unit = max(units, key=units.__getitem__, default="")
+    return "" if unit[:1].isalpha() and 2 * units.total() < len(words) else unit
 
 
 def _are_slips(column: Column, strays: Sequence[str], fitting: int) -> bool:
@@ -185,8 +185,11 @@ def notations_of(
         elif name in amounts:
             mark = reading.get("decimal") or marks[name] or file_mark or (old and old.decimal)
             mark = mark or _unproved_mark(grid, column, amounts[name])
-            unit, is_fraction = (old.unit, old.is_fraction) if old else _unit(column)
-            notations[name] = Notation(mark, unit, is_fraction)
+            words = [word for word in (column.words or ())[:SAMPLE] if not means_missing(word)]
+            is_fraction = any(isinstance(w, StoredNumber) and w.endswith("%") for w in words)
+            notations[name] = replace(
+                old or Notation(None, _unit(words), is_fraction), decimal=mark
+            )
         else:
             notations[name] = Notation(grid.decimal) if old is None else old
     return notations
@@ -207,18 +210,6 @@ def _amounts(column: Column) -> list[Amount]:
             if decimal_mark([amount.digits]):
                 break
     return amounts
-
-
-def _unit(column: Column) -> tuple[str, bool]:
-    """The column's commonest unit, and whether it is a workbook's percentage."""
-    words = (column.words or ())[:SAMPLE]
-    if plain_numbers(words) is not None:
-        return "", False
-    units = [amount.unit for amount in map(amount_in, words) if amount and amount.unit]
-    if not units or (not _is_sign(units[0]) and 2 * len(units) < len(words)):
-        return "", False  # A letter beside one number in many is a slip.
-    unit = max(dict.fromkeys(units), key=units.count)
-    return unit, any(isinstance(word, StoredNumber) and word.endswith("%") for word in words)
 
 
 def _unproved_mark(grid: Grid, column: Column, amounts: Sequence[Amount]) -> str | None:

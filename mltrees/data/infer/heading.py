@@ -55,6 +55,8 @@ def find_heading(
     start = first.line if has_header else _first_data_line(sheet, first, every_row)
     notes += [_skipped(sheet, row, "stands above the table") for row in top if row.line < start]
     if not has_header:
+        if every_row and (title := top[0]).line == start < first.line and reach(title.cells) == 1:
+            notes.append(f"kept {sheet.unit} {start}, which may be a title; --skip leaves it out")
         return Heading(start, *_widths([first, *rest]))
 
     names, kinds, roles, subheadings = None, _kinds_in(first.cells), list[str](), 0

@@ -135,6 +135,8 @@ def _target_position(
     """By the target's name, else by --target. A hand-written tree takes the last column."""
     choices = find_names([schema.target], grid.names) if schema.layout else []
     if "target" in reading:
+        if position_of(reading["target"], schema.layout) is None and labelled:
+            positions_in(grid, reading, "target")  # It is refused if it names nothing.
         choices.append(position_of(reading["target"], grid.names))
     elif labelled and not schema.layout:
         choices.append(position_of(grid.target or -1, grid.names))

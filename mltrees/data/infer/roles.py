@@ -72,11 +72,11 @@ def find_attributes(
     """The columns to learn from. `headings` are the names as they were written, if any were."""
     ignored = set(positions_in(grid, reading, "ignore"))
     others = sorted(set(range(len(grid.columns))).difference(ignored, taken))
-    kept = {*positions_in(grid, reading, "keep", others), *given_orders(grid, reading, [])}
-    for position in kept.intersection(ignored) or set(given_orders(grid, reading, [])) & set(taken):
-        raise InputError(
-            f"{grid.names[position]!r} is no attribute, so it cannot be kept or ordinal"
-        )
+    ordinal = set(given_orders(grid, reading, []))
+    kept = ordinal.union(positions_in(grid, reading, "keep", everything=others))
+    for position in (kept & ignored) | ordinal.intersection(taken):
+        name = grid.names[position]
+        raise InputError(f"--keep and --ordinal are for attributes, and {name!r} is not one")
     kept.update(positions_in(grid, reading, "categorical", everything=[]))
 
     others = [p for p in others if p in kept or grid.columns[p].kind != "ignored"]
@@ -139,9 +139,10 @@ def _whole_numbers(column: Column) -> Floats | None:
     numbers = column.cells if column.words is None else plain_numbers(column.words)
     if numbers is None or column.scale != "number" or not 1 < len(numbers) == len(column.cells):
         return None
+    if not (np.isfinite(numbers) & (numbers == numbers.round())).all():
+        return None
     numbers = np.sort(numbers)
-    is_whole = np.isfinite(numbers).all() and (numbers == numbers.round()).all()
-    return numbers if is_whole and (numbers[1:] > numbers[:-1]).all() else None
+    return numbers if (numbers[1:] > numbers[:-1]).all() else None
 
 
 def _counts_rows(column: Column) -> bool:

@@ -8,13 +8,9 @@ import numpy as np
 from mltrees._util.arrays import Bools
 from mltrees._util.messages import InputError, listing, plural
 from mltrees.data.grid import Column, Grid
-from mltrees.data.infer.columns import SEVERAL, is_quantity, missing_among_numbers, scale_of
+from mltrees.data.infer.columns import SEVERAL, is_quantity, scale_of
 from mltrees.data.infer.heading import COMMENT_MARKS
-from mltrees.data.numbers import (
-    amount_in,
-    number_in,
-    numbers_in,
-)
+from mltrees.data.numbers import amount_in, means_missing, number_in, numbers_in
 from mltrees.data.schema import Notation
 
 TOTAL = re.compile(
@@ -158,8 +154,8 @@ def _is_total(column: Column, row: int, end: int, is_labelled: bool) -> bool:
 def labelled_rows(grid: Grid, position: int, notes: list[str]) -> Grid:
     """Less the rows that lack the target, which can be neither learned from nor scored."""
     target = grid.columns[position]
-    if target.kind != "declared" and (grid.from_text or scale_of(target, grid)):
-        target = target.without(missing_among_numbers(target.words or ()))
+    if target.words and scale_of(target, grid):
+        target = target.without(list(filter(means_missing, target.words)))
     rows: list[int] = np.flatnonzero(target.missing).tolist()
     if len(rows) == len(grid):
         raise InputError(

@@ -132,14 +132,15 @@ def _sorted(words: list[str]) -> list[str]:
 
 
 def _holds_amounts(grid: Grid, target: Column, notation: Notation | None) -> bool:
-    """Fractions are amounts, and a few whole numbers are classes. Many could be either."""
+    """Fractions are amounts, and a few whole numbers are classes. Many may be either."""
     if notation is None:
         return False
     numbers = numbers_of(grid, target, "number", notation)
     if (numbers % 1).any():
         return True
     count = len(np.unique(numbers))
-    if count <= MAX_NUMBERED_CLASSES and (count < MANY or 2 * count <= len(numbers)):
+    seldom_repeat = 2 * count > len(numbers) and (count >= MANY or notation.unit)
+    if count <= MAX_NUMBERED_CLASSES and not seldom_repeat:
         return False
     if notation.unit or target.kind == "numeric":
         return True

@@ -137,7 +137,7 @@ def _declaration(entry: str, place: str) -> Declaration:
         return Declaration(name, KINDS[word])
     if len(values) == 1 and re.fullmatch(r"discrete(?: \d+)?", word):
         return Declaration(name, "categorical")
-    return Declaration(name, "declared", values)
+    return Declaration(name, "declared", values, is_ordered="[ordered]" in entry)
 
 
 def _values(text: str) -> list[str]:

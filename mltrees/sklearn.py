@@ -158,22 +158,24 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
         if self.categorical is None and (cells := self._plain_numbers(X, reset=True)) is not None:
             names = self._names
             if all(names) and len(set(names)) == len(names):
-                labels, classes = self._labels(y, cells.shape[1])
+                labels, classes = self._labels(y, cells.shape[1], reset=True)
                 layout = (*names, _target_name(y, names))
                 rules = Rules(dict.fromkeys(names if classes else layout, Notation()))
                 schema = Schema(tuple(map(Attribute, names)), layout[-1], classes, layout)
                 return Dataset(replace(schema, rules=rules), cells, labels)
         rows = self._frame(X, reset=True)
         keywords.update(target=-1, keep="all", categorical=self._categorical_among(rows.columns))
-        return self._labelled(rows, y, _target_name(y, self._names))
+        return self._labelled(rows, y, _target_name(y, self._names), reset=True)
 
-    def _labelled(self, rows: pd.DataFrame, y: ArrayLike, target: str) -> pd.DataFrame:
+    def _labelled(
+        self, rows: pd.DataFrame, y: ArrayLike, target: str, reset: bool = False
+    ) -> pd.DataFrame:
         """The rows with their labels as the last column."""
-        labels, classes = self._labels(y, len(rows))
+        labels, classes = self._labels(y, len(rows), reset)
         column = pd.Categorical.from_codes(labels, pd.Index(classes)) if classes else labels
         return pd.concat([rows, pd.Series(column, rows.index, name=target)], axis=1)
 
-    def _labels(self, y: ArrayLike, count: int) -> tuple[Array, tuple[str, ...]]:
+    def _labels(self, y: ArrayLike, count: int, reset: bool) -> tuple[Array, tuple[str, ...]]:
         """The labels of so many rows as a Dataset holds them, and the classes' names."""
         labels = np.asarray(y)
         if labels.shape != (count,):
@@ -181,9 +183,12 @@ class _TreeEstimator(BaseEstimator):  # type: ignore[misc]
             check_consistent_length(range(count), labels)
         if pd.isna(labels).any():
             raise InputError("y contains NaN or None; leave out the rows that have no label")
-        return self._coded(labels)
+        coded, classes = self._coded(labels)
+        if reset and len(classes):
+            self.classes_ = classes
+        return coded, tuple(map(str, classes))
 
-    def _coded(self, labels: Array) -> tuple[Array, tuple[str, ...]]:
+    def _coded(self, labels: Array) -> tuple[Array, Array]:
         raise NotImplementedError
 
     def _cells(self, X: Any) -> Floats:
@@ -289,13 +294,13 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):  # type: ignore[misc]
         cells = self._cells(X)
         return routing.predict_proba(self.tree_.flat, cells)
 
-    def _coded(self, labels: Array) -> tuple[Array, tuple[str, ...]]:
-        codes, self.classes_ = pd.factorize(labels, sort=True)
-        if pd.api.types.infer_dtype(self.classes_) not in ("string", "integer", "boolean"):
+    def _coded(self, labels: Array) -> tuple[Array, Array]:
+        codes, classes = pd.factorize(labels, sort=True)
+        if pd.api.types.infer_dtype(classes) not in ("string", "integer", "boolean"):
             check_classification_targets(labels)  # It is slow, and those kinds always pass.
-        if len(self.classes_) > MAX_CLASSES:
-            raise InputError(f"y has {len(self.classes_):,} classes; the limit is {MAX_CLASSES:,}")
-        return codes, tuple(map(str, self.classes_))
+        if len(classes) > MAX_CLASSES:
+            raise InputError(f"y has {len(classes):,} classes; the limit is {MAX_CLASSES:,}")
+        return codes, classes
 
 
 class TreeRegressor(RegressorMixin, _TreeEstimator):  # type: ignore[misc]
@@ -311,13 +316,13 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):  # type: ignore[misc]
         cells = self._cells(X)
         return routing.predict(self.tree_.flat, cells)
 
-    def _coded(self, labels: Array) -> tuple[Array, tuple[str, ...]]:
+    def _coded(self, labels: Array) -> tuple[Array, Array]:
         numbers = labels
         if labels.dtype != float:
             numbers = check_array(labels, ensure_2d=False, dtype=float, input_name="y")
         if abs(numbers).max(initial=0) > MAX_TARGET:
             raise InputError(f"y contains infinity, or a number over {MAX_TARGET:g} in size")
-        return numbers, ()
+        return numbers, np.empty(0)
 
 
 def _target_name(y: ArrayLike, taken: list[str]) -> str:

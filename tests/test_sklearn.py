@@ -121,6 +121,8 @@ def test_validation_rows_decide_the_pruning():
     model = TreeClassifier(prune="greedy")
     assert len(model.fit(X, y, X_val=X, y_val=y).tree_) == 8
     assert len(model.fit(X, y, X_val=X, y_val=["Yes"] * 14).tree_) == 1
+    assert model.classes_.tolist() == ["No", "Yes"]
+    assert set(model.predict(X)) == {"Yes"}
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
 """The `sql` format: the rules as one query in standard SQL, over a table called `data`."""
 
-from mltrees._util.text import spell_number
-from mltrees.data.dates import spell_on
 from mltrees.data.schema import CLASS_TYPES
 from mltrees.formats.rules import paths_to_leaves
-from mltrees.tree.conditions import Above, AtMost, Between, Equals, Merged, OneOf
+from mltrees.tree.conditions import Above, AtMost, Between, Equals, Merged, OneOf, branch_label
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
@@ -34,19 +32,14 @@ def _test(condition: Merged, slack: float) -> str:
     column = "data." + _quoted(condition.attribute, '"')
     if isinstance(condition, Equals | OneOf):
         return _membership(column, condition.values)
-
-    def bound(number: float) -> str:
-        if condition.scale != "number":
-            return _quoted(spell_on(condition.scale, number))
-        return spell_number(number) + f" + {slack}" * bool(slack)
-
-    match condition:
-        case Between(_, low, high):
-            return f"{column} > {bound(low)} AND {column} <= {bound(high)}"
-        case AtMost(_, threshold):
-            return f"{column} <= {bound(threshold)}"
-        case Above(_, threshold):
-            return f"{column} > {bound(threshold)}"
+    if isinstance(condition, Between):
+        name, scale = condition.attribute, condition.scale
+        low, high = Above(name, condition.low, scale), AtMost(name, condition.high, scale)
+        return f"{_test(low, slack)} AND {_test(high, slack)}"
+    sign = branch_label(condition)[0].replace("≤", "<=").replace("≥", ">=")
+    if condition.scale != "number":
+        return f"{column} {sign} {_quoted(condition.spelled)}"
+    return f"{column} {sign} {condition.spelled}" + f" + {slack}" * bool(slack)
 
 
 def _membership(column: str, values: tuple[str | None, ...]) -> str:

@@ -47,7 +47,7 @@ def with_labels(rows: Any, labels: Any) -> pd.DataFrame:
     """`X` and `y` as one table, whose last column is `y`. They are paired in order."""
     frame = rows if isinstance(rows, pd.DataFrame) else _frame_of(rows)
     column = column_of_labels(labels, len(frame))
-    name = frame.shape[1] if _is_numbered(frame) else column.name or "class"
+    name: Any = frame.shape[1] if _is_numbered(frame) else column.name or "class"
     if name in frame.columns:
         raise InputError(f"X has a column {name!r} as well as y; drop it from X, or rename y")
     return pd.concat([frame, column.set_axis(frame.index).rename(name)], axis=1)
@@ -67,7 +67,8 @@ def column_of_labels(labels: Any, count: int) -> "pd.Series[Any]":
 
 def _is_numbered(frame: pd.DataFrame) -> bool:
     """Whether the columns have only their positions for names."""
-    return frame.columns.tolist() == list(range(frame.shape[1]))
+    labels: list[object] = list(frame.columns)
+    return labels == list(range(frame.shape[1]))
 
 
 def _column(name: str, series: "pd.Series[Any]") -> Column:

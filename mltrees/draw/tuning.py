@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from mltrees._util.arrays import Array
 from mltrees.draw import palette
 from mltrees.draw.plots import (
     MAX_MARKED_POINTS,
@@ -44,15 +45,16 @@ def tuning_plot(
     axes = figure.subplots()
     places = _set_scale(axes, columns[along])
     train, scores, errors = (np.array(columns[name]) for name in ("train", "cv", "se"))
+    are_few = max(map(len, groups.values())) <= MAX_MARKED_POINTS
+    style: dict[str, Any] = {"marker": "o" if are_few else "", "markersize": 3.5}
     keys = {}
     for position, (label, members) in enumerate(groups.items()):
         order = np.array(members)[places[members].argsort(kind="stable")]
         x, colour = places[order], palette.colour(position)
-        style = {"marker": "o" if len(x) <= MAX_MARKED_POINTS else "", "markersize": 3.5}
-        faint = colour if others else palette.colour(1)
-        axes.plot(x, train[order], color=faint, linestyle="--", linewidth=1, **style)
+        second = colour if others else palette.colour(1)
+        axes.plot(x, train[order], color=second, linestyle="--", linewidth=1, **style)
         (keys[label],) = axes.plot(x, scores[order], color=colour, **style)
-        if len(x) <= MAX_MARKED_POINTS and not others:
+        if are_few and not others:
             axes.errorbar(x, scores[order], errors[order], fmt="none", color=colour, capsize=2)
         else:
             band = (scores - errors)[order], (scores + errors)[order]
@@ -78,7 +80,7 @@ def tuning_plot(
     return finished(figure)
 
 
-def _set_scale(axes: Axes, values: Sequence[Any]) -> np.ndarray:
+def _set_scale(axes: Axes, values: Sequence[Any]) -> Array:
     """Give the axis a scale that suits the values, and say where each lies on it."""
     if not all(isinstance(value, Real) and not isinstance(value, bool) for value in values):
         names = list(dict.fromkeys(values))
@@ -92,5 +94,5 @@ def _set_scale(axes: Axes, values: Sequence[Any]) -> np.ndarray:
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.xaxis.set_major_formatter(lambda value, _: f"{value:,g}")
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=places.dtype.kind == "i"))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=places.dtype.kind == "i", steps=[1, 2, 5, 10]))
     return places

@@ -142,13 +142,14 @@ class Tuning:
         }
 
     def _lines_shown(self) -> list[int]:
-        """All the lines; or those about the choice, and some from all over."""
+        """All the lines; or the first few, those about the choice, and some from all over."""
         count = len(self.columns["cv"])
         if count <= MAX_LINES:
             return list(range(count))
         near = np.arange(self.chosen - 3, self.chosen + 4).clip(0, count - 1)
-        spread = np.linspace(0, count - 1, MAX_LINES - len(near)).round().astype(int)
-        return sorted({*near.tolist(), *spread.tolist()})
+        first = MAX_LINES // 3
+        spread = np.linspace(first, count - 1, MAX_LINES - first - len(near)).round().astype(int)
+        return sorted({*range(first), *near.tolist(), *spread.tolist()})
 
     def _is_words(self, name: str) -> bool:
         return isinstance(self.columns[name][0], str)

@@ -1,6 +1,7 @@
 """What mltrees tells its user besides results: errors and notes."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -29,6 +30,23 @@ def note(text: str) -> None:
     import logging  # Late: `mltrees --help` has no use for it.
 
     logging.getLogger("mltrees").warning(text)
+
+
+@contextmanager
+def notes_reworded(reword: Callable[[str], str | None]) -> Iterator[None]:
+    """Meanwhile, tell each note as `reword` gives it, or not at all if that is None."""
+    import logging
+
+    def keep(record: logging.LogRecord) -> bool:
+        record.msg = reword(str(record.msg))
+        return record.msg is not None
+
+    logger = logging.getLogger("mltrees")
+    logger.addFilter(keep)
+    try:
+        yield
+    finally:
+        logger.removeFilter(keep)
 
 
 def plural(count: int, noun: str, nouns: str | None = None) -> str:

@@ -1,12 +1,12 @@
 """The command class for a script that uses the library but has few of its options."""
 
-import logging
 import re
 from collections.abc import Set
 from typing import Any
 
 import click
 
+from mltrees._util.messages import notes_reworded
 from mltrees.cli.shell import BadInput, Program
 
 OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]*")
@@ -20,19 +20,11 @@ class Script(Program):
 
     def invoke(self, ctx: click.Context) -> Any:
         options = {name for param in self.params for name in (*param.opts, *param.secondary_opts)}
-
-        def reword(record: logging.LogRecord) -> bool:
-            record.msg = without_other_options(record.msg, options)
-            return True
-
-        logger = logging.getLogger("mltrees")
-        logger.addFilter(reword)
         try:
-            return super().invoke(ctx)
+            with notes_reworded(lambda text: without_other_options(text, options)):
+                return super().invoke(ctx)
         except BadInput as error:
             raise BadInput(without_other_options(error.message, options)) from error
-        finally:
-            logger.removeFilter(reword)
 
 
 def without_other_options(message: str, options: Set[str]) -> str:

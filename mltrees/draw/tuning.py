@@ -94,5 +94,7 @@ def _set_scale(axes: Axes, values: Sequence[Any]) -> Array:
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.xaxis.set_major_formatter(lambda value, _: f"{value:,g}")
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=places.dtype.kind == "i", steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(integer=places.dtype.kind == "i", steps=[1, 2, 5, 10])
+        )
     return places

@@ -1,8 +1,7 @@
 """How well a tree does on rows that it has not seen."""
 
-import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Unpack
@@ -10,7 +9,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from mltrees._util.files import PathLike
-from mltrees._util.messages import InputError, note, plural
+from mltrees._util.messages import InputError, note, notes_reworded, plural
 from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
@@ -123,26 +122,15 @@ def cross_validate(
     folds = stratified_folds(data.labels, count, options.seed)
     with progress("Cross-validating", count) as advance:
         for fold in range(count):
-            with _notes_of_fold(fold):
+            with notes_reworded(partial(_in_fold, fold)):
                 tree = fit(data.take(folds != fold), options, valid).tree
             yield tree, data.take(folds == fold)
             advance(1)
 
 
-@contextmanager
-def _notes_of_fold(fold: int) -> Iterator[None]:
+def _in_fold(fold: int, text: str) -> str | None:
     """Every fold makes the same kind of notes, so the first speaks for them all."""
-
-    def keep(record: logging.LogRecord) -> bool:
-        record.msg = f"in the first fold: {record.msg}"
-        return fold == 0
-
-    logger = logging.getLogger("mltrees")
-    logger.addFilter(keep)
-    try:
-        yield
-    finally:
-        logger.removeFilter(keep)
+    return None if fold else f"in the first fold: {text}"
 
 
 def check_one_way(**ways: object) -> None:

@@ -1,8 +1,7 @@
 """Cross-validating many settings at once, growing as few trees as that allows."""
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from numbers import Integral
 from typing import NamedTuple, Self
@@ -10,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from mltrees._util.arrays import Bools, Floats, Ints
-from mltrees._util.messages import InputError, plural
+from mltrees._util.messages import InputError, notes_reworded, plural
 from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
@@ -144,16 +143,6 @@ def _nested(grower: Grower, shared: Options, family: list[Options]) -> tuple[Lea
     return Leaves.while_growing(tree, depths + 1), [min(limit, tree.depth) for limit in limits]
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
+def quietly() -> AbstractContextManager[None]:
     """Hold back notes, which would be repeated for every tree that is only tried."""
-
-    def keep(record: logging.LogRecord) -> bool:
-        return False
-
-    logger = logging.getLogger("mltrees")
-    logger.addFilter(keep)
-    try:
-        yield
-    finally:
-        logger.removeFilter(keep)
+    return notes_reworded(lambda text: None)

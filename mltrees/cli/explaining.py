@@ -9,11 +9,13 @@ import mltrees
 from mltrees._util.files import check_outputs
 from mltrees._util.messages import InputError
 from mltrees.cli.options import (
+    Headed,
     file_option,
     files_option,
     growing_options,
     json_option,
     reading_options,
+    test_option,
     valid_option,
 )
 from mltrees.cli.shell import announce, echo
@@ -21,7 +23,7 @@ from mltrees.cli.trees import is_printed
 from mltrees.formats.registry import DOCUMENT_EXTENSIONS
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @click.option(
     "--node",
@@ -79,10 +81,10 @@ def explain(
     announce(*files)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @file_option("The page to write: .html.", required=True)
-@click.option("--test", metavar="DATA", help="Score the tree on these rows.")
+@test_option
 @click.option("--cv", type=int, metavar="K", help="Score by stratified K-fold cross-validation.")
 @click.option("--no-rows", is_flag=True, help="Leave the data rows out of the page.")
 @growing_options

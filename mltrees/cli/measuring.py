@@ -7,23 +7,29 @@ import click
 
 from mltrees._util.files import CURVE_SUFFIXES, PLOT_SUFFIXES, check_outputs
 from mltrees.cli.options import (
+    Headed,
     files_option,
     growing_options,
     json_option,
     reading_options,
+    test_option,
+    threshold_option,
     valid_option,
 )
 from mltrees.cli.shell import announce, echo, echo_json
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
-@click.option("--test", metavar="DATA", help="Grow on DATA, and score on these rows.")
+@test_option
 @click.option("--cv", type=int, metavar="K", help="Stratified K-fold cross-validation.")
 @click.option("--model", metavar="MODEL", help="Score this saved tree on DATA; grow nothing.")
 @click.option("--positive", metavar="CLASS", help="Also give TP, FN, FP and TN for this class.")
+@threshold_option
 @json_option
-@files_option("Also plot the confusion matrix: .png, .svg or .pdf.")
+@files_option("Plot the confusion matrix, or predicted against actual: .png, .svg or .pdf.")
+@click.option("--roc", type=Path, metavar="FILE", help="Plot the ROC curve.")
+@click.option("--precision-recall", type=Path, metavar="FILE", help="Plot precision by recall.")
 @growing_options
 @valid_option
 @reading_options
@@ -33,41 +39,50 @@ def evaluate(
     cv: int | None,
     model: str | None,
     positive: str | None,
+    threshold: float | None,
     as_json: bool,
     files: tuple[Path, ...],
+    roc: Path | None,
+    precision_recall: Path | None,
     valid: str | None,
     growing: dict[str, Any],
     reading: dict[str, Any],
 ) -> None:
-    """Give the confusion matrix, accuracy, precision, recall and F1.
+    """Score a tree on new rows, beside a baseline.
 
     Without --test, --cv or --model, a bundled set's own test part is scored, or else --cv is 10.
 
     \b
     Examples:
       mltrees evaluate adult --preset c45 --positive '>50K'
-      mltrees evaluate my.csv --cv 5 -o confusion.png
+      mltrees evaluate my.csv --test 0.3 -o confusion.png --roc roc.png
       mltrees evaluate test.csv --model tree.json
     """
     from mltrees.measure import evaluation
 
-    check_outputs(files, (data, test, model, valid), PLOT_SUFFIXES)
+    curves = {"roc": roc, "precision-recall": precision_recall}
+    outputs = [*files, *filter(None, curves.values())]
+    check_outputs(outputs, (data, test, model, valid), PLOT_SUFFIXES)
+    rows: dict[str, Any] = {"test": test, "cv": cv, "model": model, "valid": valid}
     result = evaluation.evaluate(
-        data, test=test, cv=cv, model=model, valid=valid, positive=positive, **reading, **growing
+        data, positive=positive, threshold=threshold, **rows, **reading, **growing
     )
+    for kind, path in curves.items():
+        if path:
+            result.save(path, kind=kind)
     if files:
         result.save(*files)
     if as_json:
         echo_json(result.to_dict())
     else:
         echo(result)
-    announce(*files)
+    announce(*outputs)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @click.option("--valid", metavar="DATA", help="Validation rows, to score and to prune with.")
-@click.option("--test", metavar="DATA", help="Test rows, to score only.")
+@test_option
 @files_option("Write to this file: .csv, or a plot as .png, .svg or .pdf.")
 @growing_options
 @reading_options

@@ -9,11 +9,13 @@ import mltrees
 from mltrees._util.files import check_outputs, write_file
 from mltrees._util.messages import InputError
 from mltrees.cli.options import (
+    Headed,
     drawing_options,
     file_option,
     files_option,
     growing_options,
     reading_options,
+    threshold_option,
     valid_option,
 )
 from mltrees.cli.shell import announce, echo
@@ -62,7 +64,7 @@ def deliver(
         click.echo(f"Wrote {', '.join(map(str, files))} ({tree.summary}).", err=True)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @format_option
 @tree_files_option
@@ -90,7 +92,7 @@ def build(
     deliver(mltrees.build(data, valid=valid, **reading, **growing), files, form, drawing)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("model")
 @format_option
 @tree_files_option
@@ -107,22 +109,42 @@ def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[st
     deliver(mltrees.load_tree(model), files, form, drawing)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("model")
 @click.argument("data")
 @click.option("--proba", is_flag=True, help="Add each class's share of the votes, as CSV.")
 @click.option("--why", is_flag=True, help="Add each row's path, as CSV.")
+@click.option("--leaf", is_flag=True, help="Add the number of each row's leaf, as CSV.")
+@click.option("--positive", metavar="CLASS", help="The class that --threshold is for.")
+@threshold_option
+@click.option(
+    "--with",
+    "carry",
+    metavar="COLUMNS",
+    multiple=True,
+    help="Put these columns of DATA first, as CSV.",
+)
 @file_option("Write to this file; a .csv file gets a header.")
 @reading_options
 def predict(
-    model: str, data: str, proba: bool, why: bool, file: Path | None, reading: dict[str, Any]
+    model: str,
+    data: str,
+    proba: bool,
+    why: bool,
+    leaf: bool,
+    positive: str | None,
+    threshold: float | None,
+    carry: tuple[str, ...],
+    file: Path | None,
+    reading: dict[str, Any],
 ) -> None:
-    """Give the class of each row, in order: one line for each.
+    """Give the class or number of each row, one a line.
 
     \b
     Examples:
       mltrees predict tree.json new-rows.csv
       mltrees predict tree.json new-rows.csv --proba --why
+      mltrees predict tree.json test.csv --with PassengerId -o submission.csv
     """
     from mltrees._util.text import to_csv
     from mltrees.data.loading import load_rows
@@ -130,16 +152,23 @@ def predict(
     if model == data == "-":
         raise InputError("the model and the rows cannot both come from standard input")
     tree = mltrees.load_tree(model)
-    rows = load_rows(data, tree.flat.schema, **reading)
-    columns = [("predicted", tree.predict(rows).tolist())]
+    if reading.get("target", target := tree.flat.schema.target) != target:
+        raise InputError(f"--target has no meaning for a tree that predicts {target!r}")
+    rows = load_rows(data, tree.flat.schema, carry=carry, **reading)
+    carried = rows.origin.carried
+    heading = target if carried and target not in carried else "predicted"
+    predictions = tree.predict(rows, positive=positive, threshold=threshold)
+    columns = [*carried.items(), (heading, predictions.tolist())]
     if proba:
         shares = tree.predict_proba(rows).round(6)
         columns += [(f"p({label})", share.tolist()) for label, share in shares.items()]
+    if leaf:
+        columns.append(("leaf", tree.leaves(rows).to_numpy(object, na_value="").tolist()))
     if why:
         columns.append(("why", tree.why(rows)))
 
     header, values = zip(*columns, strict=True)
-    if proba or why or (file and file.suffix.lower() == ".csv"):
+    if len(columns) > 1 or (file and file.suffix.lower() == ".csv"):
         text = to_csv([header, *zip(*values, strict=True)])
     else:
         text = "".join(f"{' '.join(str(label).splitlines())}\n" for label in values[0])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from mltrees._util.messages import plural
+from mltrees._util.messages import InputError, listing, plural
 from mltrees.data.dates import Scale, spell_on
 
 CLASS_TYPES: dict[str, Callable[[str], object]] = {
@@ -59,11 +59,15 @@ class Notation:
 
 @dataclass(frozen=True)
 class Rules:
-    """How a table's cells became values. `notations` has an entry for each numeric column."""
+    """How a table's cells became values. `notations` has an entry for each numeric column.
+
+    `counts` names the one column that says how many rows a line stands for, or one for each class.
+    """
 
     notations: Mapping[str, Notation] = field(default_factory=dict)
     missing_words: tuple[str, ...] = ()
     keep_case: bool = False
+    counts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,12 @@ class Schema:
     def names(self) -> list[str]:
         """The attributes' names, in column order."""
         return [attribute.name for attribute in self.attributes]
+
+    def position_of(self, name: object) -> int:
+        """The place of the attribute that a user has named."""
+        if str(name) not in self.names:
+            raise InputError(f"there is no attribute {name!r}; there are {listing(self.names)}")
+        return self.names.index(str(name))
 
 
 def default_names(count: int) -> list[str]:

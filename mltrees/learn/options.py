@@ -16,6 +16,7 @@ EmptyBranches = Literal["keep", "drop"]
 PruneMethod = Literal[
     "none", "greedy", "bottom-up", "pessimistic", "cost-complexity", "chi-square", "pre"
 ]
+PruneCost = Literal["impurity", "error"]
 ThresholdRule = Literal["gain", "ratio"]
 PresetName = Literal["id3", "cart", "c45"]
 
@@ -37,8 +38,20 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "missing": get_args(MissingRuleName),
     "empty_branches": get_args(EmptyBranches),
     "prune": get_args(PruneMethod),
+    "prune_cost": get_args(PruneCost),
     "preset": get_args(PresetName),
 }
+
+OVER = {
+    "depth": "max_depth",
+    "leaves": "alpha",
+    "alpha": "alpha",
+    "min-leaf": "min_leaf",
+    "confidence": "confidence",
+    "significance": "significance",
+    "size": "",
+}
+"""What `tune --over` takes, and the option that each varies."""
 
 PRESETS: dict[str, dict[str, Any]] = {
     "id3": {"criterion": "entropy"},
@@ -65,7 +78,9 @@ DEPENDENCIES = (
     ("raise_", "prune", ("bottom-up", "pessimistic")),
     ("confidence", "prune", ("pessimistic",)),
     ("alpha", "prune", ("cost-complexity",)),
+    ("prune_cost", "prune", ("cost-complexity",)),
     ("cut_penalty", "numeric", ("threshold",)),
+    ("subset_penalty", "splits", ("binary",)),
 )
 
 NEED_CLASSES: dict[str, tuple[str, ...] | None] = {
@@ -92,6 +107,7 @@ class Growing(TypedDict, total=False):
     min_gain: float | None
     empty_branches: str | None
     cut_penalty: bool | None
+    subset_penalty: bool | None
     gain_guard: bool | None
     collapse: bool | None
     c45_rules: bool | None
@@ -99,6 +115,7 @@ class Growing(TypedDict, total=False):
     raise_: bool | None
     confidence: float | None
     alpha: float | None
+    prune_cost: str | None
     seed: int | None
     max_leaves: int | None
     max_features: float | str | None
@@ -124,6 +141,7 @@ class Options:
     min_gain: float | None = None
     empty_branches: EmptyBranches = "keep"
     cut_penalty: bool = False
+    subset_penalty: bool = False
     gain_guard: bool = False
     collapse: bool = False
     c45_rules: bool = False
@@ -131,6 +149,7 @@ class Options:
     raise_: bool = False
     confidence: float = 0.25
     alpha: float | None = None
+    prune_cost: PruneCost = "impurity"
     seed: int = 0
     max_leaves: int | None = None
     max_features: float | str | None = None
@@ -159,11 +178,12 @@ class Options:
         options = cls(**settings)
         if CRITERIA[options.criterion].is_for_numbers:
             options._refuse_what_needs_classes()
-        if options.cut_penalty and not CRITERIA[options.criterion].is_in_bits:
-            raise InputError(
-                "C4.5's threshold penalty is in bits, so it has no meaning with "
-                f"--criterion {settings['criterion']}; choose another or add --no-cut-penalty"
-            )
+        for name in ("cut_penalty", "subset_penalty"):
+            if settings[name] and not CRITERIA[options.criterion].is_in_bits:
+                raise InputError(
+                    f"{flag(name)} is in bits, so it has no meaning with --criterion "
+                    f"{options.criterion}; choose another or add {flag('no_' + name)}"
+                )
         if settings["preset"] == "id3" and (settings["cut_penalty"] or "numeric" in given):
             raise InputError(
                 "--preset id3 makes no thresholds, so it takes no --numeric or --cut-penalty"
@@ -202,6 +222,12 @@ class Options:
 def flag(name: str) -> str:
     """An option as the command line spells it."""
     return "--" + name.strip("_").replace("_", "-")
+
+
+def check_not_growing(keywords: Mapping[str, Any]) -> None:
+    """Refuse options that were given beside a finished tree."""
+    if given := [flag(name) for name, value in keywords.items() if value is not None]:
+        raise InputError(f"--model is already grown, so it takes no {listing(given)}")
 
 
 def as_arguments(name: str, value: object) -> list[str]:

@@ -11,6 +11,7 @@ from mltrees._util.files import write_file
 from mltrees._util.messages import InputError, plural
 from mltrees.cli.options import (
     Decorator,
+    Headed,
     criterion_option,
     file_option,
     growing_options,
@@ -31,7 +32,7 @@ roster_option = click.option(
 )
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @click.argument("trees", metavar="TREE...", nargs=-1, required=True, type=Path)
 @click.option("--details", is_flag=True, help="Show every fault of every tree in full.")
@@ -123,7 +124,7 @@ def _size(name: str, text: str, default: str) -> Decorator:
     return click.option(f"--{name}", type=int, metavar="N", help=shown)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.option("--seed", default=0, metavar="N", help="Picks the exercise.  [default: 0]")
 @option_group(
     "wishes",

@@ -33,8 +33,10 @@ from mltrees.tree.tree import Tree
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 
-# Our figures round thresholds and fold nodes away, and our Python module is tables.
-WRITTEN_ONLY = re.compile(r'\s*graph \[bb=|\\begin\{forest|"""A decision tree exported by mltrees')
+# Our figures round thresholds and fold nodes away, and our Python and SQL are for machines.
+WRITTEN_ONLY = re.compile(
+    r'\s*graph \[bb=|\\begin\{forest|(?:"""|-- )A decision tree exported by mltrees'
+)
 CUT_SHORT = ("truncated branch of depth", 'label="(...)"', "label=<(...)>")
 
 PLAIN = PLAIN_WORD.pattern

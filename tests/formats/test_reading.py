@@ -190,7 +190,7 @@ def test_what_cannot_be_read_is_refused_with_its_line(text, message):
         read_tree(text, "answer.txt")
 
 
-@pytest.mark.parametrize("form", ["dot", "latex", "python"])
+@pytest.mark.parametrize("form", ["dot", "latex", "python", "sql"])
 def test_a_format_that_is_only_written_is_not_misread(form):
     with pytest.raises(InputError, match="is only written"):
         summary(write_tree(weather(), form))

@@ -1,7 +1,10 @@
 """Whether a column holds categories, numbers or dates, and how it writes them."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import filterfalse, islice
 from typing import TypeVar
 
 from mltrees._util.messages import listing
@@ -15,10 +18,10 @@ from mltrees.data.numbers import (
     amount_in,
     decimal_mark,
     is_number_or_missing,
+    is_same_unit,
     means_missing,
     number_in,
     plain_numbers,
-    units_in,
 )
 from mltrees.data.schema import Notation
 from mltrees.data.words import spelling_key
@@ -29,6 +32,9 @@ SAMPLE = 1000
 SEVERAL, MANY = 5, 10
 """Counts of different numbers, past which a word among them is suspect, or surely a slip."""
 
+MAX_STRAYS = SAMPLE // 20
+DIGIT = re.compile(r"\d")
+
 OPEN_ENDED = re.compile(r"^[<>≤≥]|\d\+$|more", re.IGNORECASE)
 """The end of a short scale, as in 1, 2, 3, 4, 5, 6+."""
 
@@ -37,68 +43,75 @@ DAY_AND_MONTH = re.compile(r"(?<![\d/.-])\d\d?[-/.]\d\d?[-/.]\d")
 Mark = TypeVar("Mark")
 
 
+def is_quantity(word: str) -> bool:
+    """Whether a word is a number, an amount in a unit that has a sign, or a date."""
+    amount = amount_in(word)
+    return not amount.unit[:1].isalpha() if amount else is_date(word)
+
+
+def missing_among_numbers(words: Sequence[str]) -> list[str]:
+    """The words that mean a missing value, if there are others and those are all numbers."""
+    if plain_numbers(words) is not None or not all(map(is_number_or_missing, words[:SAMPLE])):
+        return []
+    found = list(filter(means_missing, words))
+    return found if len(found) < len(words) else []
+
+
 def missing_words_in(grid: Grid) -> list[str]:
     """NA and its like, where a file has them among numbers: there they mean missing throughout."""
     found = list(grid.missing_words)
     for column in grid.columns if grid.from_text and not grid.is_declared else ():
-        words = column.words or ()
-        if all(map(is_number_or_missing, words[:SAMPLE])) and not all(map(means_missing, words)):
-            found += filter(means_missing, words)
+        found += missing_among_numbers(column.words or ())
     return [word for word in dict.fromkeys(found) if word.lower() in NOT_AVAILABLE]
 
 
-def scale_of(column: Column, from_text: bool) -> Scale | None:
+def scale_of(column: Column, grid: Grid) -> Scale | None:
     """What a column's cells stand for; None for categories. A stray word is an error later."""
     if column.words is None:
         return column.scale
     if column.kind in ("categorical", "declared"):
         return None
     sample = column.words[:SAMPLE]
-    if not from_text and column.kind == "open" and all(map(str.isdecimal, sample)):
+    if not grid.from_text and column.kind == "open" and all(map(str.isdecimal, sample)):
         return None  # Somebody has made text of these on purpose.
     known = [word for word in sample if not means_missing(word)]
-    if not known:  # As a category, it can later be given any value.
-        return "number" if column.kind == "numeric" else None
-    if plain_numbers(known) is not None or _are_amounts(known):
+    if known and plain_numbers(known) is not None:
         return "number"
-    with_digits = [word for word in known if any(map(str.isdecimal, word[:24]))]
-    for scale, test in SCALE_TESTS.items():
-        fitting = set(filter(test, with_digits))
-        if fitting and _are_slips(column, [w for w in known if w not in fitting], len(fitting)):
-            return scale
+    if DIGIT.search("".join(known)):
+        tests: dict[Scale, Callable[[str], bool]] = {
+            "number": _test_of_numbers(known),
+            "datetime": is_date,
+            "time": lambda word: time_in(word) is not None,
+        }
+        for scale, test in tests.items():
+            strays = list(islice(filterfalse(test, known), MAX_STRAYS + 1))
+            if _are_slips(column, strays, len(known) - len(strays)):
+                return scale
     return "number" if column.kind == "numeric" else None
 
 
-def _is_number(word: str) -> bool:
-    """Whether a word is a number, bare or in a unit that has a sign, such as $ or %."""
-    amount = amount_in(word)
-    return amount is not None and (amount.digits == word.strip() or _is_sign(amount.unit))
+def _test_of_numbers(words: Sequence[str]) -> Callable[[str], bool]:
+    """Whether a word is a number in the unit of these. Among a few, 4th and 2- are codes."""
+    unit = _unit(words)
+    unit = "" if unit[:1].isalpha() and len(words) < SEVERAL else unit
+    may_be_signed = len(words) >= MANY and any(number_in(word) is not None for word in words)
+
+    def test(word: str) -> bool:
+        amount = amount_in(word)
+        if amount is None or amount.unit:
+            return amount is not None and is_same_unit(amount.unit, unit)
+        return amount.digits == word.strip() or may_be_signed or not word.strip("(-)").isalnum()
+
+    return test
 
 
-def _is_sign(unit: str) -> bool:
-    return bool(unit) and not unit[0].isalpha()
-
-
-SCALE_TESTS: dict[Scale, Callable[[str], bool]] = {
-    "number": _is_number,
-    "datetime": is_date,
-    "time": lambda word: time_in(word) is not None,
-}
-
-
-def _are_amounts(words: Sequence[str]) -> bool:
-    """Whether the words are numbers in one unit, or with an accountant's minus."""
-    amounts = []
-    for word in words:
-        if (amount := amount_in(word)) is None:
-            return False
-        amounts.append(amount)
-    units = units_in(amounts)
-    if units:  # With letters, as in 4th or 2B, a few values are likelier categories.
-        return len(units) == 1 and (len(words) >= SEVERAL or _is_sign(units[0]))
-    signed = [word for word in words if number_in(word) is None]
-    could_be_grades = all(word.strip("(-)").isalnum() for word in signed)
-    return len(signed) < len(words) and (len(words) >= MANY or not signed or not could_be_grades)
+def _unit(words: Sequence[str]) -> str:
+    """The commonest unit. A letter beside one number in many is a slip."""
+    if plain_numbers(words) is not None:
+        return ""
+    units = Counter(amount.unit for amount in map(amount_in, words) if amount and amount.unit)
+    unit = max(units, key=units.__getitem__, default="")
+    return "" if unit[:1].isalpha() and 2 * units.total() < len(words) else unit
 
 
 def _are_slips(column: Column, strays: Sequence[str], fitting: int) -> bool:
@@ -125,10 +138,10 @@ def categories_of(grid: Grid, column: Column, keep_case: bool, notes: list[str])
         return sorted(words, key=float)
     if not grid.from_text:
         return words
+    missing = missing_among_numbers(words)
+    words = [word for word in words if word not in missing]
     strays = [word for word in words if number_in(word) is None]
-    if len(strays) < len(words) and all(map(means_missing, strays)):
-        words = [word for word in words if word not in strays]
-    elif len(words) > 3 * len(strays) > 0 and not all(map(OPEN_ENDED.search, strays)):
+    if len(words) > 3 * len(strays) > 0 and not all(map(OPEN_ENDED.search, strays)):
         place = grid.place(column.first_row(strays[0]))
         notes.append(
             f"{column.name!r} is categorical because of {strays[0]!r} on {place}; "
@@ -147,24 +160,23 @@ def categories_of(grid: Grid, column: Column, keep_case: bool, notes: list[str])
 
 def notations_of(
     grid: Grid,
-    columns: Mapping[str, tuple[Column, Scale]],
+    columns: Sequence[tuple[Column, Scale]],
     reading: Reading,
     remembered: Mapping[str, Notation],
 ) -> dict[str, Notation]:
-    """How each of these columns is written, by attribute. `remembered` is the training table's way.
+    """How each of these columns is written. `remembered` is the training table's way.
 
     A decimal mark is the one given, else the one that the column proves, else the file's, else
     the remembered one. A remembered unit or order of day and month is never guessed again.
     """
-    texts = {name: column for name, (column, _) in columns.items() if column.words}
-    amounts = {n: _amounts(c) for n, c in texts.items() if columns[n][1] == "number"}
+    amounts = {c.name: _amounts(c) for c, scale in columns if c.words and scale == "number"}
     marks = {name: decimal_mark(a.digits for a in some) for name, some in amounts.items()}
-    orders = {name: _date_order(c) for name, c in texts.items() if name not in amounts}
+    orders = {c.name: _date_order(c) for c, scale in columns if c.words and scale != "number"}
     file_mark, file_order = _agreed([*marks.values(), grid.decimal]), _agreed([*orders.values()])
 
     notations = {}
-    for name, (column, _) in columns.items():
-        old = remembered.get(name)
+    for column, _ in columns:
+        old = remembered.get(name := column.name)
         if name in orders:
             order = (
                 reading.get("date_order") or (old and old.date_order) or orders[name] or file_order
@@ -173,8 +185,11 @@ def notations_of(
         elif name in amounts:
             mark = reading.get("decimal") or marks[name] or file_mark or (old and old.decimal)
             mark = mark or _unproved_mark(grid, column, amounts[name])
-            unit, is_fraction = (old.unit, old.is_fraction) if old else _unit(column)
-            notations[name] = Notation(mark, unit, is_fraction)
+            words = [word for word in (column.words or ())[:SAMPLE] if not means_missing(word)]
+            is_fraction = any(isinstance(w, StoredNumber) and w.endswith("%") for w in words)
+            notations[name] = replace(
+                old or Notation(None, _unit(words), is_fraction), decimal=mark
+            )
         else:
             notations[name] = Notation(grid.decimal) if old is None else old
     return notations
@@ -197,18 +212,6 @@ def _amounts(column: Column) -> list[Amount]:
     return amounts
 
 
-def _unit(column: Column) -> tuple[str, bool]:
-    """The column's commonest unit, and whether it is a workbook's percentage."""
-    words = (column.words or ())[:SAMPLE]
-    if plain_numbers(words) is not None:
-        return "", False
-    units = [amount.unit for amount in map(amount_in, words) if amount and amount.unit]
-    if not units or (not _is_sign(units[0]) and 2 * len(units) < len(words)):
-        return "", False  # A letter beside one number in many is a slip.
-    unit = max(dict.fromkeys(units), key=units.count)
-    return unit, any(isinstance(word, StoredNumber) and word.endswith("%") for word in words)
-
-
 def _unproved_mark(grid: Grid, column: Column, amounts: Sequence[Amount]) -> str | None:
     """A point is taken for the decimal mark, unless the likes of 1.250 stand beside 950."""
     if not amounts:
@@ -228,23 +231,26 @@ def _unproved_mark(grid: Grid, column: Column, amounts: Sequence[Amount]) -> str
     return "."
 
 
+def _with_day_and_month(column: Column) -> Iterator[str]:
+    """The dates that are written like 01/02/03."""
+    words = column.words or ()
+    return filter(
+        DAY_AND_MONTH.search, words if DAY_AND_MONTH.search(" ".join(words[:SAMPLE])) else ()
+    )
+
+
 def _date_order(column: Column) -> str | None:
     """The order of day and month, by the first date that can be read in only one way."""
-    words = column.words or ()
-    for word in filter(DAY_AND_MONTH.search, words if _has_day_and_month(column) else ()):
+    for word in _with_day_and_month(column):
         orders = [order for order in DATE_ORDERS if date_in(word, order) is not None]
         if orders and orders[:2] != ["dmy", "mdy"]:
             return orders[0]
     return None
 
 
-def _has_day_and_month(column: Column) -> bool:
-    return any(map(DAY_AND_MONTH.search, (column.words or ())[:SAMPLE]))
-
-
 def _unproved_order(grid: Grid, column: Column) -> str | None:
     """The day comes first where a date is written with points; else the user is asked."""
-    for word in (column.words or ()) if _has_day_and_month(column) else ():
+    for word in _with_day_and_month(column):
         if date_in(word) is None and is_date(word):
             if word.count(".") > 1:
                 return "dmy"

@@ -160,7 +160,9 @@ def _term_at(
         is_cut = len(rest) == 2 and re.fullmatch(r"[+-]?\d+,\d+", joined([first, *rest]))
         end = start + (3 if is_cut else 1)
         return Word(joined(tokens[start:end]), Role.NONE), end
+    # One letter is a keyword only as in `n=14`; else it is likelier a value.
     keyword = vocabulary.keyword(first.text)
+    keyword = None if len(first.text) == 1 and first.text.isalpha() and not is_subject else keyword
     is_thresholded = stop == start + 1 and is_subject and following.text in MIRRORED
     if keyword and not (is_thresholded and keyword not in NAMELESS and vocabulary.is_open):
         whole = joined(tokens[start:stop])

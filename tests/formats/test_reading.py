@@ -74,6 +74,7 @@ def test_one_tree_typed_in_many_ways(text):
             '1; 2 "my car" in {"3 speed","a,b"} -> a; 3 "my car" in {?} -> b',
         ),
         ("x=p\n  >50K\nx=q\n  <=50K", "1; 2 x=p -> >50K; 3 x=q -> <=50K"),
+        ("vote\n  y: a\n  n: b", "1; 2 vote=y -> a; 3 vote=n -> b"),
         ("age\n  <=30: a\n  > 30: b", "1; 2 age<=30 -> a; 3 age>30 -> b"),
         ("10 x?\n  30 x=p: a\n  20 x=q: b", "10; 30 x=p -> a; 20 x=q -> b"),
         ("3 speed = y: a\n3 speed = n: b", '1; 2 "3 speed"=y -> a; 3 "3 speed"=n -> b'),

@@ -96,7 +96,7 @@ class Sheet:
         for label, text in (pair for each in filled.values() for pair in each.answers):
             if text and given.setdefault(label, text) != text:
                 raise InputError(f"it gives two answers for {label!r}")
-        if has_answers and not any(each.answers for each in filled.values()):
+        if has_answers and filled and not any(each.answers for each in filled.values()):
             raise InputError("it does not use the answer template, so its figures cannot be found")
         rest = [
             one._replace(content=filled[one].rest) if one in filled else one for one in documents

@@ -336,9 +336,8 @@ def _in_brief(verdict: Verdict) -> str:
     name = verdict.name if Path(verdict.name).stem == verdict.student else verdict.student
     if verdict:
         return name
-    slips = [
-        each.question for each in verdict.slips if not (verdict.faults and "tree" in each.question)
-    ]
+    numbers = dict.fromkeys(answer.question.partition(".")[0] for answer in verdict.slips)
+    slips = [f"question{'s' * (len(numbers) > 1)} {listing(numbers)}"] if numbers else []
     return f"{name}: {verdict.problem or '; '.join([*slips, *_by_kind(verdict.faults, 3)])}"
 
 

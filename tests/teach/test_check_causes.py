@@ -56,7 +56,7 @@ class WholeTable(PlainMarker):
 
 class ColumnOrder(PlainMarker):
     def choose(self, found):
-        return next(iter(found.values()), None)
+        return self.pick(list(found.values())[:1]) if found else None
 
 
 def students(data, options, pick=None):

@@ -147,9 +147,13 @@ def _statements(
 def _pieces(
     statements: Sequence[Statement], vocabulary: Vocabulary, is_binary: bool
 ) -> Iterator[Piece]:
+    rule_ends = _rule_ends(statements)
     start = 0
     while start < len(statements):
-        piece = _rules(statements, start) or _assembled(statements, start, vocabulary, is_binary)
+        if start in rule_ends:
+            piece = _rules(statements, start, rule_ends[start])
+        else:
+            piece = _assembled(statements, start, vocabulary, is_binary)
         if _is_heading(piece):
             start += 1
             continue
@@ -205,13 +209,18 @@ def _is_path(statement: Statement) -> bool:
     return _is_rule(statement) and isinstance(statement.phrases[1], Test)
 
 
-def _rules(statements: Sequence[Statement], start: int) -> Piece | None:
-    """The rules that start here. If each has one test, they read as an indented tree."""
-    end = start
-    while end < len(statements) and _is_rule(statements[end]):
-        end += 1
-    if not any(map(_is_path, statements[start:end])):
-        return None
+def _rule_ends(statements: Sequence[Statement]) -> dict[int, int]:
+    """Where the list ends that each rule starts. Rules of one test each are an indented tree."""
+    ends, end, has_path = {}, len(statements), False
+    for place in reversed(range(len(statements))):
+        if not _is_rule(statements[place]):
+            end, has_path = place, False
+        elif has_path := has_path or _is_path(statements[place]):
+            ends[place] = end
+    return ends
+
+
+def _rules(statements: Sequence[Statement], start: int, end: int) -> Piece:
     for after in statements[end : end + 1]:
         if isinstance(after.phrases[0], Test | Keyword) and after.title_depth is None:
             error = after.line.error(f"cannot read {quotation(after.line.text)} as a rule")

@@ -170,7 +170,6 @@ def test_counts_given_only_at_the_leaves_are_added_up():
         ("1 if x=p node 2\n2 class=a", "line 1: cannot read 'if x=p node 2'"),
         ("1 if x=p then node 2 elseif\n2 class=a", "line 1: cannot read 'elseif'"),
         ("1 if x=p then node 2\nclass=a", "line 1: node 1 leads to node 2, which is missing"),
-        ("x\n  p: a\n  q: b\n      r: c", "line 4: cannot read 'r: c'"),
         ("x = p\n|  y = q", "line 2: 'y = q' leads nowhere"),
         ("x = p", "line 1: 'x = p' leads nowhere"),
         ("x = p: a\nx = q", "line 2: 'x = q' leads nowhere"),

@@ -18,7 +18,7 @@ from mltrees.data.limits import LIMITS, check_line_lengths, check_size
 
 STDIN = "-"
 GZIP_MARK = b"\x1f\x8b"
-BLOCK = 1 << 26
+BLOCK = 1 << 22
 LINE = re.compile(r".*\n|.+")
 
 ENCODINGS = (
@@ -116,8 +116,8 @@ def _detected(content: bytes) -> str | None:
 
 
 def _read_all(stream: IO[bytes] | gzip.GzipFile, source: str) -> bytes:
-    blocks = list[bytes]()
+    content = io.BytesIO()
     while block := stream.read(BLOCK):
-        blocks.append(block)
-        check_size(source, sum(map(len, blocks)), "bytes")
-    return b"".join(blocks)
+        content.write(block)
+        check_size(source, content.tell(), "bytes")
+    return content.getvalue()

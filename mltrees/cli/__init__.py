@@ -10,6 +10,8 @@ COMMANDS = {
     **dict.fromkeys(("datasets", "export", "describe"), "tables"),
     **dict.fromkeys(("build", "show", "predict"), "trees"),
     **dict.fromkeys(("evaluate", "curve"), "measuring"),
+    "tune": "tuning",
+    **dict.fromkeys(("importance", "partition"), "inspecting"),
     **dict.fromkeys(("explain", "report"), "explaining"),
     **dict.fromkeys(("check", "exercise"), "marking"),
 }

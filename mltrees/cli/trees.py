@@ -9,11 +9,13 @@ import mltrees
 from mltrees._util.files import check_outputs, write_file
 from mltrees._util.messages import InputError
 from mltrees.cli.options import (
+    Headed,
     drawing_options,
     file_option,
     files_option,
     growing_options,
     reading_options,
+    threshold_option,
     valid_option,
 )
 from mltrees.cli.shell import announce, echo
@@ -62,7 +64,7 @@ def deliver(
         click.echo(f"Wrote {', '.join(map(str, files))} ({tree.summary}).", err=True)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("data")
 @format_option
 @tree_files_option
@@ -90,7 +92,7 @@ def build(
     deliver(mltrees.build(data, valid=valid, **reading, **growing), files, form, drawing)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("model")
 @format_option
 @tree_files_option
@@ -107,11 +109,14 @@ def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[st
     deliver(mltrees.load_tree(model), files, form, drawing)
 
 
-@click.command()
+@click.command(cls=Headed)
 @click.argument("model")
 @click.argument("data")
 @click.option("--proba", is_flag=True, help="Add each class's share of the votes, as CSV.")
 @click.option("--why", is_flag=True, help="Add each row's path, as CSV.")
+@click.option("--leaf", is_flag=True, help="Add the number of each row's leaf, as CSV.")
+@click.option("--positive", metavar="CLASS", help="The class that --threshold is for.")
+@threshold_option
 @click.option(
     "--with",
     "carry",
@@ -126,11 +131,14 @@ def predict(
     data: str,
     proba: bool,
     why: bool,
+    leaf: bool,
+    positive: str | None,
+    threshold: float | None,
     carry: tuple[str, ...],
     file: Path | None,
     reading: dict[str, Any],
 ) -> None:
-    """Give the class of each row, in order: one line for each.
+    """Give the class or number of each row, one a line.
 
     \b
     Examples:
@@ -149,10 +157,13 @@ def predict(
     rows = load_rows(data, tree.flat.schema, carry=carry, **reading)
     carried = rows.origin.carried
     heading = target if carried and target not in carried else "predicted"
-    columns = [*carried.items(), (heading, tree.predict(rows).tolist())]
+    predictions = tree.predict(rows, positive=positive, threshold=threshold)
+    columns = [*carried.items(), (heading, predictions.tolist())]
     if proba:
         shares = tree.predict_proba(rows).round(6)
         columns += [(f"p({label})", share.tolist()) for label, share in shares.items()]
+    if leaf:
+        columns.append(("leaf", tree.leaves(rows).to_numpy(object, na_value="").tolist()))
     if why:
         columns.append(("why", tree.why(rows)))
 

@@ -7,6 +7,7 @@ import numpy as np
 from mltrees._util.arrays import Ints
 from mltrees.learn.fit import Fit
 from mltrees.report.packing import pack
+from mltrees.report.privacy import FEWEST_ROWS_SEARCHED
 from mltrees.teach.document.as_html import fragment
 from mltrees.teach.document.blocks import Section
 from mltrees.teach.explain.facts import NodeFacts
@@ -25,8 +26,6 @@ NODES_A_PACK = 16
 WORKED_IN_THE_FIRST_PACK, WORKED_LATER = 20, 3
 """How many of a node's best attributes are worked out, where not every node has room."""
 
-FEWEST_ROWS_IN_PRIVATE = 10
-
 
 def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[dict[str, Any]]:
     """Packs of HTML, each with the nodes that it covers, within so many bytes and part of the time.
@@ -41,7 +40,7 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
         node
         for node in tree_facts.nodes((nodes + 1).tolist())
         if not (private and node.working.candidates)
-        or node.working.row_count >= FEWEST_ROWS_IN_PRIVATE
+        or node.working.row_count >= FEWEST_ROWS_SEARCHED
     ]
     packs = []
     for start in range(0, len(facts), NODES_A_PACK):

@@ -30,6 +30,7 @@ from mltrees.model import build
 from mltrees.report.arithmetic import arithmetic_data
 from mltrees.report.choices import positions_data
 from mltrees.report.packing import pack, packed_rows, pruning_data, tree_data
+from mltrees.report.privacy import check_anonymous
 from mltrees.teach.document.as_html import stylesheet
 
 SCRIPTS = (
@@ -82,6 +83,8 @@ def write_report(
             f"the grown tree has {len(fit.grown):,} nodes, and a page takes at most "
             f"{MAX_NODES:,}; make it smaller with --max-depth or --min-leaf"
         )
+    if not rows:
+        check_anonymous(fit)
 
     given = {**inputs.reading, **growing, "valid": valid}
     how = {"test": test, "cv": cv, "rows": None if rows else False, "output": path}

@@ -36,7 +36,9 @@ def all_text(path):
 
 def patients(path):
     """A table whose tree needs only `dose`. The last patient is alone in their class."""
-    lines = [f"{n},ward{n % 7}x,{70000.125 + n * 37 % 41},{'ab'[n > 19]}" for n in range(40)]
+    lines = [
+        f"{n // 2 * 2},ward{n % 7}x,{70000.125 + n * 37 % 41},{'ab'[n > 19]}" for n in range(40)
+    ]
     path.write_text("\n".join(["dose,ward,income,y", *lines, "40,ward9x,98765.25,c"]))
     return path
 
@@ -57,6 +59,34 @@ def test_no_rows_keeps_back_the_values_that_the_tree_does_not_test(run, tmp_path
     assert "holds no data rows" in all_text(tmp_path / "shut.html")
     assert "the page holds" not in result.stderr
     assert packs_of(tmp_path / "shut.html")["report"]["positions"] is None
+
+
+def students(key, repeats=1):
+    """120 students' results, which neither their key nor their group explains."""
+    random = np.random.default_rng(0)
+    results = random.choice(["pass", "fail"], 120, p=[0.8, 0.2])
+    frame = pd.DataFrame({"key": map(key, range(120)), "group": ["a", "b"] * 60, "y": results})
+    return pd.concat([frame] * repeats)
+
+
+@pytest.mark.parametrize(
+    ("data", "keywords"),
+    [
+        (students("s{}@example.org".format), {}),
+        (students("s{}@example.org".format), {"prune": "cost-complexity", "alpha": 1}),
+        (students("s{}@example.org".format), {"splits": "binary", "min_gain": 0.9}),
+        (students("s{}@example.org".format, repeats=3), {}),
+        (students(lambda n: 5_000_000 + n), {}),
+    ],
+    ids=["tested", "pruned away", "a loser's subset", "repeated", "numbered"],
+)
+def test_no_rows_refuses_a_page_that_would_single_out_rows(tmp_path, data, keywords):
+    path = tmp_path / "page.html"
+    with pytest.raises(mltrees.InputError, match=r"single out rows by values of 'key'.*--ignore"):
+        mltrees.write_report(data, path, rows=False, keep="key", **keywords)
+    assert not path.exists()
+    mltrees.write_report(data, path, rows=False, ignore="key", cv=2, **keywords)
+    assert "example.org" not in all_text(path)
 
 
 def test_its_command_names_no_absolute_path_and_makes_the_same_page(run, tmp_path):

@@ -211,12 +211,12 @@ class DecisionTree:
     def _style(self, drawing: Drawing) -> Style:
         check_keywords(drawing, Drawing.__annotations__, "drawing")
         settings: dict[str, Any] = dict(drawing)
+        rows = self.fit.data if self.fit else None
         if (row := settings.pop("highlight", None)) is not None:
             from mltrees.draw.highlight import nodes_visited
 
-            rows = self.fit.data if self.fit else None
             settings["highlight"] = nodes_visited(self.flat, row, rows)
-        return Style(**settings, criterion=self._criterion)
+        return Style(**settings, criterion=self._criterion, rows=rows)
 
 
 def build(

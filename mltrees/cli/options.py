@@ -157,6 +157,13 @@ reading_options = option_group(
 )
 
 
+colours_option = click.option(
+    "--colours",
+    "--colors",
+    metavar="LIST",
+    help='The classes\' colours: "Yes=green,No=#c00", or "red,blue" in their order.',
+)
+
 drawing_options = option_group(
     "drawing",
     click.option("--plain", is_flag=True, default=None, help="Draw in black and white."),
@@ -181,6 +188,11 @@ drawing_options = option_group(
         help="Draw sibling leaves of one class as one.  [default: if the page is too small]",
     ),
     click.option("--scores", is_flag=True, default=None, help="Draw impurity and gain on nodes."),
+    click.option("--show-counts", is_flag=True, default=None, help="Draw each class's count."),
+    click.option(
+        "--show-probabilities", is_flag=True, default=None, help="Draw the leaves' probabilities."
+    ),
+    colours_option,
     click.option(
         "--highlight",
         metavar="ROW",

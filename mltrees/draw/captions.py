@@ -1,56 +1,21 @@
 """What is written in a box and on the edge above it, and the room that this takes, in points."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from mltrees._util.arrays import Floats, first_largest
+from mltrees._util.arrays import Ints
 from mltrees._util.messages import plural
-from mltrees._util.text import MISSING, spell_number
 from mltrees.draw.folding import Box
+from mltrees.draw.labels import LINE_ROOM, Labels
 from mltrees.draw.lettering import ems, flow, is_square, spell_rows, wrap, wrap_list
+from mltrees.draw.outcomes import Outcomes, Patch
 from mltrees.draw.style import Style
 from mltrees.learn.criteria import CRITERIA, ENTROPY, Criterion
-from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf, branch_label
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
-
-LONGEST_IN_FULL = 10
-"""A threshold of at most so many characters is never rounded."""
-
-FEWEST_DIGITS = 4
-
-
-class ThresholdRounding:
-    """Rounds long thresholds, but keeps each attribute's apart and in order."""
-
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self._places: dict[str, int] = {}
-
-    def rounded(self, attribute: str, threshold: float) -> float:
-        if len(spell_number(threshold)) <= LONGEST_IN_FULL:
-            return threshold
-        if attribute not in self._places:
-            splits, position = self._tree.splits, self._tree.schema.names.index(attribute)
-            self._places[attribute] = _places_apart(splits.threshold[splits.attribute == position])
-        for_digits = FEWEST_DIGITS - 1 - math.floor(math.log10(abs(threshold)))
-        return round(threshold, max(self._places[attribute], for_digits))
-
-
-def _places_apart(thresholds: Floats) -> int:
-    """Enough decimal places that no two of the thresholds round to the same number.
-
-    >>> _places_apart(np.array([0.5, 0.5, 0.50003])), _places_apart(np.array([7.0, 9000.0]))
-    (5, 1)
-    """
-    with np.errstate(over="ignore"):
-        closest = np.diff(np.unique(thresholds)).min(initial=1)
-    return 1 + math.floor(-math.log10(closest))
-
 
 TITLE_SIZE, EDGE_SIZE, SMALL_SIZE = 11, 10, 9
 LEADING = 2
@@ -58,15 +23,8 @@ BAR_HEIGHT = 5
 PADDING, SIDE_PADDING = 3, 6
 NARROWEST_BAR = 34
 
-# The longest lines, in ems. A figure that runs left to right is short of height, not of width.
-LINE_ROOM = 9
 DETAIL_ROOM = {False: 8.5, True: 14}
-
-MAX_EDGE_LINES = 7
-MAX_OTHER_LINES = 4
-"""Past this, an edge that takes whatever its siblings do not is just "the others"."""
-
-MAX_COUNTED_CLASSES = 4
+"""The longest line, in ems. A figure that runs left to right is short of height, not of width."""
 
 BOLD_STRETCH = 1.08
 OTHER_FONT_STRETCH = 1.2
@@ -75,13 +33,13 @@ OTHER_FONT_STRETCH = 1.2
 
 @dataclass(frozen=True, eq=False)
 class Caption:
-    """A box's lines from top to bottom: `title`, then a bar of the class `mix`, then `details`."""
+    """A box's lines from top to bottom: `title`, then a `bar`, then `details`."""
 
     edge: list[str]
     title: list[str]
-    mix: Floats | None
+    bar: list[Patch]
     details: list[str]
-    label: int
+    colour: str
     stretch: float
     has_rounded_threshold: bool
 
@@ -89,7 +47,7 @@ class Caption:
     def size(self) -> tuple[float, float]:
         title = block_size(self.title, TITLE_SIZE, self.stretch * BOLD_STRETCH)
         details = block_size(self.details, SMALL_SIZE, self.stretch)
-        bar = 0 if self.mix is None else BAR_HEIGHT + LEADING
+        bar = BAR_HEIGHT + LEADING if self.bar else 0
         width = max(title[0], details[0], NARROWEST_BAR) + 2 * SIDE_PADDING
         return width, title[1] + bar + details[1] + 2 * PADDING
 
@@ -115,62 +73,38 @@ def stretch_of(style: Style) -> float:
     return OTHER_FONT_STRETCH if style.font else 1
 
 
-def shows_counts(tree: Tree, style: Style) -> bool:
-    """Whether boxes give each class's count: where there is no bar, or a score to check."""
-    few = 1 < len(tree.schema.classes) <= MAX_COUNTED_CLASSES
-    return few and (style.plain or style.scores) and bool(tree.weights[0])
-
-
-def caption_of(
-    box: Box, left_to_right: bool, tree: Tree, style: Style, rounding: ThresholdRounding
-) -> Caption:
+def caption_of(box: Box, left_to_right: bool, labels: Labels, outcomes: Outcomes) -> Caption:
     """The box's text."""
-    first = box.nodes[0]
-    counts = tree.statistics[[node.number - 1 for node in box.nodes]].sum(axis=0)
-    weight = box.weight
-    label = int(first_largest(counts) if box.hidden and weight else tree.labels[first.number - 1])
-    name = tree.schema.classes[label]
-    if box.hidden and weight:
-        title = f"{name} ({_percent(counts[label] / weight)})"
-    elif box.hidden:
-        title = "…" if box.is_rest else f"{first.attribute} …"
+    tree, style, first = outcomes.tree, outcomes.style, box.nodes[0]
+    nodes = np.array([node.number - 1 for node in box.nodes])
+    outcome = outcomes.of(nodes, is_folded=bool(box.hidden))
+    if box.is_leaf or (box.hidden and box.weight):
+        title = wrap(outcome.prediction, LINE_ROOM)
+    elif box.is_rest:
+        title = ["…"]
     else:
-        title = name if box.is_leaf else str(first.attribute)
+        title = labels.attribute(str(first.attribute))
+        title[-1] += " …" if box.hidden else ""
 
     facts = _numbers(box.nodes)
     if tree.weights[0]:
-        facts.append(f"n={spell_rows(weight)}")
+        facts.append(f"{'w' if labels.is_weighted else 'n'}={spell_rows(box.weight)}")
     if box.hidden:
         facts.append("+" + plural(box.hidden, "node"))
-    details = flow(facts, DETAIL_ROOM[left_to_right], " · ")
-    if shows_counts(tree, style):
-        details.append(" / ".join(map(spell_rows, counts)))
-    if style.scores and weight:
-        scores = _scores(box, counts, tree, CRITERIA[style.criterion])
+    details = flow(facts, DETAIL_ROOM[left_to_right], " · ") + outcome.details
+    if style.scores and box.weight:
+        scores = _scores(box, nodes, tree, CRITERIA[style.criterion])
         details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
     condition = first.condition
-    if (
-        isinstance(condition, AtMost | Above)
-        and condition.scale == "number"
-        and not style.all_nodes
-    ):
-        condition = replace(
-            condition, threshold=rounding.rounded(condition.attribute, condition.threshold)
-        )
     return Caption(
-        edge=_edge(box, condition, style),
-        title=wrap(title, LINE_ROOM),
-        mix=counts / weight if weight and not style.plain else None,
+        edge=labels.edge(box.nodes, box.is_rest),
+        title=title,
+        bar=[] if style.plain else outcome.bar,
         details=details,
-        label=label,
+        colour=outcome.colour,
         stretch=stretch_of(style),
-        has_rounded_threshold=condition != first.condition,
+        has_rounded_threshold=condition is not None and labels.shown(condition) != condition,
     )
-
-
-def _percent(share: float) -> str:
-    """Never 100%, unless it is so."""
-    return f"{share if share == 1 else min(share, 0.99):.0%}"
 
 
 def _numbers(nodes: Sequence[Node]) -> list[str]:
@@ -190,7 +124,8 @@ def _runs(numbers: Sequence[int]) -> list[str]:
     return [f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True)]
 
 
-def _scores(box: Box, counts: Floats, tree: Tree, criterion: Criterion) -> list[str]:
+def _scores(box: Box, nodes: Ints, tree: Tree, criterion: Criterion) -> list[str]:
+    counts = tree.statistics[nodes].sum(axis=0)
     weight = tree.target.weight(counts)
     scores = {criterion.symbol: criterion.impurity(counts, weight)}
     children = [child.number - 1 for child in box.nodes[0].children if child.weight]
@@ -200,29 +135,3 @@ def _scores(box: Box, counts: Floats, tree: Tree, criterion: Criterion) -> list[
         if criterion.is_ratio:
             scores["ratio"] = scores["gain"] / ENTROPY.impurity(weights, weight)
     return [f"{name} {score:z.3f}" for name, score in scores.items()]
-
-
-def _edge(box: Box, condition: Condition | None, style: Style) -> list[str]:
-    if condition is None:
-        return []
-    if isinstance(condition, AtMost | Above):
-        return [branch_label(condition)]
-
-    values = _values(box.nodes) or ["(no value)"]  # A hand-written test may repeat one above it.
-    lines = wrap_list(values, LINE_ROOM)
-    if len(lines) <= MAX_OTHER_LINES or style.all_nodes:
-        return lines
-    is_subset = isinstance(condition, OneOf)
-    if box.is_rest or (is_subset and len(values) > len(_values(box.nodes[0].siblings))):
-        return [f"{len(values):,} other values"]
-    if len(lines) <= MAX_EDGE_LINES:
-        return lines
-    named = 1
-    while len(wrap_list(values[: named + 1], LINE_ROOM)) < MAX_EDGE_LINES:
-        named += 1
-    return [*wrap_list(values[:named], LINE_ROOM), f"and {len(values) - named:,} more"]
-
-
-def _values(nodes: Sequence[Node]) -> list[str]:
-    conditions = [node.condition for node in nodes if isinstance(node.condition, Equals | OneOf)]
-    return [MISSING if value is None else value for each in conditions for value in each.values]

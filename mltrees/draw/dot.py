@@ -18,7 +18,8 @@ from mltrees.draw.captions import (
     Caption,
 )
 from mltrees.draw.figure import MARGIN, PAGE, Figure, Pens, pens_of, plan
-from mltrees.draw.legend import KEY_SPACING, SWATCH, SWATCH_GAP, Key, Legend, legend_of, row_width
+from mltrees.draw.legend import KEY_SPACING, SWATCH, SWATCH_GAP, Legend, legend_of, row_width
+from mltrees.draw.outcomes import Key, Patch
 from mltrees.draw.style import Style
 from mltrees.tree.tree import Tree
 
@@ -114,8 +115,8 @@ def _box_look(caption: Caption, pen: Pens) -> dict[str, str]:
 
 def _box_label(caption: Caption, pen: Pens) -> str:
     rows = [_line(line, TITLE_SIZE, bold=not pen.dashed) for line in caption.title]
-    if caption.mix is not None:
-        rows.append(_bar(caption.mix, caption.bar_width))
+    if caption.bar:
+        rows.append(_bar(caption.bar, caption.bar_width))
     rows += [_line(line, SMALL_SIZE, pen.detail_colour) for line in caption.details]
     return f"<{_column(rows)}>"
 
@@ -146,10 +147,12 @@ def _blank(width: float) -> str:
     return f'<td width="{width:z.0f}"></td>'
 
 
-def _bar(mix: Floats, width: int) -> str:
+def _bar(bar: list[Patch], width: int) -> str:
     # Cells are whole points wide. Rounding their ends keeps the total right.
-    widths = np.diff(np.rint(mix.cumsum() * width), prepend=0).astype(int)
-    colours = [palette.colour(label) for label in np.flatnonzero(widths).tolist()]
+    widths = np.diff(np.rint(np.cumsum([patch.share for patch in bar]) * width), prepend=0).astype(
+        int
+    )
+    colours = [bar[at].colour for at in np.flatnonzero(widths)]
     patches = _patches(colours, widths[widths > 0].tolist(), BAR_HEIGHT)
     return f'<td height="{BAR_HEIGHT + LEADING}">{patches}</td>'
 

@@ -7,9 +7,11 @@ import numpy as np
 
 from mltrees._util.messages import InputError, note
 from mltrees.draw import palette
-from mltrees.draw.captions import SMALL_SIZE, Caption, ThresholdRounding, caption_of
+from mltrees.draw.captions import SMALL_SIZE, Caption, caption_of
 from mltrees.draw.folding import Box, Folding
+from mltrees.draw.labels import Labels
 from mltrees.draw.layout import Layout, Spacing, lay_out
+from mltrees.draw.outcomes import Outcomes, outcomes_of
 from mltrees.draw.style import Style
 from mltrees.tree.tree import Tree
 
@@ -23,6 +25,9 @@ LEAST_SCALE = SMALLEST_PRINT / SMALL_SIZE
 MARGIN = 4
 LEGEND_ROOM = 110
 """Left free on the page for the legend, and for the report's own caption."""
+
+ALWAYS_WHOLE = 40
+"""A tree of so few nodes is one that people read node by node, so it may outgrow the page."""
 
 MAX_ON_A_PAGE = 200
 """More boxes than this never fit."""
@@ -42,6 +47,8 @@ class Figure:
     boxes: list[Box]
     captions: list[Caption]
     left_to_right: bool
+    labels: Labels
+    outcomes: Outcomes
     spacing: Spacing = SPACINGS[-1]
 
     @cached_property
@@ -71,7 +78,9 @@ class Figure:
 def plan(tree: Tree, style: Style, most_boxes: int = MAX_BOXES) -> Figure:
     """The figure of this tree in this style."""
     folding = Folding(tree.root, style.highlight)
-    caption = cache(partial(caption_of, tree=tree, style=style, rounding=ThresholdRounding(tree)))
+    labels, outcomes = Labels(tree, style.rows, style.all_nodes), outcomes_of(tree, style)
+    caption = cache(partial(caption_of, labels=labels, outcomes=outcomes))
+    may_fold = style.fits_page and len(tree) > ALWAYS_WHOLE
 
     def arrange(boxes: list[Box], left_to_right: bool) -> Figure:
         if len(boxes) > most_boxes:
@@ -79,10 +88,11 @@ def plan(tree: Tree, style: Style, most_boxes: int = MAX_BOXES) -> Figure:
                 f"this figure would have {len(boxes):,} boxes, and the limit is {most_boxes:,}; "
                 "draw less with --show-depth, or grow less with --max-depth or --prune"
             )
-        return Figure(boxes, [caption(box, left_to_right) for box in boxes], left_to_right)
+        captions = [caption(box, left_to_right) for box in boxes]
+        return Figure(boxes, captions, left_to_right, labels, outcomes)
 
     def figure_running(left_to_right: bool) -> Figure:
-        if not style.fits_page:
+        if not may_fold:
             boxes = folding.down_to(style.show_depth, merge=bool(style.merge_leaves))
             return arrange(boxes, left_to_right)
         if len(tree) <= MAX_ON_A_PAGE and not style.merge_leaves:
@@ -94,8 +104,11 @@ def plan(tree: Tree, style: Style, most_boxes: int = MAX_BOXES) -> Figure:
         return arrange(boxes, left_to_right)
 
     directions = [False, True] if style.left_to_right is None else [style.left_to_right]
-    best = max(map(figure_running, directions), key=_merit)
+    figures = list(map(figure_running, directions))
+    best = max(figures, key=_merit)
     if style.fits_page and not best.fits:
+        best = max(figures, key=lambda figure: figure.scale)
+    if may_fold and not best.fits:
         cause = "the highlighted path" if style.highlight else "the first split"
         note(f"{cause} alone takes more room than can be read on one page")
     return _spaced_out(best) if best.fits else best
@@ -132,7 +145,7 @@ class Pens:
 
 
 def pens_of(box: Box, caption: Caption, tree: Tree, style: Style) -> Pens:
-    """A test is square and white; a leaf round and in its class's colour; a folded box dashed."""
+    """A test is square and white; a leaf round and in its outcome's colour; a folded box dashed."""
     on_path = box.nodes[0].number in style.highlight
     fill, border, border_width = palette.PAPER, palette.SOFT_INK, THIN
     edge, edge_width = palette.INK, THIN
@@ -142,10 +155,10 @@ def pens_of(box: Box, caption: Caption, tree: Tree, style: Style) -> Pens:
             share = box.weight / tree.weights[0]
             edge_width += (WIDEST_EDGE - THIN) * min(share, 1)
         if box.is_leaf:
-            border, border_width = palette.colour(caption.label), LEAF_BORDER
+            border, border_width = caption.colour, LEAF_BORDER
             fill = palette.tint(border)
         elif box.hidden and tree.weights[0]:
-            fill = palette.tint(palette.colour(caption.label), 0.12)
+            fill = palette.tint(caption.colour, 0.12)
     return Pens(
         fill=fill,
         border_colour=palette.INK if on_path or style.plain else border,

@@ -5,11 +5,8 @@ An edge's label is a node of its own, between parent and child, so that forest l
 
 import re
 
-import numpy as np
-
-from mltrees._util.arrays import Floats
 from mltrees._util.messages import InputError
-from mltrees.draw import palette, tex
+from mltrees.draw import tex
 from mltrees.draw.captions import Caption
 from mltrees.draw.figure import LEAST_SCALE, Figure, Pens, pens_of, plan
 from mltrees.draw.layout import children_of
@@ -69,8 +66,9 @@ def forest_picture(tree: Tree, style: Style) -> str:
         raise _too_large()
     body = "\n".join([*_forest(figure, tree, style), *_legend(legend_of(tree, figure, style))])
     codes = dict.fromkeys(re.findall(r"\bc([0-9A-F]{6})\b", body))
+    is_limited = figure.fits or style.fits_page
     return PICTURE % {
-        "limits": r"max width=\linewidth, max totalheight=.9\textheight" if figure.fits else "",
+        "limits": r"max width=\linewidth, max totalheight=.9\textheight" if is_limited else "",
         "colours": "".join(rf"\definecolor{{c{code}}}{{HTML}}{{{code}}}" for code in codes),
         "body": body,
     }
@@ -120,15 +118,11 @@ def _opening(figure: Figure, position: int, depth: int, tree: Tree, style: Style
 def _content(caption: Caption, pen: Pens) -> str:
     weight = "" if pen.dashed else r"\bfseries"
     lines = [rf"\small{weight} {tex.escape(line)}" for line in caption.title]
-    if caption.mix is not None:
+    if caption.bar:
         width = caption.bar_width * LEAST_SCALE
-        lines.append("".join(_patches(caption.mix * width)))
+        parts = [(colour, share * width) for colour, share in caption.bar]
+        lines.append("".join(_patch(colour, part, 4) for colour, part in parts if part >= 0.05))
     return r"\\".join([*lines, *map(tex.escape, caption.details)])
-
-
-def _patches(widths: Floats) -> list[str]:
-    present = np.flatnonzero(widths >= 0.05).tolist()
-    return [_patch(palette.colour(label), widths[label], 4) for label in present]
 
 
 def _patch(colour: str, width: float, height: float) -> str:

@@ -1,29 +1,19 @@
-"""What stands under a tree's figure: the classes' colours, and what the marks mean."""
+"""What stands under a tree's figure: what the colours stand for, and what the marks mean."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from mltrees.draw.captions import EDGE_SIZE, LEADING, SMALL_SIZE, shows_counts, stretch_of
+from mltrees.draw.captions import EDGE_SIZE, LEADING, SMALL_SIZE, stretch_of
 from mltrees.draw.figure import Figure
-from mltrees.draw.lettering import ems, shorten, wrap
-from mltrees.draw.palette import COLOURS, colour
+from mltrees.draw.lettering import ems, in_order, shorten, wrap
+from mltrees.draw.outcomes import KEY_ROOM, Key
+from mltrees.draw.palette import COLOURS
 from mltrees.draw.style import Style
 from mltrees.tree.tree import Tree
 
 SWATCH, SWATCH_GAP = 9, 3
 KEY_SPACING = 8
-NAME_ROOM = 14
 NARROWEST, WIDEST = 270, 540
 MAX_KEY_ROWS = 4
-
-
-@dataclass(frozen=True)
-class Key:
-    """A word in the legend, after a swatch if it has a colour."""
-
-    text: str
-    colour: str | None = None
 
 
 @dataclass(frozen=True)
@@ -54,19 +44,12 @@ def legend_of(tree: Tree, figure: Figure, style: Style) -> Legend:
 
 
 def _key_rows(tree: Tree, figure: Figure, width: float) -> list[list[Key]]:
-    """A key for each class. Where they are too many, those that boxes name come first."""
-    classes = tree.schema.classes
-    named = np.isin(np.arange(len(classes)), [caption.label for caption in figure.captions])
-    by_need = np.lexsort((-tree.statistics[0], ~named)).tolist()
-    count = min(len(classes), len(COLOURS))
-    while True:
-        keys = [Key(shorten(tree.schema.target, NAME_ROOM) + ":")]
-        keys += [Key(shorten(classes[c], NAME_ROOM), colour(c)) for c in sorted(by_need[:count])]
-        keys += [Key(f"and {len(classes) - count:,} more")] if count < len(classes) else []
-        rows = _flowed(keys, width)
-        if len(rows) <= MAX_KEY_ROWS:
-            return rows
-        count -= 1
+    """As many keys as there are rows for."""
+    heading = Key(in_order(shorten(tree.schema.target, KEY_ROOM)) + ":")
+    used = {caption.colour for caption in figure.captions}
+    counts = range(len(COLOURS), 0, -1)
+    tries = (_flowed([heading, *figure.outcomes.keys(count, used)], width) for count in counts)
+    return next(rows for rows in tries if len(rows) <= MAX_KEY_ROWS)
 
 
 def _flowed(keys: list[Key], width: float) -> list[list[Key]]:
@@ -88,17 +71,16 @@ def row_width(keys: list[Key]) -> float:
 def _notes(tree: Tree, figure: Figure, style: Style) -> list[str]:
     marks = ["#: node number"]
     if tree.weights[0]:
-        marks += (
-            ["n: training rows"] if style.plain else ["n: training rows", "bar: their class mix"]
-        )
-    if shows_counts(tree, style):
-        marks.append("counts: " + " / ".join(shorten(c, NAME_ROOM) for c in tree.schema.classes))
+        is_weighted = figure.labels.is_weighted
+        marks.append("w: weight of training rows" if is_weighted else "n: training rows")
+        marks += [] if style.plain else [f"bar: {figure.outcomes.bar_meaning}"]
+    marks += figure.outcomes.marks()
     notes = ["; ".join(marks) + "."]
     if style.highlight:
         notes.append("The heavy black line is one row's path.")
     if any(caption.has_rounded_threshold for caption in figure.captions):
-        notes.append("Long thresholds are rounded; the text format has them in full.")
+        notes.append("Long thresholds are rounded, but divide the training rows alike.")
     if figure.hidden:
-        share = ", and give their commonest class" if tree.weights[0] else ""
+        share = f", and give {figure.outcomes.folded_meaning}" if tree.weights[0] else ""
         notes.append(f"Dashed boxes hide {figure.hidden:,} of the {len(tree):,} nodes{share}.")
     return notes

@@ -1,8 +1,12 @@
 """Measuring and wrapping text without opening a font."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
+from typing import Any
 
 from mltrees._util.text import spell_weight
 
@@ -25,6 +29,15 @@ WIDTHS = {
 }
 USUAL_WIDTH = 0.56
 
+LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
+UNSEEN_MARKS = "\u200c\u200d" + LEFT_TO_RIGHT  # Persian needs the first two.
+
+WORD = re.compile(r".+?(?: +|(?<=\w)[-_/]+ *|$)")
+"""A word, with whatever a line may break after."""
+
+LONGEST_WORD = 32
+"""A longer run of letters is no word, but an address or a code, and may be broken."""
+
 
 def on_one_line(text: str) -> str:
     r"""The text on one line, with a blank for each character that no file or font can hold.
@@ -33,9 +46,15 @@ def on_one_line(text: str) -> str:
     'two lines'
     """
     return "".join(
-        letter if letter.isprintable() or letter in "\u200c\u200d" else " "  # Persian needs these.
+        letter if letter.isprintable() or letter in UNSEEN_MARKS else " "
         for letter in unicodedata.normalize("NFC", text)
     )
+
+
+def in_order(name: str) -> str:
+    """The name, marked so that Hebrew or Arabic in it leaves what stands beside it in place."""
+    runs_leftward = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
+    return f"{LEFT_TO_RIGHT}{name}{LEFT_TO_RIGHT}" if runs_leftward else name
 
 
 def spell_rows(weight: float) -> str:
@@ -59,33 +78,79 @@ def ems(text: str) -> float:
     return sum(WIDTHS.get(letter) or _unlisted_width(letter) for letter in text)
 
 
+def abridged(names: Iterable[str], room: float, most_lines: int = 1) -> dict[str, str]:
+    """Each name in about so many lines of so many ems. The words that tell it apart are kept.
+
+    >>> names = [f"the mean temperature at {hour} in the morning" for hour in ("six", "nine")]
+    >>> list(abridged(names, 11).values())
+    ['the … six in … morning', 'the … nine … morning']
+    """
+    words = {name: _words(name) for name in names}
+    # A tree of the names' beginnings. Where it forks, a word tells some names from others.
+    beginnings: dict[str, Any] = {}
+    ways = {}
+    for name, own in words.items():
+        ways[name] = way = [beginnings]
+        for word in own:
+            way.append(way[-1].setdefault(word, {}))
+
+    short = {}
+    for name, own in words.items():
+        forks = [at for at, choices in enumerate(ways[name][:-1]) if len(choices) > 1]
+        short[name] = _abridged(own, forks or [0], room, most_lines)
+    uses = Counter(short.values())
+    return {name: text if uses[text] == 1 else on_one_line(name) for name, text in short.items()}
+
+
 def shorten(text: str, room: float) -> str:
-    """The text within so many ems. Its middle goes, since like names differ at either end.
+    """A text that stands alone, within about so many ems."""
+    return abridged([text], room)[text]
 
-    >>> shorten("temperature at nine", 6)
-    'temp…t nine'
+
+def _abridged(words: list[str], forks: list[int], room: float, most_lines: int) -> str:
+    """The words at the forks, and then as many as fit around the last fork and at both ends."""
+
+    def text_of(kept: set[int]) -> str:
+        runs = groupby(range(len(words)), kept.__contains__)
+        parts = ("".join(words[at] for at in run) if is_kept else "…" for is_kept, run in runs)
+        return " ".join(part.strip() for part in parts)
+
+    def distance(at: int) -> float:
+        from_fork = at - forks[-1] - 0.5 if at > forks[-1] else 2 * (forks[-1] - at)
+        return min(at, len(words) - 0.75 - at, from_fork)
+
+    if len(_lines(words, room)) <= most_lines:
+        return "".join(words)
+    first, *others = [*reversed(forks), *sorted(range(len(words)), key=distance)]
+    kept = {first}
+    for at in others:
+        if len(wrap(text_of(kept | {at}), room)) > most_lines:
+            break
+        kept.add(at)
+    return text_of(kept)
+
+
+def wrap(text: str, room: float) -> list[str]:
+    """The text as lines of at most so many ems. A longer word stays whole, on a line of its own.
+
+    >>> wrap("physician-fee-freeze", 7), wrap("internationalisation", 7)
+    (['physician-fee-', 'freeze'], ['internationalisation'])
     """
-    text = on_one_line(text)
-    if ems(text) <= room:
-        return text
-    head = _head(text, (room - ems("…")) * 0.55)
-    return head + "…" + _head(text[::-1], room - ems(head + "…"))[::-1]
+    return _lines(_words(text), room)
 
 
-def wrap(text: str, room: float, most_lines: int = 3) -> list[str]:
-    """The text as lines of at most so many ems; the last is shortened if need be.
+def _lines(words: list[str], room: float) -> list[str]:
+    return [line.strip() for line in flow(words, room, "")] or [""]
 
-    >>> wrap("physician-fee-freeze", 7)
-    ['physician-fee-', 'freeze']
-    """
-    lines: list[str] = []
-    text = on_one_line(text).strip()
-    while ems(text) > room and len(lines) < most_lines - 1:
-        head = _head(text, room)
-        end = max(head.rfind(mark) for mark in " -_/") + 1 or len(head)
-        lines.append(text[:end].rstrip())
-        text = text[end:].lstrip()
-    return [*lines, shorten(text, room)]
+
+def _words(text: str) -> list[str]:
+    words = []
+    for word in WORD.findall(on_one_line(text).strip()):
+        if not word.isascii() and any(map(is_square, word)):  # Chinese may break anywhere.
+            words += re.findall(r"[!-~]+ *|. *", word)
+        else:
+            words += [word] if len(word) <= LONGEST_WORD else re.findall(r".[^A-Z]{0,7}", word)
+    return words
 
 
 def wrap_list(items: Sequence[str], room: float) -> list[str]:
@@ -95,6 +160,7 @@ def wrap_list(items: Sequence[str], room: float) -> list[str]:
     ['low, med,', 'high, vhigh']
     """
     mark = ";" if any("," in item for item in items) else ","
+    items = [in_order(item) for item in items] if len(items) > 1 else items
     marked = [*(item + mark for item in items[:-1]), *items[-1:]]
     return flow([piece for item in marked for piece in wrap(item, 1.25 * room)], room, " ")
 
@@ -103,20 +169,11 @@ def flow(pieces: Sequence[str], room: float, joint: str) -> list[str]:
     """The pieces, as many to a line as fit."""
     lines: list[str] = []
     for piece in pieces:
-        if lines and ems(joined := lines[-1] + joint + piece) <= room:
+        if lines and ems((joined := lines[-1] + joint + piece).rstrip()) <= room:
             lines[-1] = joined
         else:
             lines.append(piece)
     return lines
-
-
-def _head(text: str, room: float) -> str:
-    """The longest start of the text that fits."""
-    for end, letter in enumerate(text):
-        room -= ems(letter)
-        if room < 0:
-            return text[:end]
-    return text
 
 
 def is_square(letter: str) -> bool:
@@ -127,4 +184,6 @@ def is_square(letter: str) -> bool:
 def _unlisted_width(letter: str) -> float:
     if is_square(letter):
         return 1.0
+    if letter in UNSEEN_MARKS:
+        return 0.0
     return 0.72 if letter.isupper() else USUAL_WIDTH

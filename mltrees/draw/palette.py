@@ -1,6 +1,13 @@
 """The colours that every figure, plot and page shares, as `#rrggbb`."""
 
 import colorsys
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from mltrees._util.messages import InputError, listing
+
+Colours: TypeAlias = Mapping[Any, str] | Sequence[str] | str
+"""A user's colours: by class or in the classes' order, or as `Yes=green,No=#c00` or `red,blue`."""
 
 # The first five differ plainly in lightness, so they survive grey print. Each later one was picked
 # to lie far from all before it under simulated protanopia, deuteranopia and tritanopia.
@@ -30,6 +37,37 @@ def colour(position: int) -> str:
         return COLOURS[position]
     lightness = (0.35, 0.55, 0.75)[position % 3]
     return _code(*colorsys.hls_to_rgb(position * GOLDEN_TURN % 1, lightness, 0.5))
+
+
+def class_colours(classes: Sequence[str], chosen: Colours | None = None) -> list[str]:
+    """Each class's colour. One that is not chosen takes the palette's.
+
+    >>> class_colours(["No", "Yes"], "Yes=green"), class_colours(["No", "Yes"], "red,#00f")
+    (['#2171b5', '#008000'], ['#ff0000', '#0000ff'])
+    """
+    colours = {name: colour(position) for position, name in enumerate(classes)}
+    if isinstance(chosen, str):
+        pairs = [item.strip().rpartition("=") for item in chosen.split(",")]
+        by_name = {name.strip(): word for name, _, word in pairs}
+        chosen = [word for *_, word in pairs] if set(by_name) == {""} else by_name
+    if not isinstance(chosen, Mapping):
+        chosen = dict(zip(classes, chosen or (), strict=False))
+    for name, word in chosen.items():
+        if str(name) not in colours:
+            raise InputError(f"--colours names {name!r}, but the classes are {listing(classes)}")
+        colours[str(name)] = _named(word)
+    return list(colours.values())
+
+
+def _named(word: str) -> str:
+    from PIL import ImageColor
+
+    try:
+        return "#" + bytes(ImageColor.getrgb(str(word).strip())[:3]).hex()
+    except ValueError:
+        raise InputError(
+            f"--colours takes names such as 'green' and codes such as '#c00', not {word!r}"
+        ) from None
 
 
 def tint(code: str, strength: float = 0.3) -> str:

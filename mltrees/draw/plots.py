@@ -25,7 +25,7 @@ from mltrees._util.messages import InputError, listing, note
 from mltrees.data.dataset import Dataset
 from mltrees.draw import palette
 from mltrees.draw.bars import BARS_WIDTH, ValueCounts, arrange_panels, class_groups, value_counts_of
-from mltrees.draw.lettering import ems, shorten, spell_rows
+from mltrees.draw.lettering import abridged, ems, shorten, spell_rows
 
 FONT_SIZE = 9
 DPI = 200
@@ -53,8 +53,8 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
     """For each attribute, a bar for each value or range of values, divided by class."""
     groups = class_groups(data)
     tables = value_counts_of(data, attribute_names, groups)
-    labels = [[shorten(value, NAME_ROOM) for value in table.values] for table in tables]
-    names = [shorten(name, NAME_ROOM) for name in groups.names]
+    labels = [_short(table.values) for table in tables]
+    names = _short(groups.names)
 
     def keys_a_row(width: float) -> int:
         return min(len(names), int(width / EM / (max(map(ems, names)) + 3)))
@@ -65,8 +65,11 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
         heading=lambda width: 1.1 * LINE * (1.5 + math.ceil(len(names) / keys_a_row(width))),
     )
     figure = Figure(size)
+    titles = abridged(data.schema.names, BARS_WIDTH / EM)
     for table, values, place in zip(tables, labels, places, strict=True):
-        _stacked_bars(figure.add_axes(tuple(place)), table, values, groups.colours)
+        axes = figure.add_axes(tuple(place))
+        axes.set_title(titles[table.attribute], loc="left", fontweight="bold")
+        _stacked_bars(axes, table, values, groups.colours)
     swatches = [Patch(color=colour) for colour in groups.colours]
     title = shorten(data.schema.target, NAME_ROOM)
     _add_legend(figure, swatches, names, loc="upper center", ncols=keys_a_row(size[0]), title=title)
@@ -116,7 +119,7 @@ def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
     numbered = len(classes) <= MAX_NUMBERED_CLASSES
     cell = max(LINE, EM * (ems(spell_rows(counts.max())) + 0.3) if numbered else 0)
     side = max(2.4, cell * min(len(classes), MAX_NAMED_CLASSES))
-    names = [shorten(name, NAME_ROOM) for name in classes]
+    names = _short(classes)
     name_width = EM * max(map(ems, names))
     upright = name_width > side / len(classes)
 
@@ -157,6 +160,11 @@ def figure_bytes(figure: Figure, path: PathLike) -> bytes:
     return file.getvalue()
 
 
+def _short(names: Sequence[str]) -> list[str]:
+    short = abridged(names, NAME_ROOM)
+    return [short[name] for name in names]
+
+
 def _stacked_bars(axes: Axes, table: ValueCounts, values: list[str], colours: list[str]) -> None:
     ends = table.counts.cumsum(axis=1)
     rows, groups = table.counts.nonzero()
@@ -172,7 +180,6 @@ def _stacked_bars(axes: Axes, table: ValueCounts, values: list[str], colours: li
         axes.text(ends[row, -1], row, total, va="center_baseline", color=palette.SOFT_INK)
     filled = 1 - EM * max(map(ems, totals)) / BARS_WIDTH
     axes.set(xlim=(0, ends.max() / filled or 1), ylim=(len(values) - 0.4, -0.6))
-    axes.set_title(shorten(table.attribute, BARS_WIDTH / EM), loc="left", fontweight="bold")
     axes.set(xlabel="rows", ylabel="range" if table.is_binned else "value")
     axes.set_yticks(range(len(values)), values)
     axes.tick_params(axis="y", length=0)

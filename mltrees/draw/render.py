@@ -9,6 +9,7 @@ import sys
 
 from mltrees._util.messages import InputError, note
 from mltrees.draw.dot import POINTS_AN_INCH
+from mltrees.draw.fonts import note_missing
 
 # In a process of its own, because its C libraries grumble on stderr about the system's fonts.
 PYGRAPHVIZ = """
@@ -26,6 +27,9 @@ LONGEST_PDF_INCHES = 200
 
 def render(dot: str, kind: str) -> bytes:
     """The picture of a figure that `to_dot` wrote, as svg, png or pdf."""
+    # Only a font of the user's has no stand-ins after a comma. An SVG's viewer brings the letters.
+    chosen = re.search(r'fontname="?([^",]+?)"? fontsize', dot)
+    note_missing(chosen and chosen[1], "" if kind == "svg" else dot)
     if kind == "png":
         dpi = _affordable_dpi(dot)
         return _with_resolution(_draw(dot.replace("{", f"{{ dpi={dpi}", 1), kind), dpi)

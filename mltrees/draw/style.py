@@ -3,9 +3,13 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from mltrees._util.messages import InputError
+from mltrees.draw.palette import Colours
+
+if TYPE_CHECKING:
+    from mltrees.data.dataset import Dataset
 
 LEAST_DPI, MAX_DPI = 30, 1200
 
@@ -23,6 +27,9 @@ class Drawing(TypedDict, total=False):
     all_nodes: bool
     merge_leaves: bool | None
     scores: bool
+    show_counts: bool
+    show_probabilities: bool
+    colours: Colours | None
     highlight: Mapping[str, object] | str | int
     legend: bool
     font: str | None
@@ -43,11 +50,15 @@ class Style:
         merge_leaves: Let sibling leaves of one class share a box. None means only where the tree
             would not otherwise fit the page.
         scores: Show each node's impurity and each split's gain, by `criterion`.
+        show_counts: Give each class's count in every box.
+        show_probabilities: Give each class's probability in the leaves.
+        colours: The classes' colours, by name or in order.
         highlight: The numbers of the nodes that one row visits. They are never folded away.
         legend: Say under the tree what the colours and marks mean.
         font: A font family. None means Arial, or else Helvetica.
         dpi: Pixels an inch, for PNG.
         criterion: What the tree was grown by.
+        rows: What it was grown on, if that is at hand.
     """
 
     plain: bool = False
@@ -56,11 +67,15 @@ class Style:
     all_nodes: bool = False
     merge_leaves: bool | None = None
     scores: bool = False
+    show_counts: bool = False
+    show_probabilities: bool = False
+    colours: Colours | None = None
     highlight: Set[int] = frozenset()
     legend: bool = True
     font: str | None = None
     dpi: int = 300
     criterion: str = "entropy"
+    rows: "Dataset | None" = None
 
     def __post_init__(self) -> None:
         depth = self.show_depth

@@ -3,7 +3,7 @@
 import re
 
 from mltrees._util.messages import listing, note
-from mltrees.draw.lettering import on_one_line
+from mltrees.draw.lettering import LEFT_TO_RIGHT, on_one_line
 
 SPELLINGS = {
     **{letter: "\\" + letter for letter in "#$%&_{}"},
@@ -20,6 +20,7 @@ SPELLINGS = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
+    LEFT_TO_RIGHT: "",
     "≤": r"\ensuremath{\leq}",
     "≥": r"\ensuremath{\geq}",
     "·": r"\ensuremath{\cdot}",

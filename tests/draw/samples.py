@@ -11,6 +11,15 @@ AWKWARD = [
     *("_first", "&lt;", "]", "[a]", "a--b", "Don't", "{x}#~^", "*", "Größe"),
 ]
 
+QUESTIONS = [
+    f"Rate the following: how satisfied were you with the {topic} in this course (1 to 5)"
+    for topic in ("lectures", "homework")
+]
+REPLIES = [
+    f"I somewhat agree with the statement given above, {ending} reservations of my own to add"
+    for ending in ("but with", "without any")
+]
+
 SVG = "{http://www.w3.org/2000/svg}"
 
 

@@ -54,7 +54,7 @@ def test_a_small_tree_is_drawn_whole_from_the_top(golf):
     assert numbers(figure) == [[number] for number in range(1, 9)]
     root, sunny = figure.captions[:2]
     assert (root.title, root.details) == (["outlook"], ["#1 · n=14"])
-    assert root.mix == pytest.approx([9 / 14, 5 / 14])
+    assert [patch.share for patch in root.bar] == pytest.approx([9 / 14, 5 / 14])
     assert (sunny.edge, sunny.title) == (["Sunny"], ["windy"])
 
 
@@ -161,7 +161,7 @@ def test_a_tree_without_counts_claims_no_rows(car):
     figure = plan(tree, Style(scores=True))
     assert figure.fits
     assert figure.captions[0].details == ["#1"]
-    assert all(caption.mix is None for caption in figure.captions)
+    assert not any(caption.bar for caption in figure.captions)
     assert legend_of(tree, figure, Style()).notes[0] == "#: node number."
 
 
@@ -195,4 +195,4 @@ def test_bad_options_are_refused(options, message):
 
 
 def test_every_option_is_a_keyword():
-    assert {*Drawing.__annotations__, "criterion"} == {*Style.__annotations__}
+    assert {*Drawing.__annotations__, "criterion", "rows"} == {*Style.__annotations__}

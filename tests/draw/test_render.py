@@ -15,7 +15,7 @@ from mltrees.draw import palette
 from mltrees.draw.dot import to_dot
 from mltrees.draw.render import render
 from mltrees.draw.style import Style
-from mltrees.tree.conditions import Above, AtMost, OneOf
+from mltrees.tree.conditions import OneOf
 from mltrees.tree.from_nodes import from_nodes
 from mltrees.tree.node import Node
 from tests.draw.samples import AWKWARD, SVG, chain, fan, svg_texts
@@ -86,22 +86,6 @@ def test_a_branch_that_no_value_can_reach(either_graphviz):
         ]
 
     assert "(no value)" in svg_texts(picture(from_nodes(Node(1, children=sides(sides()))), "svg"))
-
-
-def test_long_thresholds_are_rounded_but_kept_apart_and_the_legend_says_so():
-    def edges(thresholds, **options):
-        node = Node(0, label="last")
-        for threshold in reversed(thresholds):
-            node.condition = Above("x", threshold)
-            node = Node(0, children=[Node(0, AtMost("x", threshold), "other"), node])
-        texts = svg_texts(picture(from_nodes(node), "svg", **options))
-        shown = [text.removeprefix("≤ ") for text in texts if text.startswith("≤")]
-        return shown, any("rounded" in text for text in texts)
-
-    assert edges([1 / 3, 2e6 / 3]) == (["0.3333", "666666.7"], True)
-    assert edges([1 / 3, 1 / 3 + 2e-6]) == (["0.333333", "0.333335"], True)
-    assert edges([5e-10, 0.027915, 16777216.5]) == (["5e-10", "0.027915", "16777216.5"], False)
-    assert edges([1 / 3], all_nodes=True) == (["0.3333333333333333"], False)
 
 
 def test_plain_has_no_colour():

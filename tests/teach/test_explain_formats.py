@@ -82,7 +82,7 @@ def test_html_keeps_text_literal_and_needs_nothing_else():
     for html in awkward().format("html"), awkward()._repr_html_():
         page = Page(html)
         assert not page.tags & {"script", "link", "img", "none"}
-        assert {spell_word(value) for value in AWKWARD} <= set(page.texts)
+        assert set(AWKWARD) <= set(page.texts)
         assert "<sup>4</sup><i>/</i><sub>10</sub>" in html
 
 

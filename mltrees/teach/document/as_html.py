@@ -1,10 +1,13 @@
 """A document as HTML. A few style rules set its formulas, so it needs no script and no font."""
 
-from collections.abc import Callable, Iterable
+import json
+import re
+from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
 from mltrees._util.formulas import Atom, Function, Log, Ratio, Square
+from mltrees._util.terminal import width
 from mltrees.teach.document.blocks import (
     Block,
     Equation,
@@ -18,10 +21,28 @@ from mltrees.teach.document.blocks import (
 
 SYMBOLS = {"-": "\N{MINUS SIGN}", "*": "\N{MULTIPLICATION SIGN}"}
 
+QUOTED = re.compile(r"""("(?:[^"\\\x00-\x1f]|\\["\\])+")""")
+"""A name or value as `spell_word` quotes it for a terminal, if all its letters can be seen."""
+
+CELL_PADDING = 2
+"""In letters."""
+
 
 def stylesheet() -> str:
     """The rules for what `fragment` writes. They touch nothing else on a page."""
     return files(__package__).joinpath("working.css").read_text("utf-8")
+
+
+def as_typed(text: str) -> str:
+    r"""The text as HTML. What a terminal needs quotes for is set apart by its style instead.
+
+    >>> print(as_typed(r'folder="C:\\<temp>"'))
+    folder=<bdi>C:\&lt;temp&gt;</bdi>
+    """
+    return "".join(
+        f"<bdi>{escape(json.loads(part))}</bdi>" if at % 2 else escape(part)
+        for at, part in enumerate(QUOTED.split(text))
+    )
 
 
 def fragment(blocks: Iterable[Block], level: int = 2) -> str:
@@ -31,13 +52,14 @@ def fragment(blocks: Iterable[Block], level: int = 2) -> str:
 
 
 def write(document: Section) -> str:
-    """A whole page."""
+    """A whole page. Its minor sections start open, since a closed one does not print."""
+    body = fragment([document], level=1).replace("<details>", "<details open>")
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(document.title)}</title>\n<style>\n"
         "body { font-family: sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em }\n"
-        f"{stylesheet()}</style>\n{fragment([document], level=1)}\n</html>\n"
+        f"{stylesheet()}</style>\n{body}\n</html>\n"
     )
 
 
@@ -49,20 +71,20 @@ def _block(block: Block, level: int) -> str:
     match block:
         case Section(title, blocks, minor=True):
             inside = _blocks(blocks, level + 1)
-            return f"<details><summary>{escape(title)}</summary>{inside}</details>"
+            return f"<details><summary>{as_typed(title)}</summary>{inside}</details>"
         case Section(title, blocks):
-            return f"<h{level}>{escape(title)}</h{level}>\n{_blocks(blocks, level + 1)}"
+            return f"<h{level}>{as_typed(title)}</h{level}>\n{_blocks(blocks, level + 1)}"
         case Paragraph(text, strong):
-            return f"<p><b>{escape(text)}</b></p>" if strong else f"<p>{escape(text)}</p>"
+            return f"<p><b>{as_typed(text)}</b></p>" if strong else f"<p>{as_typed(text)}</p>"
         case Equation(name):
             pieces = ("&nbsp;".join(map(_atom, piece)) for piece in terms(block))
             spans = " ".join(f"<span>{piece}</span>" for piece in pieces)
             spans = spans.replace("(&nbsp;", "(").replace("&nbsp;)", ")")
-            return f'<p class="eq">{escape(name)} {spans}</p>'
+            return f'<p class="eq">{as_typed(name)} {spans}</p>'
         case Table():
             return _table(block)
         case Steps(items):
-            return f"<ol>{''.join(f'<li>{escape(item)}' for item in items)}</ol>"
+            return f"<ol>{''.join(f'<li>{as_typed(item)}' for item in items)}</ol>"
         case Picture():
             return "<pre>" + escape("\n".join(block.outline)) + "</pre>"
 
@@ -84,23 +106,17 @@ def _atom(atom: Atom) -> str:
 
 
 def _table(table: Table) -> str:
-    def line(
-        cells: Iterable[str], tag: str, kind: str = "", spell: Callable[[str], str] = escape
-    ) -> str:
+    def line(cells: Iterable[str], tag: str, kind: str = "") -> str:
         starts = (f'<{tag} class="w">', f"<{tag}>")
-        inside = "".join(starts[at not in table.words] + spell(c) for at, c in enumerate(cells))
+        inside = "".join(starts[at not in table.words] + as_typed(c) for at, c in enumerate(cells))
         return (f'<tr class="{kind}">' if kind else "<tr>") + inside
 
     kinds = dict.fromkeys(table.marked, "marked")
     if table.total:
         kinds[len(table.rows) - 1] = "total"
     rows = "".join(line(row, "td", kinds.get(at, "")) for at, row in enumerate(table.rows))
-    head = line(table.header, "th", spell=_by_whole_words)
-    return f'<div class="wide"><table><thead>{head}<tbody>{rows}</table></div>'
-
-
-def _by_whole_words(text: str) -> str:
-    """A browser would otherwise break a narrow heading such as "<=50K" after its quote."""
-    return " ".join(
-        f"<span>{escape(word)}</span>" if '"' in word else escape(word) for word in text.split(" ")
-    )
+    # The style sheet sizes the type by this, so that no column falls off a printed page.
+    columns = zip(table.header, *table.rows, strict=True)
+    letters = sum(CELL_PADDING + max(map(width, " ".join(cells).split(" "))) for cells in columns)
+    start = f'<table style="--letters: {letters}"><thead>{line(table.header, "th")}'
+    return f'<div class="wide">{start}<tbody>{rows}</table></div>'

@@ -114,7 +114,7 @@ class Explanation(Typeset):
             text = (
                 f"This covers {len(self.nodes):,} of {plural(len(self._fit.tree), 'node')}, "
                 "and may work out only their best attributes. For any node in full, give "
-                '--node N (in Python, node=N); for everything, --all (node="all").'
+                "--node N (in Python, node=N); for everything, --all (node='all')."
             )
             yield Section("To see more", [Paragraph(text)])
 

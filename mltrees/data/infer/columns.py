@@ -42,9 +42,8 @@ def missing_words_in(grid: Grid) -> list[str]:
     found = list(grid.missing_words)
     for column in grid.columns if grid.from_text and not grid.is_declared else ():
         words = column.words or ()
-        if marks := [word for word in words if len(word) < 5 and word.lower() in NOT_AVAILABLE]:
-            has_numbers = not all(map(means_missing, words))
-            found += marks if has_numbers and all(map(is_number_or_missing, words[:SAMPLE])) else []
+        if all(map(is_number_or_missing, words[:SAMPLE])) and not all(map(means_missing, words)):
+            found += filter(means_missing, words)
     return [word for word in dict.fromkeys(found) if word.lower() in NOT_AVAILABLE]
 
 
@@ -129,7 +128,7 @@ def categories_of(grid: Grid, column: Column, keep_case: bool, notes: list[str])
     strays = [word for word in words if number_in(word) is None]
     if len(strays) < len(words) and all(map(means_missing, strays)):
         words = [word for word in words if word not in strays]
-    elif len(words) > 3 * len(strays) > 0:
+    elif len(words) > 3 * len(strays) > 0 and not all(map(OPEN_ENDED.search, strays)):
         place = grid.place(column.first_row(strays[0]))
         notes.append(
             f"{column.name!r} is categorical because of {strays[0]!r} on {place}; "

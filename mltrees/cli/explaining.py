@@ -9,6 +9,7 @@ import mltrees
 from mltrees._util.files import check_outputs
 from mltrees._util.messages import InputError
 from mltrees.cli.options import (
+    colours_option,
     file_option,
     files_option,
     growing_options,
@@ -85,6 +86,7 @@ def explain(
 @click.option("--test", metavar="DATA", help="Score the tree on these rows.")
 @click.option("--cv", type=int, metavar="K", help="Score by stratified K-fold cross-validation.")
 @click.option("--no-rows", is_flag=True, help="Leave the data rows out of the page.")
+@colours_option
 @growing_options
 @valid_option
 @reading_options
@@ -94,6 +96,7 @@ def report(
     test: str | None,
     cv: int | None,
     no_rows: bool,
+    colours: str | None,
     valid: str | None,
     growing: dict[str, Any],
     reading: dict[str, Any],
@@ -108,6 +111,14 @@ def report(
       mltrees report my.csv --preset c45 --no-rows -o report.html
     """
     mltrees.write_report(
-        data, file, test=test, cv=cv, valid=valid, rows=not no_rows, **reading, **growing
+        data,
+        file,
+        test=test,
+        cv=cv,
+        valid=valid,
+        rows=not no_rows,
+        colours=colours,
+        **reading,
+        **growing,
     )
     announce(file)

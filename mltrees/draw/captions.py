@@ -95,15 +95,18 @@ def caption_of(box: Box, left_to_right: bool, labels: Labels, outcomes: Outcomes
     if style.scores and box.weight:
         scores = _scores(box, nodes, tree, CRITERIA[style.criterion])
         details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
-    condition = first.condition
+    own, split = (
+        [node.condition for node in each if node.condition]
+        for each in (box.nodes, first.parent.children if first.parent else ())
+    )
     return Caption(
-        edge=labels.edge(box.nodes, box.is_rest),
+        edge=labels.edge(own, split, box.is_rest) if own else [],
         title=title,
         bar=[] if style.plain else outcome.bar,
         details=details,
         colour=outcome.colour,
         stretch=stretch_of(style),
-        has_rounded_threshold=condition is not None and labels.shown(condition) != condition,
+        has_rounded_threshold=any(labels.shown(each) != each for each in own),
     )
 
 

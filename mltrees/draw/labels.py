@@ -12,7 +12,6 @@ from mltrees._util.text import MISSING, spell_number
 from mltrees.data.dataset import Dataset
 from mltrees.draw.lettering import abridged, wrap, wrap_list
 from mltrees.tree.conditions import Condition, Equals, OneOf, Side, branch_label
-from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
 LINE_ROOM = 9
@@ -37,10 +36,17 @@ class Labels:
     them none is rounded.
     """
 
-    def __init__(self, tree: Tree, rows: Dataset | None, in_full: bool = False) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        rows: Dataset | None,
+        in_full: bool = False,
+        most_lines: int = MAX_EDGE_LINES,
+    ) -> None:
+        self._most_lines = most_lines
         self._tree, self._rows, self._in_full = tree, rows, in_full
         self._attributes = {attribute.name: attribute for attribute in tree.schema.attributes}
-        self._names = abridged(tree.schema.names, LINE_ROOM, NAME_LINES)
+        self.names = abridged(tree.schema.names, LINE_ROOM, NAME_LINES)
         self._values: dict[str, dict[str, str]] = {}
         self._numbers: dict[str, Floats] = {}
 
@@ -51,27 +57,25 @@ class Labels:
         return bool(has_weights or (self._tree.weights.round(6) % 1).any())
 
     def attribute(self, name: str) -> list[str]:
-        return wrap(self._names[name], LINE_ROOM)
+        return wrap(self.names[name], LINE_ROOM)
 
-    def edge(self, nodes: Sequence[Node], is_rest: bool = False) -> list[str]:
-        """The branch to these siblings. `is_rest` says that they are all that is not drawn."""
-        condition = nodes[0].condition
-        if condition is None:
-            return []
-        if isinstance(condition, Side):
-            return [branch_label(self.shown(condition))]
+    def edge(
+        self, own: Sequence[Condition], split: Sequence[Condition], is_rest: bool = False
+    ) -> list[str]:
+        """For one or more of a split's branches. `is_rest` says that no others are left."""
+        if isinstance(own[0], Side):
+            return [branch_label(self.shown(own[0]))]
 
-        values = self._words(nodes) or ["(no value)"]  # A hand-written test may repeat one above.
+        values = self._words(own) or ["(no value)"]  # A hand-written test may repeat one above it.
         lines = wrap_list(values, LINE_ROOM)
         if len(lines) <= MAX_OTHER_LINES or len(values) == 1 or self._in_full:
             return lines
-        is_subset = isinstance(condition, OneOf)
-        if is_rest or (is_subset and len(values) > len(self._words(nodes[0].siblings))):
+        if is_rest or (isinstance(own[0], OneOf) and 2 * len(values) > len(self._words(split))):
             return [f"{len(values):,} other values"]
-        if len(lines) <= MAX_EDGE_LINES:
+        if len(lines) <= self._most_lines:
             return lines
         named = 1
-        while len(wrap_list(values[: named + 1], LINE_ROOM)) < MAX_EDGE_LINES:
+        while len(wrap_list(values[: named + 1], LINE_ROOM)) < self._most_lines:
             named += 1
         return [*wrap_list(values[:named], LINE_ROOM), f"and {len(values) - named:,} more"]
 
@@ -86,8 +90,8 @@ class Labels:
             self._numbers[name] = np.unique(self._rows.cells[self._tree.schema.names.index(name)])
         return replace(condition, threshold=rounded(condition.threshold, self._numbers[name]))
 
-    def _words(self, nodes: Sequence[Node]) -> list[str]:
-        conditions = [n.condition for n in nodes if isinstance(n.condition, Equals | OneOf)]
+    def _words(self, branches: Sequence[Condition]) -> list[str]:
+        conditions = [each for each in branches if isinstance(each, Equals | OneOf)]
         name = conditions[0].attribute
         if name not in self._values:
             values = self._attributes[name].values or ()

@@ -1,23 +1,23 @@
-"""A tree, its pruning and its rows, packed as the page's script reads them. Nodes go by index."""
+"""A tree, its schema and its rows, packed as the page's script reads them. Nodes go by index."""
 
 import base64
 import json
 import math
 import zlib
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
 
 from mltrees._util.arrays import Floats
+from mltrees.data.numbers import NO_NUMBER, PATTERNS
+from mltrees.data.schema import Attribute, Notation, Schema
+from mltrees.draw.labels import LINE_ROOM, Labels
+from mltrees.draw.lettering import wrap
+from mltrees.draw.outcomes import ClassOutcomes, Outcomes
+from mltrees.draw.palette import tint
 from mltrees.learn.fit import Fit
-from mltrees.learn.pruning.replay import Replay
 from mltrees.learn.training import Training
-from mltrees.teach.document.as_html import fragment
-from mltrees.teach.explain.pruning_wording import step_blocks
-from mltrees.teach.explain.terms import Terms
-from mltrees.teach.explain.tree_facts import PruningHistory
 from mltrees.tree.conditions import branch_label
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import MISSING_OUTCOME
@@ -39,13 +39,65 @@ def with_nulls(numbers: Floats) -> list[float | None]:
     return [number if math.isfinite(number) else None for number in numbers.tolist()]
 
 
-def tree_data(tree: Tree) -> dict[str, Any]:
+def attributes_data(schema: Schema, labels: Labels, listed: Container[int]) -> list[dict[str, Any]]:
+    """Each attribute's names, and how its cells are read. Only those `listed` have their values."""
+    notations = schema.rules.notations if schema.rules else {}
+
+    def reading(attribute: Attribute) -> dict[str, Any]:
+        if not attribute.is_numeric or attribute.scale != "number":
+            return {}
+        own = notations.get(attribute.name, Notation())
+        return {"decimal": own.decimal or ".", "unit": own.unit, "isFraction": own.is_fraction}
+
+    return [
+        {
+            "name": attribute.name,
+            "short": labels.names[attribute.name],
+            "lines": labels.attribute(attribute.name),
+            "isNumeric": attribute.is_numeric,
+            "scale": attribute.scale,
+            "values": attribute.values if at in listed else None,
+            **reading(attribute),
+        }
+        for at, attribute in enumerate(schema.attributes)
+    ]
+
+
+def reading_data(schema: Schema) -> dict[str, Any]:
+    """The reader's own rules, for what is typed into Predict."""
+    words = NO_NUMBER.union(schema.rules.missing_words if schema.rules else ())
+    return {
+        "missingWords": sorted(word.lower() for word in words),
+        "numberPatterns": {mark: pattern.pattern for mark, pattern in PATTERNS.items()},
+    }
+
+
+def target_data(outcomes: Outcomes) -> dict[str, Any]:
+    """The target's words and colours, as a figure has them."""
+    tree = outcomes.tree
+    assert isinstance(outcomes, ClassOutcomes)
+    return {
+        "name": tree.schema.target,
+        "classes": tree.schema.classes,
+        "titles": [wrap(title, LINE_ROOM) for title in outcomes.titles],
+        "colours": outcomes.colours,
+        "fills": list(map(tint, outcomes.colours)),
+    }
+
+
+def tree_data(tree: Tree, labels: Labels) -> dict[str, Any]:
     """The tree's arrays. A node's `routes` start with the branch that a missing value takes."""
     splits = tree.splits
     outcomes = [len(attribute.values or range(2)) for attribute in tree.schema.attributes]
     tests = zip(splits.attribute.tolist(), splits.origin.tolist(), tree.is_leaf, strict=True)
+    branches, edges = [""], [[""]]
+    for node in tree.root.breadth_first():
+        split = [child.condition for child in node.children if child.condition]
+        branches += map(branch_label, split)
+        edges += [labels.edge([condition], split) for condition in split]
     return {
-        "branches": [branch_label(node.condition) for node in tree.root.breadth_first()],
+        "branches": branches,
+        "edges": [None if e == [branch] else e for e, branch in zip(edges, branches, strict=True)],
         "counts": tree.statistics.tolist(),
         "labels": tree.labels.tolist(),
         "attributes": splits.attribute.tolist(),
@@ -56,35 +108,6 @@ def tree_data(tree: Tree) -> dict[str, Any]:
             if is_leaf
             else splits.routes[at + np.r_[MISSING_OUTCOME, : outcomes[tested]]].tolist()
             for tested, at, is_leaf in tests
-        ],
-    }
-
-
-def pruning_data(fit: Fit) -> dict[str, Any]:
-    """When each node of the grown tree changes, as in `Replay`, and why each step was taken."""
-    replay = Replay(fit.grown, fit.pruning.steps)
-    terms = Terms(Training(fit.data, fit.options))
-    history = PruningHistory(fit, terms.unit)
-    leaf_from, gone_from = np.full(len(fit.grown), replay.never), np.zeros(len(fit.grown), int)
-    np.minimum.at(leaf_from, replay.origin, replay.leaf_from)
-    np.maximum.at(gone_from, replay.origin, replay.gone_from)
-    recounts = defaultdict(list)  # For each node that raises give new rows: when, and what it got
-    versions = replay.origin, replay.born, replay.joined("statistics"), replay.joined("labels")
-    for node, *version in zip(*(each[len(fit.grown) :].tolist() for each in versions), strict=True):
-        recounts[node].append(version)
-    return {
-        "origins": fit.pruning.origin.tolist(),
-        "sizes": replay.sizes.tolist(),
-        "leafFrom": leaf_from.tolist(),
-        "goneFrom": gone_from.tolist(),
-        "recounts": recounts,
-        "steps": [
-            {
-                "node": step.node - 1,
-                "raised": step.raised and step.raised - 1,
-                "why": fragment(step_blocks(terms, history.step(place))),
-            }
-            for place, step in enumerate(fit.pruning.steps)
         ],
     }
 

@@ -18,8 +18,11 @@ from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
 from mltrees.data.summary import describe
 from mltrees.draw import palette
+from mltrees.draw.labels import Labels
 from mltrees.draw.lettering import spell_rows
+from mltrees.draw.outcomes import Outcomes, outcomes_of
 from mltrees.draw.plots import figure_bytes
+from mltrees.draw.style import Style
 from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.fit import NEED_VALIDATION, Building, Fit, Inputs
 from mltrees.learn.options import as_arguments
@@ -28,15 +31,26 @@ from mltrees.measure.curves import Curves
 from mltrees.measure.evaluation import Assessment, Evaluation, check_one_way, evaluate
 from mltrees.model import build
 from mltrees.report.arithmetic import arithmetic_data
-from mltrees.report.choices import positions_data
-from mltrees.report.packing import pack, packed_rows, pruning_data, tree_data
+from mltrees.report.choices import positions_data, rivals_data
+from mltrees.report.packing import (
+    attributes_data,
+    pack,
+    packed_rows,
+    reading_data,
+    target_data,
+    tree_data,
+)
 from mltrees.report.privacy import check_anonymous
-from mltrees.teach.document.as_html import stylesheet
+from mltrees.report.pruning import pruning_data
+from mltrees.teach.document.as_html import as_typed, stylesheet
 
 SCRIPTS = (
-    *("basics", "trees", "layout", "canvas", "camera"),
-    *("explore", "replay", "predict", "build", "main"),
+    *("basics", "target", "cells", "trees", "layout", "canvas", "camera", "gestures"),
+    *("panel", "replay", "predict", "build", "main"),
 )
+
+EDGE_LINES = 4
+MAX_IMPORTANCES = 20
 
 MAX_NODES = 300_000
 MAX_BYTES = 4_500_000
@@ -55,6 +69,7 @@ def write_report(
     cv: int | None = None,
     valid: "Source | None" = None,
     rows: bool = True,
+    colours: palette.Colours | None = None,
     **keywords: Unpack[Building],
 ) -> None:
     """Grow a tree, and write an interactive page about it that works offline.
@@ -66,6 +81,7 @@ def write_report(
         cv: The number of folds to cross-validate with; 10 if there are no test rows.
         valid: Validation rows for `prune="greedy"` or `"bottom-up"`.
         rows: Whether the page carries the training rows.
+        colours: The classes' colours, as for a figure.
         keywords: The reading and growing options of `build`.
     """
     files = [source for source in (data, test, valid) if isinstance(source, str | Path)]
@@ -85,18 +101,32 @@ def write_report(
         )
     if not rows:
         check_anonymous(fit)
+    outcomes = outcomes_of(fit.tree, Style(colours=colours))
 
     given = {**inputs.reading, **growing, "valid": valid}
-    how = {"test": test, "cv": cv, "rows": None if rows else False, "output": path}
+    how = {
+        "test": test,
+        "cv": cv,
+        "rows": None if rows else False,
+        "colours": colours,
+        "output": path,
+    }
     evaluation = _evaluation(inputs, fit, valid_rows, test_rows, cv)
-    row_count, packs = _packs(fit, _explain_commands(fit, data, given), rows)
     checks = inputs.rows(None, "valid") if fit.valid is None else fit.valid
+    curves = Curves.of(replace(fit, valid=checks), test_rows)
+    report = _report_data(fit, outcomes, curves, rows)
+    row_count, packs = _packs(fit, report | {"commands": _explain_commands(fit, data, given)}, rows)
+    importances = tree.feature_importances.nlargest(MAX_IMPORTANCES)
     page = _filled(
         name=file_name(inputs.data.origin.name),
         tree=tree,
         summary=describe(inputs.data),
         evaluation=evaluation,
-        curves=Curves.of(replace(fit, valid=checks), test_rows),
+        curves=curves,
+        keys=outcomes.keys(len(fit.data.schema.classes), set()),
+        importances=importances[importances > 0],
+        can_build=bool(report["positions"]),
+        fingerprint=hashlib.sha256(packs["report"].encode()).hexdigest()[:16],
         command=command_line("report", data, given | how),
         row_count=row_count,
         packs=packs,
@@ -127,36 +157,38 @@ def _explain_commands(fit: Fit, data: Source, given: dict[str, Any]) -> list[str
     return [command_line("explain", data, given), grown]
 
 
-def _packs(fit: Fit, commands: list[str | None], rows: bool) -> tuple[int, dict[str, str]]:
-    """How many rows the page carries, and what its script reads."""
-    fits, shares = [fit], [1.0]
-    if fit.pruning.steps:
-        fits.append(replace(fit, pruning=Pruning.of_leaves(fit.grown, [])))
-        shares = [1 - GROWN_SHARE, GROWN_SHARE]
-
-    schema, tested = fit.data.schema, set(fit.tree.splits.attribute.tolist())
-    colours = [palette.colour(label) for label in range(len(schema.classes))]
-    report = {
-        "attributes": [
-            {
-                "name": attribute.name,
-                "isNumeric": attribute.is_numeric,
-                "scale": attribute.scale,
-                "values": attribute.values if rows or at in tested else None,
-            }
-            for at, attribute in enumerate(schema.attributes)
-        ],
-        "target": schema.target,
+def _report_data(fit: Fit, outcomes: Outcomes, curves: Curves, rows: bool) -> dict[str, Any]:
+    """What the script knows of the trees."""
+    schema, labels = fit.data.schema, Labels(fit.grown, fit.data, most_lines=EDGE_LINES)
+    listed = range(len(schema.attributes)) if rows else set(fit.tree.splits.attribute.tolist())
+    is_ratio = CRITERIA[fit.options.criterion].is_ratio
+    return {
+        "attributes": attributes_data(schema, labels, listed),
+        **reading_data(schema),
+        "target": target_data(outcomes),
         "rowCount": len(fit.data),
-        "classes": schema.classes,
-        "colours": colours,
-        "tints": list(map(palette.tint, colours)),
-        "byRatio": CRITERIA[fit.options.criterion].is_ratio,
-        "trees": [tree_data(each.tree) for each in fits],
-        "commands": commands,
-        "pruning": pruning_data(fit) if fit.pruning.steps else None,
-        "positions": positions_data(fit.data, fit.options) if rows else None,
+        "isWeighted": labels.is_weighted or Labels(fit.tree, None).is_weighted,
+        "byRatio": is_ratio,
+        "scoreName": "gain ratio" if is_ratio else "gain",
+        "trees": [tree_data(each.tree, labels) for each in _fits(fit)],
+        "rivals": rivals_data(fit, labels, private=not rows),
+        "pruning": pruning_data(fit, curves.pruning)
+        if curves.pruning and fit.pruning.steps
+        else None,
+        "positions": positions_data(fit.data, fit.options, labels) if rows else None,
     }
+
+
+def _fits(fit: Fit) -> list[Fit]:
+    """The finished tree and, if pruning changed it, the grown one."""
+    as_grown = replace(fit, pruning=Pruning.of_leaves(fit.grown, []))
+    return [fit, as_grown] if fit.pruning.steps else [fit]
+
+
+def _packs(fit: Fit, report: dict[str, Any], rows: bool) -> tuple[int, dict[str, str]]:
+    """How many rows the page carries, and what its script reads."""
+    fits = _fits(fit)
+    shares = [1 - GROWN_SHARE, GROWN_SHARE] if fit.pruning.steps else [1.0]
     row_count, table = packed_rows(fit, [each.tree for each in fits]) if rows else (0, pack(None))
     packs = {"report": pack(report), "table": table}
     room = max(MAX_BYTES - sum(map(len, packs.values())), LEAST_ROOM)
@@ -179,6 +211,7 @@ def _filled(curves: Curves, **facts: Any) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"rows": spell_rows, "ratio": spell_ratio, "plural": plural}
+    templates.filters["as_typed"] = as_typed
     script = "\n".join(assets.get_source(templates, f"{name}.js")[0] for name in SCRIPTS)
     return templates.get_template("page.html").render(
         facts,
@@ -221,7 +254,9 @@ def _option(name: str, value: Any) -> Iterator[str]:
         return
     if name in FILE_OPTIONS:
         value = file_name(value)
+    if name == "colours" and isinstance(value, Mapping):
+        value = [f"{label}={colour}" for label, colour in value.items()]
     is_single = isinstance(value, str) or not hasattr(value, "__iter__")
     items = [value] if is_single else value
-    for item in [",".join(map(str, items))] if name == "names" else items:
+    for item in [",".join(map(str, items))] if name in ("names", "colours") else items:
         yield from as_arguments(name, item)

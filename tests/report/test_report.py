@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import mltrees
+from mltrees.draw.labels import Labels
 from mltrees.learn.options import Options
 from mltrees.report import arithmetic, packing, page
 from mltrees.report.choices import positions_data
@@ -151,14 +152,31 @@ def test_rows_and_arithmetic_give_way_to_the_budget(run, tmp_path, monkeypatch):
 )
 def test_the_first_best_choice_at_every_position_gives_the_learners_tree(name, keywords):
     tree = mltrees.build(name, **keywords).flat
-    positions = positions_data(mltrees.load(name), Options.of(**keywords))
+    positions = positions_data(mltrees.load(name), Options.of(**keywords), Labels(tree, None))
     reached = [positions[0]]
     for index, position in enumerate(reached):
-        best = next((choice for choice in position["choices"] if choice["best"]), None)
+        best = next((choice for choice in position["choices"] if choice["right"]), None)
         assert position["counts"] == tree.statistics[index].tolist()
         assert (best["attribute"] if best else -1) == tree.splits.attribute[index]
         reached += [positions[place] for place in best["children"]] if best else []
     assert len(reached) == len(tree)
+
+
+@pytest.mark.parametrize("name", ["iris", "restaurant", "weather"])
+def test_every_node_of_a_c45_tree_is_judged_right(name):
+    fit = mltrees.build(name, preset="c45").fit
+    positions = positions_data(fit.data, fit.options, Labels(fit.grown, None))
+    reached = [positions[0]]
+    for position, attribute in zip(reached, fit.grown.splits.attribute, strict=True):
+        own = [choice for choice in position["choices"] if choice["attribute"] == attribute]
+        assert own[0]["right"] if own else position["mayBeLeaf"]
+        reached += [positions[place] for choice in own for place in choice["children"]]
+
+
+def test_colours_can_be_chosen(run, tmp_path):
+    run("report", "golf", "--colours", "No=red", "--cv", 2, "-o", "page.html")
+    assert packs_of(tmp_path / "page.html")["report"]["target"]["colours"][1] == "#ff0000"
+    assert "--colours No=red" in all_text(tmp_path / "page.html")
 
 
 def test_a_dataframe_makes_a_page(tmp_path):

@@ -16,6 +16,22 @@ const [report, table, arithmetic] = await Promise.all(
   ["report", "table", "arithmetic"].map((name) => unpack(byId(`packed-${name}`).textContent)),
 );
 
+// What outlasts a reload. A browser may forbid storage, and the page then works without it.
+const memory = { tab: "explore", places: {}, typed: [], decisions: {}, asks: false };
+const memoryKey = `mltrees ${document.body.dataset.fingerprint}`;
+
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+  }
+}
+
+withStorage((storage) => Object.assign(memory, JSON.parse(storage.getItem(memoryKey))));
+const saveMemory = () =>
+  withStorage((storage) => storage.setItem(memoryKey, JSON.stringify(memory)));
+
 /** An element, such as `make("p.aside", {}, "text")`. Strings go in as text, never as HTML. */
 function make(kind, properties, ...children) {
   const [tag, ...classes] = kind.split(".");
@@ -31,14 +47,17 @@ function fill(element, ...children) {
 }
 
 /** HTML that Python wrote, and so has escaped the data's words in. */
-const fromPython = (innerHTML) => Object.assign(make("div", {}), { innerHTML });
+const fromPython = (innerHTML, kind = "div") => Object.assign(make(kind, {}), { innerHTML });
+
+/** The data's own words, which may run from right to left without moving their neighbours. */
+const isolated = (text) => make("bdi", {}, text);
 
 const paragraph = (...children) => make("p", {}, ...children);
 const aside = (...children) => make("p.aside", {}, ...children);
 const button = (text, onclick, kind = "button") => make(kind, { onclick, type: "button" }, text);
 
 /** A table whose columns are of figures, but for those where `isWords` is true. */
-function tableOf(header, rows, isWords) {
+function tableOf(header, rows, isWords, className = "") {
   const line = (tag, cells) =>
     make(
       "tr",
@@ -51,7 +70,7 @@ function tableOf(header, rows, isWords) {
     {},
     rows.map((cells) => line("td", cells)),
   );
-  return make("div.scroll", { tabIndex: 0 }, make("table", {}, head, body));
+  return make("div.scroll", { tabIndex: 0 }, make("table", { className }, head, body));
 }
 
 const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -62,18 +81,12 @@ function amount(weight) {
 }
 
 const plural = (count, noun) => `${amount(count)} ${noun}${amount(count) === "1" ? "" : "s"}`;
-const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 
-function className(label) {
-  const swatch = make("i.swatch", { style: `background: ${report.colours[label]}` });
-  return make("span", {}, swatch, report.classes[label]);
-}
+/** A node's size. Where rows are weighted or shared, it is no count of them. */
+const sizeOf = (weight) => (report.isWeighted ? `weight ${amount(weight)}` : plural(weight, "row"));
 
-/** The class mix, as a bar. */
-function mixBar(counts) {
-  const total = sum(counts);
-  const part = (count, label) =>
-    count > 0 &&
-    make("i", { style: `width: ${(100 * count) / total}%; background: ${report.colours[label]}` });
-  return make("span.mix", {}, counts.map(part));
+/** Never 0% or 100%, unless it is so. */
+function percent(share) {
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  return share > 0.9995 && share < 1 - 1e-9 ? ">99.9%" : `${Number((100 * share).toFixed(1))}%`;
 }

@@ -1,7 +1,8 @@
 // Drawing a tree, and moving about in it. Only unfolded nodes are in the document.
 
-const WIDEST_CARD = 150;
+const ALWAYS_WHOLE = 40; // Nodes, as in a figure
 const MAX_TIPS = 600;
+const LINE = 17;
 
 const canvas = byId("canvas");
 const view = {
@@ -10,9 +11,9 @@ const view = {
   onSelect: null,
   lit: null, // A row's weight at each node that it reaches
   open: new Set(),
-  tips: 0, // How many ends the tree may show before any are unfolded by hand
   sideways: false,
   boxes: new Map(),
+  card: null, // The size that they all have
   x: 0,
   y: 0,
   zoom: 1,
@@ -27,29 +28,84 @@ function widest(texts, weight) {
   return [...new Set(texts)].reduce((most, text) => Math.max(most, pen.measureText(text).width), 0);
 }
 
-const names = [...splits.map(testOf), ...report.classes];
-const countsWidth = widest([`${grown.length} ${plural(grown[0].weight, "row")}`], 400);
-const wantedWidth = Math.max(widest(names, 700), countsWidth) + 23;
-const cardWidth = clamp(wantedWidth, 90, WIDEST_CARD);
-const cardHeight = wantedWidth > WIDEST_CARD ? 70 : 54; // Room for a name on two lines
+const titleOf = (node) =>
+  node.undecided
+    ? ["?"]
+    : node.children.length
+      ? report.attributes[node.attribute].lines
+      : target.title(node.label);
 
-/** The size of a node with its branch's label, and the steps from one node to the next. */
-function measure(nodes) {
-  const label = widest(nodes.map(edgeLabelOf), 700) + 10;
-  if (view.sideways) {
-    const width = cardWidth + clamp(label, 0, 150) + 6;
-    return { width, height: cardHeight, across: cardHeight + 9, down: width + 48 };
+/** Where each node that shows stands, with its branch's label, and the size of the cards. */
+function arrange(root, childrenOf, sideways) {
+  const places = layOut(root, childrenOf);
+  const nodes = [...places.keys()];
+  const most = (numbers) => numbers.reduce((one, other) => Math.max(one, other), 0);
+  const facts = widest([`#${grown.length}  ${sizeOf(root.weight)}`], 400) * (11 / 13);
+  const titles = nodes.map(titleOf);
+  const card = {
+    width: Math.max(widest(titles.flat(), 700), facts, 66) + 24,
+    height: 37 + LINE * most(titles.map((lines) => lines.length)),
+  };
+  const [along, across] = sideways ? ["width", "height"] : ["height", "width"];
+
+  // A level is as long as its longest label. All are equally broad, as the layout needs.
+  const levels = [];
+  for (const [node, { depth }] of places) (levels[depth] ??= []).push(node.edge);
+  const labels = levels.map((edges, depth) => ({
+    width: depth && widest(edges.flat(), 700) + 14,
+    height: depth && LINE * most(edges.map((lines) => lines.length)) + 6,
+  }));
+  const breadth = most([card, ...labels].map((size) => size[across]));
+  const starts = [0];
+  for (const label of labels) starts.push(starts.at(-1) + label[along] + card[along] + 44);
+
+  const boxes = new Map();
+  for (const [node, { depth, across: place }] of places) {
+    const point = [place * (breadth + 10), starts[depth]];
+    const [x, y] = sideways ? point.reverse() : point;
+    boxes.set(node, {
+      x,
+      y,
+      depth,
+      [along]: labels[depth][along] + card[along],
+      [across]: breadth,
+    });
   }
-  const height = cardHeight + (label > cardWidth ? 40 : 23);
-  return { width: cardWidth, height, across: cardWidth + 12, down: height + 38 };
+  return { boxes, card };
 }
 
-/** Show another tree, folded to its heaviest nodes, and open the way to `revealed`. */
-function show({ root, selected = null, onSelect, lit = null, revealed = [selected] }) {
-  Object.assign(view, { root, selected, onSelect, lit, open: heaviest(root, view.tips) });
+/** Show another tree, with the way to `revealed` open. A large one is folded to its heaviest nodes. */
+function show({ root, selected = null, onSelect, lit = null, revealed = [selected], open }) {
+  Object.assign(view, {
+    root,
+    selected,
+    onSelect,
+    lit,
+    open: new Set(open ?? firstUnfolded(root, view.sideways)),
+  });
   revealed.forEach(reveal);
   draw();
-  frame(revealed[0] ?? root);
+  frame(revealed[0] ?? root, isSmall(root) ? OVERVIEW_ZOOM : SMALL_ZOOM);
+}
+
+const isSmall = (root) => breadthFirst(root).length <= ALWAYS_WHOLE;
+
+function firstUnfolded(root, sideways) {
+  return heaviest(
+    root,
+    isSmall(root) ? Infinity : Math.max(6, roomAcross(sideways) / READABLE_ZOOM),
+  );
+}
+
+/** About how many nodes can stand side by side. */
+const roomAcross = (sideways) => (sideways ? canvas.clientHeight / 64 : canvas.clientWidth / 140);
+
+/** Whether the tree as it first shows can be drawn much larger from the left than from the top. */
+function isBetterSideways() {
+  const open = firstUnfolded(finished[0], true);
+  const childrenOf = (node) => (open.has(node.id) ? node.children : []);
+  const zoom = (sideways) => extent(arrange(finished[0], childrenOf, sideways).boxes.values()).zoom;
+  return zoom(false) < SMALL_ZOOM && zoom(true) > 1.2 * zoom(false);
 }
 
 function reveal(node) {
@@ -57,14 +113,7 @@ function reveal(node) {
 }
 
 function draw() {
-  const places = layOut(view.root, shownChildren);
-  const { width, height, across, down } = measure([...places.keys()]);
-  view.boxes = new Map();
-  for (const [node, place] of places) {
-    const point = [place.across * across, place.depth * down];
-    const [x, y] = view.sideways ? point.reverse() : point;
-    view.boxes.set(node, { x, y, width, height, depth: place.depth });
-  }
+  Object.assign(view, arrange(view.root, shownChildren, view.sideways));
   canvas.classList.toggle("sideways", view.sideways);
   canvas.classList.toggle("lighting", Boolean(view.lit));
   const inReadingOrder = [];
@@ -81,22 +130,30 @@ function drawNode(node) {
   const { x, y, width, height, depth } = view.boxes.get(node);
   const isLeaf = !node.children.length && !node.undecided;
   const isOpen = view.open.has(node.id);
-  const title = node.undecided ? "?" : isLeaf ? report.classes[node.label] : testOf(node);
   const share = view.lit?.get(node);
   const badge = share < 1 ? percent(share) : node.badge;
-  const rows = plural(node.weight, "row");
-  const colours = `background: ${report.tints[node.label]}; border-color: ${report.colours[node.label]}`;
+  const size = `width: ${view.card.width}px; height: ${view.card.height}px`;
   const card = make(
     "div.card",
-    { style: `width: ${cardWidth}px; height: ${cardHeight}px; ${isLeaf ? colours : ""}` },
-    make("b", {}, title),
-    mixBar(node.counts),
-    make("small", {}, make("span", {}, `#${node.number}`), rows),
+    { style: `${size}; ${isLeaf ? target.paint(node.label) : ""}` },
+    make("b", { dir: "auto" }, titleOf(node).join("\n")),
+    target.bar(node),
+    make("small", {}, make("span", {}, `#${node.number}`), sizeOf(node.weight)),
     node.children.length && make("span.knob", {}, isOpen ? "−" : "+"),
     badge && make("span.badge", {}, badge),
   );
-  const what = node.undecided ? "yours to split" : `${isLeaf ? "leaf" : "tests"} ${title}`;
-  const words = [`Node ${node.number}`, node.parent && conditionOf(node), what, rows];
+  const what = isLeaf
+    ? `leaf ${target.text(node.label)}`
+    : node.undecided
+      ? "still to be split"
+      : `tests ${testOf(node)}`;
+  const words = [
+    `Node ${node.number}`,
+    node.parent && conditionOf(node),
+    what,
+    sizeOf(node.weight),
+    node.cut && "cut",
+  ];
   const item = {
     node,
     id: `node-${node.number}`,
@@ -108,7 +165,7 @@ function drawNode(node) {
     ariaExpanded: node.children.length ? isOpen : null,
     style: `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`,
   };
-  const element = make("div.node", item, make("span.branch", {}, edgeLabelOf(node)), card);
+  const element = make("div.node", item, make("span.branch", {}, node.edge.join("\n")), card);
   element.ariaLabel = item.title;
   const folded = node.children.length && !isOpen;
   const kinds = {
@@ -117,6 +174,7 @@ function drawNode(node) {
     folded,
     lit: share,
     undecided: node.undecided,
+    cut: node.cut,
   };
   element.classList.add(...Object.keys(kinds).filter((kind) => kinds[kind]));
   return element;
@@ -126,19 +184,20 @@ function drawNode(node) {
 function drawEdge(node) {
   const [from, to] = [view.boxes.get(node.parent), view.boxes.get(node)];
   const [along, length, card, side, breadth] = view.sideways
-    ? ["x", to.width, cardWidth, "y", to.height]
-    : ["y", to.height, cardHeight, "x", to.width];
+    ? ["x", "width", view.card.width, "y", to.height]
+    : ["y", "height", view.card.height, "x", to.width];
   const point = (far, box) => {
     const pair = [box[side] + breadth / 2, far];
     return view.sideways ? pair.reverse() : pair;
   };
-  const [start, end] = [from[along] + length, to[along]];
+  const [start, end] = [from[along] + from[length], to[along]];
   const middle = (start + end) / 2;
   const curve = [point(middle, from), point(middle, to), point(end, to)];
   const edge = document.createElementNS(byId("edges").namespaceURI, "path");
-  edge.setAttribute("d", `M${point(start, from)}C${curve}L${point(end + length - card, to)}`);
+  edge.setAttribute("d", `M${point(start, from)}C${curve}L${point(end + to[length] - card, to)}`);
   edge.setAttribute("stroke-width", 1.3 + 6 * (node.weight / view.root.weight));
   edge.classList.toggle("lit", Boolean(view.lit?.has(node)));
+  edge.classList.toggle("cut", Boolean(node.cut));
   return edge;
 }
 
@@ -182,21 +241,22 @@ function toggle(node) {
   }
 }
 
-function refold(factor) {
-  const tips = [...view.boxes.keys()].filter((node) => !shownChildren(node).length).length;
-  const opensNoMore = () => factor > 1 && heaviest(view.root, view.tips).size <= view.open.size;
-  view.tips = tips;
-  do view.tips = clamp(view.tips * factor, 2, MAX_TIPS);
-  while (view.tips < MAX_TIPS && opensNoMore());
-  view.open = heaviest(view.root, view.tips);
-  draw();
-  if (view.selected) select(pathTo(view.selected).findLast(isShown));
-  frame();
+/** Show about twice as many tips, and keep all that shows now. */
+function unfoldMore() {
+  const tips = tipsOf(view.root, view.open).length;
+  if (tips < MAX_TIPS) view.open = heaviest(view.root, Math.min(2 * tips, MAX_TIPS), view.open);
+  overview();
 }
 
-const roomAcross = () =>
-  view.sideways ? canvas.clientHeight / (cardHeight + 9) : canvas.clientWidth / (cardWidth + 12);
-const tipsThatFit = () => Math.max(6, roomAcross() / READABLE_ZOOM);
+/** Show about half as many, and keep the way to the chosen node. */
+function foldMore() {
+  const kept = heaviest(view.root, tipsOf(view.root, view.open).length / 2);
+  view.open = new Set([...view.open].filter((id) => kept.has(id)));
+  reveal(view.selected);
+  overview();
+}
 
-/** Whether a test near the root has more branches than can stand side by side. */
-const isBushy = () => splits.slice(0, 10).some((node) => node.children.length > roomAcross());
+function overview() {
+  draw();
+  if (!fit(view.boxes.keys(), OVERVIEW_ZOOM)) centre(view.selected ?? view.root, OVERVIEW_ZOOM);
+}

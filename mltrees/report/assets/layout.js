@@ -37,23 +37,32 @@ function layOut(root, childrenOf) {
   return places;
 }
 
-/** The ids of the heaviest nodes that can be unfolded without showing more than so many tips. */
-function heaviest(root, mostTips) {
-  const open = new Set();
-  const waiting = root.children.length ? [root] : [];
-  let tips = 1;
+/**
+ * The ids of the nodes that are `already` unfolded, and of the heaviest others that can be without
+ * showing more than so many tips. The heaviest of those opens whatever it takes.
+ */
+function heaviest(root, mostTips, already = new Set()) {
+  const open = new Set(already);
+  const ends = tipsOf(root, open);
+  const waiting = ends.filter((node) => node.children.length);
+  let tips = ends.length;
   let tooLight = -1; // Once a node is passed over, far lighter ones would only distract.
   while (waiting.length) {
-    const node = waiting.pop();
+    const node = waiting.sort((one, other) => one.weight - other.weight).pop();
     if (node.weight < tooLight) break;
-    if (node !== root && tips + node.children.length - 1 > mostTips) {
+    if (open.size > already.size && tips + node.children.length - 1 > mostTips) {
       tooLight = Math.max(tooLight, node.weight / 5);
       continue;
     }
     tips += node.children.length - 1;
     open.add(node.id);
     waiting.push(...node.children.filter((child) => child.children.length));
-    waiting.sort((one, other) => one.weight - other.weight);
   }
   return open;
+}
+
+/** The leaves and the folded nodes that show when the nodes with these ids are unfolded. */
+function tipsOf(root, open) {
+  const childrenOf = (node) => (open.has(node.id) ? node.children : []);
+  return breadthFirst(root, childrenOf).filter((node) => !childrenOf(node).length);
 }

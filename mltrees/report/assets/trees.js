@@ -1,8 +1,9 @@
 // The trees as linked nodes. A node has an `id` that outlasts redrawing, a `number`, the `branch`
-// that leads to it, `counts`, a `label`, and `children` by its `attribute`.
+// that leads to it and that branch's short `edge`, `counts`, a `label`, and `children` by its
+// `attribute`.
 
 function nodeOf(fields, parent) {
-  const node = { ...fields, weight: sum(fields.counts), parent, children: [] };
+  const node = { ...fields, weight: target.weight(fields.counts), parent, children: [] };
   parent?.children.push(node);
   return node;
 }
@@ -22,40 +23,24 @@ function pathTo(node) {
 }
 
 const testOf = (node) => report.attributes[node.attribute].name;
+const shortTestOf = (node) => report.attributes[node.attribute].short;
 
-function conditionOf({ parent, branch }) {
-  return `${testOf(parent)}${report.attributes[parent.attribute].isNumeric ? "" : ":"} ${branch}`;
+/** What the branches to these nodes, which are all on one attribute, ask of it. */
+function conditionOf(...ends) {
+  const { name, isNumeric } = report.attributes[ends[0].parent.attribute];
+  return `${name}${isNumeric ? "" : ":"} ${ends.map((end) => end.branch).join(" and ")}`;
 }
 
-/** A number of an attribute's column as text. Dates and times are held as seconds. */
-function spellCell(at, cell) {
-  const { scale } = report.attributes[at];
-  if (scale === "number") return `${cell}`;
-  const [day, clock] = new Date(cell * 1000).toISOString().slice(0, 19).split("T");
-  if (scale !== "time") return scale === "date" ? day : `${day} ${clock}`;
-  const days = Math.floor(cell / 86400);
-  return days ? `${days} days ${clock}` : clock;
-}
-
-/** `spellCell` in reverse; null for what is empty or cannot be read. */
-function readCell(at, text) {
-  const { scale } = report.attributes[at];
-  let cell = text ? Number(text) : NaN;
-  if (scale === "time") {
-    const [, days = 0, hours, minutes, seconds = 0] =
-      text.match(/^(?:(-?\d+) days? )?(\d+):(\d\d)(?::([\d.]+))?$/) ?? [];
-    cell = days * 86400 + hours * 3600 + minutes * 60 + Number(seconds);
-  } else if (scale !== "number") {
-    cell = Date.parse(scale === "date" ? text : `${text}Z`) / 1000;
+/** The way to a node with each attribute once: for each, the nodes whose branches still matter. */
+function mergedPath(node) {
+  const byAttribute = new Map();
+  for (const end of pathTo(node).slice(1)) {
+    // A later test is always the tighter: on its own side of a threshold, or among values.
+    const { attribute, children } = end.parent;
+    const side = report.attributes[attribute].isNumeric ? children.indexOf(end) : 0;
+    byAttribute.set(attribute, Object.assign(byAttribute.get(attribute) ?? [], { [side]: end }));
   }
-  return Number.isNaN(cell) ? null : cell;
-}
-
-/** A branch as its edge shows it. A long threshold is rounded; the tooltip and panel have it in full. */
-function edgeLabelOf({ parent, branch }) {
-  const { isNumeric, scale } = report.attributes[parent?.attribute] ?? {};
-  if (!isNumeric || scale !== "number") return branch;
-  return branch.replace(/\S{11,}/, (threshold) => `~${Number(Number(threshold).toPrecision(4))}`);
+  return [...byAttribute.values()].map((sides) => sides.filter(Boolean).reverse());
 }
 
 /** The nodes of the finished tree (0) or of the grown one (1), in order of their numbers. */
@@ -69,6 +54,7 @@ function readTree(which) {
       index,
       number: index + 1,
       branch: tree.branches[index],
+      edge: tree.edges[index] ?? [tree.branches[index]],
       counts: tree.counts[index],
       label,
       attribute: tree.attributes[index],
@@ -87,12 +73,11 @@ const splits = grown.filter((node) => node.children.length);
 function predict(row) {
   const { thresholds, routes } = report.trees[0];
   const reached = new Map([[finished[0], 1]]);
-  const votes = report.classes.map(() => 0);
+  const votes = target.votes(finished[0]).fill(0);
   let label = null;
   for (const [node, weight] of reached) {
     if (!node.children.length) {
-      const voter = node.weight ? node : node.parent;
-      voter.counts.forEach((count, at) => (votes[at] += (weight * count) / voter.weight));
+      target.votes(node).forEach((vote, at) => (votes[at] += weight * vote));
       if (weight === 1) label = node.label;
       continue;
     }
@@ -109,6 +94,5 @@ function predict(row) {
       if (share) reached.set(child, weight * share);
     }
   }
-  const most = Math.max(...votes);
-  return { reached, votes, label: label ?? votes.findIndex((vote) => vote >= most - 1e-9) };
+  return { reached, votes, label: label ?? target.winner(votes) };
 }

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from importlib.resources import files
 
@@ -24,6 +24,9 @@ SYMBOLS = {"-": "\N{MINUS SIGN}", "*": "\N{MULTIPLICATION SIGN}"}
 QUOTED = re.compile(r"""("(?:[^"\\\x00-\x1f]|\\["\\])+")""")
 """A name or value as `spell_word` quotes it for a terminal, if all its letters can be seen."""
 
+JOINT = re.compile(r"(?<=\w[_,])(?=\w)|(?<=\w)(?=[<>=])")
+"""Where a condition such as `bill_length<=4` may wrap, so that the figures stay in view."""
+
 CELL_PADDING = 2
 """In letters."""
 
@@ -33,14 +36,14 @@ def stylesheet() -> str:
     return files(__package__).joinpath("working.css").read_text("utf-8")
 
 
-def as_typed(text: str) -> str:
+def as_typed(text: str, spell: Callable[[str], str] = escape) -> str:
     r"""The text as HTML. What a terminal needs quotes for is set apart by its style instead.
 
     >>> print(as_typed(r'folder="C:\\<temp>"'))
     folder=<bdi>C:\&lt;temp&gt;</bdi>
     """
     return "".join(
-        f"<bdi>{escape(json.loads(part))}</bdi>" if at % 2 else escape(part)
+        f"<bdi>{escape(json.loads(part))}</bdi>" if at % 2 else spell(part)
         for at, part in enumerate(QUOTED.split(text))
     )
 
@@ -108,7 +111,10 @@ def _atom(atom: Atom) -> str:
 def _table(table: Table) -> str:
     def line(cells: Iterable[str], tag: str, kind: str = "") -> str:
         starts = (f'<{tag} class="w">', f"<{tag}>")
-        inside = "".join(starts[at not in table.words] + as_typed(c) for at, c in enumerate(cells))
+        inside = "".join(
+            starts[at not in table.words] + as_typed(c, _jointed if at in table.words else escape)
+            for at, c in enumerate(cells)
+        )
         return (f'<tr class="{kind}">' if kind else "<tr>") + inside
 
     kinds = dict.fromkeys(table.marked, "marked")
@@ -120,3 +126,7 @@ def _table(table: Table) -> str:
     letters = sum(CELL_PADDING + max(map(width, " ".join(cells).split(" "))) for cells in columns)
     start = f'<table style="--letters: {letters}"><thead>{line(table.header, "th")}'
     return f'<div class="wide">{start}<tbody>{rows}</table></div>'
+
+
+def _jointed(text: str) -> str:
+    return "<wbr>".join(map(escape, JOINT.split(text)))

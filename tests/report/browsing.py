@@ -25,10 +25,12 @@ def mixed_table(count, seed):
 
 def in_view(page, selector):
     """How many of these elements show whole, with nothing scrolled and nothing over them."""
+    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")  # Painted
     return page.locator(selector).evaluate_all(
         """all => all.filter(element => {
           const { left, top, right, bottom } = element.getBoundingClientRect();
-          const ends = [left + 2, right - 2].map(x => document.elementFromPoint(x, (top + bottom) / 2));
+          const middle = (top + bottom) / 2;
+          const ends = [left + 2, right - 2].map(x => document.elementFromPoint(x, middle));
           return top >= 0 && bottom <= innerHeight && ends.every(end => element.contains(end));
         }).length"""
     )

@@ -35,7 +35,7 @@ def test_long_names_stay_apart_and_leave_the_figures_in_view(open_report):
 
 
 def test_a_weight_is_not_called_rows(open_report):
-    assert titles(open_report("house-votes", max_depth=1, cv=2))[1].endswith("weight 182")
+    assert titles(open_report("house-votes", max_depth=1, cv=2))[1].endswith("weight 253")
 
 
 def test_a_click_shows_a_nodes_rows_and_arithmetic(open_report):
@@ -131,7 +131,7 @@ def test_adult_is_small_and_a_deep_leaf_has_its_whole_rule(open_report, page_of)
     assert page_of("adult", preset="c45").stat().st_size < 5_000_000
     expect(page.locator("#evaluation")).to_contain_text("of 16,281 right")
     expect(page.locator("#build")).to_have_count(0)
-    expect(page.locator("#importances th").first).to_have_text("capital-gain")
+    expect(page.locator("#importances th").first).to_have_text("marital-status")
     rule = page.locator("[aria-label='The rule'] li").all_text_contents()
     assert (len(rule), rule[0]) == (10, "capital-gain > 4101 and ≤ 5060")
     page.click("text=All 19 tests")

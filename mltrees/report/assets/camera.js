@@ -57,10 +57,14 @@ function centre(node, zoom) {
   closeUp();
 }
 
-/** Leave no room before the root, so that it goes to what lies below. */
+/** Leave no room before the root, nor after the last level if that hides others. */
 function closeUp() {
-  if (view.sideways) pan(Math.min(0, MARGIN - view.x), 0);
-  else pan(0, Math.min(0, MARGIN - view.y));
+  const last = [...view.boxes.values()].at(-1);
+  const [start, length, room] = view.sideways
+    ? [view.x, last.x + last.width, canvas.clientWidth]
+    : [view.y, last.y + last.height, canvas.clientHeight];
+  const shift = Math.min(MARGIN, Math.max(start, room - MARGIN - length * view.zoom)) - start;
+  pan(view.sideways ? shift : 0, view.sideways ? 0 : shift);
 }
 
 function bringIntoView(node) {

@@ -109,7 +109,7 @@ function replay(wanted = 0, asks = false) {
   const isRenumbered = prunings.length && step < lastStep;
   fill(
     notice,
-    isRenumbered && "Nodes have their numbers in the unpruned tree, until the last step.",
+    isRenumbered && "Nodes keep their numbers in the unpruned tree.",
   );
   show({ root: pathTo(node)[0], selected: node, onSelect: describe, revealed: family });
   frame(node, PROJECTED_ZOOM, family);

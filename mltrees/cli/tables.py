@@ -51,7 +51,7 @@ def export(name: str, folder: str, force: bool) -> None:
 
 @click.command()
 @click.argument("source", metavar="DATA")
-@files_option("Plot the classes by each attribute's values, as .png, .svg or .pdf.")
+@files_option("Plot the target by each attribute's values, as .png, .svg or .pdf.")
 @json_option
 @reading_options
 def describe(source: str, files: tuple[Path, ...], as_json: bool, reading: Reading) -> None:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from mltrees._util.arrays import Floats, Ints
+from mltrees._util.formulas import precise
 from mltrees._util.messages import InputError, listing, note
 from mltrees._util.text import MISSING, spell_number
 from mltrees.data.dataset import Dataset
@@ -20,15 +21,16 @@ MAX_ATTRIBUTES = 60
 MAX_VALUES = 50
 MAX_UNBINNED_NUMBERS = 16
 BINS = 10
+TARGET_RANGES = 5
 
 
 @dataclass(frozen=True, eq=False)
 class ClassGroups:
-    """The classes as they are plotted; `of_class` gives each one's group."""
+    """The classes as they are plotted, or a numeric target's ranges, and each row's group."""
 
     names: list[str]
     colours: list[str]
-    of_class: Ints
+    of_row: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +45,26 @@ class ValueCounts:
 
 def class_groups(data: Dataset) -> ClassGroups:
     """Each class by itself, while the palette lasts; then the rarest together, in grey."""
+    if data.schema.is_regression:
+        return _target_ranges(data.labels)
     classes = data.schema.classes
     totals = np.bincount(data.labels, data.row_weights, len(classes))
     names, of_class = _commonest(classes, totals, len(palette.COLOURS))
     colours = list(palette.COLOURS[: len(names)])
     if len(names) < len(classes):
         colours[-1] = palette.FAINT
-    return ClassGroups(names, colours, of_class)
+    return ClassGroups(names, colours, of_class[data.labels])
+
+
+def _target_ranges(numbers: Floats) -> ClassGroups:
+    """Ranges with about equally many rows, which a few far-off numbers cannot spoil."""
+    shares = np.arange(TARGET_RANGES) / TARGET_RANGES
+    starts = np.unique(np.quantile(numbers, shares, method="higher"))
+    of_row = starts.searchsorted(numbers, "right") - 1
+    ends = [(start, numbers[of_row == at].max()) for at, start in enumerate(starts)]
+    names = [" to ".join(dict.fromkeys(map(precise, pair))) for pair in ends]
+    colours = [*palette.SHADES[1:], palette.colour(0), palette.DEEP]
+    return ClassGroups(names, colours[: len(names)], of_row)
 
 
 def value_counts_of(
@@ -83,7 +98,7 @@ def _tally(data: Dataset, position: int, groups: ClassGroups) -> ValueCounts:
     if not is_known.all():
         values.append(f"{MISSING} (missing)")
     counts = np.zeros((len(values), len(groups.names)))
-    np.add.at(counts, (bars, groups.of_class[data.labels]), data.row_weights)
+    np.add.at(counts, (bars, groups.of_row), data.row_weights)
     return ValueCounts(attribute.name, values, counts, is_binned)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mltrees._util.arrays import Ints
+from mltrees._util.formulas import precise
 from mltrees._util.messages import plural
 from mltrees.draw.folding import Box
 from mltrees.draw.labels import LINE_ROOM, Labels
@@ -15,7 +16,6 @@ from mltrees.draw.outcomes import Outcomes, Patch
 from mltrees.draw.style import Style
 from mltrees.learn.criteria import CRITERIA, ENTROPY, Criterion
 from mltrees.tree.node import Node
-from mltrees.tree.tree import Tree
 
 TITLE_SIZE, EDGE_SIZE, SMALL_SIZE = 11, 10, 9
 LEADING = 2
@@ -40,6 +40,7 @@ class Caption:
     bar: list[Patch]
     details: list[str]
     colour: str
+    fill: str
     stretch: float
     has_rounded_threshold: bool
 
@@ -93,7 +94,7 @@ def caption_of(box: Box, left_to_right: bool, labels: Labels, outcomes: Outcomes
         facts.append("+" + plural(box.hidden, "node"))
     details = flow(facts, DETAIL_ROOM[left_to_right], " · ") + outcome.details
     if style.scores and box.weight:
-        scores = _scores(box, nodes, tree, CRITERIA[style.criterion])
+        scores = _scores(box, nodes, outcomes, CRITERIA[style.criterion])
         details += flow(scores, DETAIL_ROOM[left_to_right], " · ")
     own, split = (
         [node.condition for node in each if node.condition]
@@ -105,6 +106,7 @@ def caption_of(box: Box, left_to_right: bool, labels: Labels, outcomes: Outcomes
         bar=[] if style.plain else outcome.bar,
         details=details,
         colour=outcome.colour,
+        fill=outcome.fill,
         stretch=stretch_of(style),
         has_rounded_threshold=any(labels.shown(each) != each for each in own),
     )
@@ -127,14 +129,20 @@ def _runs(numbers: Sequence[int]) -> list[str]:
     return [f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True)]
 
 
-def _scores(box: Box, nodes: Ints, tree: Tree, criterion: Criterion) -> list[str]:
-    counts = tree.statistics[nodes].sum(axis=0)
-    weight = tree.target.weight(counts)
-    scores = {criterion.symbol: criterion.impurity(counts, weight)}
+def _scores(box: Box, nodes: Ints, outcomes: Outcomes, criterion: Criterion) -> list[str]:
+    target, statistics = outcomes.tree.target, outcomes.statistics(nodes).sum(axis=1)
+    weight = target.weight(statistics)
+    scores = {criterion.symbol: criterion.impurity(statistics, weight)}
     children = [child.number - 1 for child in box.nodes[0].children if child.weight]
     if not box.hidden and not box.is_leaf and len(children) > 1:
-        weights = tree.weights[children]
-        scores["gain"] = criterion.gain(tree.statistics[children].T, weights, float(weight))
+        table = outcomes.statistics(np.array(children))
+        weights, name = (
+            target.weight(table),
+            criterion.score_name if criterion.whole_table else "gain",
+        )
+        scores[name] = criterion.gain(table, weights, float(weight))
         if criterion.is_ratio:
-            scores["ratio"] = scores["gain"] / ENTROPY.impurity(weights, weight)
-    return [f"{name} {score:z.3f}" for name, score in scores.items()]
+            scores["ratio"] = scores[name] / ENTROPY.impurity(weights, weight)
+    scores.pop("SD", None)  # Every box of a regression tree gives that already.
+    spell = precise if criterion.is_for_numbers else "{:z.3f}".format
+    return [f"{name} {spell(float(score))}" for name, score in scores.items()]

@@ -156,9 +156,9 @@ def pens_of(box: Box, caption: Caption, tree: Tree, style: Style) -> Pens:
             edge_width += (WIDEST_EDGE - THIN) * min(share, 1)
         if box.is_leaf:
             border, border_width = caption.colour, LEAF_BORDER
-            fill = palette.tint(border)
+            fill = caption.fill
         elif box.hidden and tree.weights[0]:
-            fill = palette.tint(caption.colour, 0.12)
+            fill = caption.fill if tree.schema.is_regression else palette.tint(caption.fill, 0.4)
     return Pens(
         fill=fill,
         border_colour=palette.INK if on_path or style.plain else border,

@@ -24,6 +24,10 @@ LINE = "#9aa0a6"
 FAINT = "#d5d8dc"
 PAPER = "#ffffff"
 
+# From a low number to a high one. They darken steadily, and dark text can stand on them all.
+SHADES = ("#fffbd6", "#cdebb4", "#86cfbd", "#5a9fd4")
+DEEP = "#1c3f66"
+
 GOLDEN_TURN = 0.381966
 
 
@@ -68,6 +72,18 @@ def _named(word: str) -> str:
         raise InputError(
             f"--colours takes names such as 'green' and codes such as '#c00', not {word!r}"
         ) from None
+
+
+def shade(share: float) -> str:
+    """The colour of a number that lies so far from the lowest to the highest.
+
+    >>> shade(0), shade(0.5), shade(1)
+    ('#fffbd6', '#aaddb8', '#5a9fd4')
+    """
+    place = min(max(share, 0), 1) * (len(SHADES) - 1)
+    step = min(int(place), len(SHADES) - 2)
+    pairs = zip(*(bytes.fromhex(code[1:]) for code in SHADES[step : step + 2]), strict=True)
+    return _code(*((low + (high - low) * (place - step)) / 255 for low, high in pairs))
 
 
 def tint(code: str, strength: float = 0.3) -> str:

@@ -50,7 +50,7 @@ MAX_NUMBERED_CLASSES, MAX_NAMED_CLASSES = 30, 120
 
 
 def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> Figure:
-    """For each attribute, a bar for each value or range of values, divided by class."""
+    """For each attribute, a bar for each value or range of values, divided by the target."""
     groups = class_groups(data)
     tables = value_counts_of(data, attribute_names, groups)
     labels = [_short(table.values) for table in tables]

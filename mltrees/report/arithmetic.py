@@ -69,6 +69,6 @@ def _html(terms: Terms, node: NodeFacts, worked: int) -> str:
 def _heaviest(fit: Fit, searches: float) -> Ints:
     """The root, and as many more nodes as take so many searches. A pure node counts as one."""
     order = np.argsort(-fit.tree.weights.round(6), kind="stable")
-    is_mixed = np.count_nonzero(fit.tree.statistics[order], axis=1) > 1
+    is_mixed = fit.tree.target.errors(fit.tree.statistics[order].T) > 0
     costs = np.where(is_mixed, len(fit.data.schema.attributes), 1)
     return order[: np.clip(costs.cumsum().searchsorted(searches, "right"), 1, MAX_NODES)]

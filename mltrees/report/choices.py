@@ -63,6 +63,8 @@ def positions_data(data: Dataset, options: Options, labels: Labels) -> list[dict
     """
     if len(data) > MAX_ROWS or not 0 < len(data.schema.attributes) <= MAX_ATTRIBUTES:
         return None
+    if options.max_leaves:  # Whether a node may be split then depends on all the others.
+        return None
     nodes, positions = [NodeRows.root(Training(data, options))], []
     places: dict[Hashable, int] = {}
 

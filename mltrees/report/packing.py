@@ -14,14 +14,16 @@ from mltrees.data.numbers import NO_NUMBER, PATTERNS
 from mltrees.data.schema import Attribute, Notation, Schema
 from mltrees.draw.labels import LINE_ROOM, Labels
 from mltrees.draw.lettering import wrap
-from mltrees.draw.outcomes import ClassOutcomes, Outcomes
-from mltrees.draw.palette import tint
+from mltrees.draw.outcomes import TRACK, ClassOutcomes, NumberOutcomes, Outcomes
+from mltrees.draw.palette import DEEP, shade, tint
 from mltrees.learn.fit import Fit
 from mltrees.learn.training import Training
 from mltrees.tree.conditions import branch_label
 from mltrees.tree.routing import Entries
 from mltrees.tree.splits import MISSING_OUTCOME
 from mltrees.tree.tree import Tree
+
+SHADE_STEPS = 64
 
 
 def pack(value: object) -> str:
@@ -75,6 +77,15 @@ def reading_data(schema: Schema) -> dict[str, Any]:
 def target_data(outcomes: Outcomes) -> dict[str, Any]:
     """The target's words and colours, as a figure has them."""
     tree = outcomes.tree
+    if isinstance(outcomes, NumberOutcomes):
+        return {
+            "name": tree.schema.target,
+            "shades": [shade(share) for share in np.linspace(0, 1, SHADE_STEPS).tolist()],
+            "shadeRange": outcomes.shade_range,
+            "barRange": outcomes.bar_range,
+            "colour": DEEP,
+            "track": TRACK,
+        }
     assert isinstance(outcomes, ClassOutcomes)
     return {
         "name": tree.schema.target,
@@ -82,6 +93,7 @@ def target_data(outcomes: Outcomes) -> dict[str, Any]:
         "titles": [wrap(title, LINE_ROOM) for title in outcomes.titles],
         "colours": outcomes.colours,
         "fills": list(map(tint, outcomes.colours)),
+        "classWeights": tree.class_weights,
     }
 
 
@@ -102,7 +114,7 @@ def tree_data(tree: Tree, labels: Labels) -> dict[str, Any]:
         "labels": tree.labels.tolist(),
         "attributes": splits.attribute.tolist(),
         "branchCounts": splits.branch_count.tolist(),
-        "thresholds": with_nulls(splits.threshold),
+        "thresholds": with_nulls(tree.applied_splits.threshold),
         "routes": [
             []
             if is_leaf

@@ -23,10 +23,10 @@ from mltrees.draw.lettering import spell_rows
 from mltrees.draw.outcomes import Outcomes, outcomes_of
 from mltrees.draw.plots import figure_bytes
 from mltrees.draw.style import Style
-from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.fit import NEED_VALIDATION, Building, Fit, Inputs
 from mltrees.learn.options import as_arguments
 from mltrees.learn.pruning import Pruning
+from mltrees.learn.training import Training
 from mltrees.measure.curves import Curves
 from mltrees.measure.evaluation import Assessment, Evaluation, check_one_way, evaluate
 from mltrees.model import build
@@ -43,6 +43,7 @@ from mltrees.report.packing import (
 from mltrees.report.privacy import check_anonymous
 from mltrees.report.pruning import pruning_data
 from mltrees.teach.document.as_html import as_typed, stylesheet
+from mltrees.teach.explain.terms import Terms
 
 SCRIPTS = (
     *("basics", "target", "cells", "trees", "layout", "canvas", "camera", "gestures"),
@@ -101,7 +102,7 @@ def write_report(
         )
     if not rows:
         check_anonymous(fit)
-    outcomes = outcomes_of(fit.tree, Style(colours=colours))
+    outcomes = outcomes_of(fit.grown, Style(colours=colours))
 
     given = {**inputs.reading, **growing, "valid": valid}
     how = {
@@ -161,15 +162,15 @@ def _report_data(fit: Fit, outcomes: Outcomes, curves: Curves, rows: bool) -> di
     """What the script knows of the trees."""
     schema, labels = fit.data.schema, Labels(fit.grown, fit.data, most_lines=EDGE_LINES)
     listed = range(len(schema.attributes)) if rows else set(fit.tree.splits.attribute.tolist())
-    is_ratio = CRITERIA[fit.options.criterion].is_ratio
+    terms = Terms(Training(fit.data, fit.options))
     return {
         "attributes": attributes_data(schema, labels, listed),
         **reading_data(schema),
         "target": target_data(outcomes),
         "rowCount": len(fit.data),
         "isWeighted": labels.is_weighted or Labels(fit.tree, None).is_weighted,
-        "byRatio": is_ratio,
-        "scoreName": "gain ratio" if is_ratio else "gain",
+        "byRatio": terms.criterion.is_ratio,
+        "scoreName": terms.score,
         "trees": [tree_data(each.tree, labels) for each in _fits(fit)],
         "rivals": rivals_data(fit, labels, private=not rows),
         "pruning": pruning_data(fit, curves.pruning)

@@ -8,6 +8,9 @@ from mltrees.learn.fit import Fit
 FEWEST_ROWS_SEARCHED = 10
 """The scores of a search among fewer rows would let a reader piece those rows together."""
 
+FEWEST_IN_A_MEAN = 3
+"""Two numbers follow from their mean and their spread."""
+
 MANY_VALUES, SMALL_GROUP = 20, 5
 """Among many values, one that a few rows share is as likely to be a person as one that is alone."""
 
@@ -23,6 +26,12 @@ def check_anonymous(fit: Fit) -> None:
             f"with --no-rows, the page would still single out rows by values of "
             f"{', '.join(map(repr, names))} that only they have; leave "
             f"{'that column' if len(names) == 1 else 'those columns'} out with --ignore"
+        )
+    weights = fit.grown.weights
+    if fit.data.schema.is_regression and ((weights > 0) & (weights < FEWEST_IN_A_MEAN)).any():
+        raise InputError(
+            f"with --no-rows, a leaf of one or two rows would still give away their "
+            f"{fit.data.schema.target!r}; grow larger leaves, as with --splits binary --min-leaf 5"
         )
 
 

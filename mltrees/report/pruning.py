@@ -57,11 +57,13 @@ def _totals(training: Training, replay: Replay, curve: Curve) -> list[tuple[str,
     options, statistics = training.options, replay.joined("statistics") / training.unit
     totals = [("Nodes", [f"{size:,}" for size in replay.sizes.tolist()])]
     if options.prune == "pessimistic":
-        errors = over_leaves(estimated_errors(statistics, options.confidence))
+        errors = over_leaves(
+            estimated_errors(training.target.for_scoring(statistics.T).T, options.confidence)
+        )
         totals.append(("Estimated errors", list(map(figure, errors))))
     if options.prune == "cost-complexity":
-        weights = training.target.weight(statistics.T)
-        costs = training.criterion.weighted_impurity(statistics.T, weights) / weights[0]
+        weight = training.target.weight(training.target.for_scoring(statistics[0]))
+        costs = training.weighted_impurities(statistics.T) / weight
         totals.append(("Cost", list(map(amount, over_leaves(costs.round(12))))))
     for part, line in curve.accuracies.items():
         totals.append((f"Accuracy, {part} rows", [f"{share:.2%}" for share in line.tolist()]))

@@ -106,3 +106,31 @@ def test_class_colours_can_be_chosen(run, colours):
 @pytest.mark.parametrize(("colours", "message"), [("Maybe=red", "classes are"), ("rod", "'rod'")])
 def test_bad_colours_are_refused(run, colours, message):
     assert message in run("build", "golf", "--colours", colours, "-o", "a.svg").stderr
+
+
+def test_a_regression_figure_has_a_scale_each_spread_and_the_worked_gain():
+    tree = mltrees.build("golf-hours", criterion="sdr", max_depth=1).flat
+    style = Style(scores=True, criterion="sdr")
+    figure = plan(tree, style)
+    root, *leaves = figure.captions
+    assert " · ".join(root.details[1:]) == "mean 39.7857 · sd 9.3211 · gain 1.6622"
+    assert [(leaf.title[0], leaf.details[1]) for leaf in leaves[1:]] == [
+        ("46.25", "sd 3.4911"),
+        ("35.2", "sd 7.782"),
+    ]
+    _, lowest, *_, highest = legend_of(tree, figure, style).keys[0]
+    assert (lowest, highest.text) == (("35.2", leaves[2].fill), "46.2")
+    assert leaves[0].bar[1].share / leaves[1].bar[1].share == pytest.approx(10.8701 / 3.4911, 1e-4)
+
+
+def test_a_folded_box_has_the_mean_and_spread_of_all_its_rows():
+    numbers = np.arange(300) + 0.5
+    tree = mltrees.build(pd.DataFrame({"x": [f"v{n}" for n in numbers], "y": numbers}), keep="x")
+    figure = plan(tree.flat, Style())
+    rest = numbers[[node.number - 2 for node in figure.boxes[-1].nodes]]
+    assert float(*figure.captions[-1].title) == pytest.approx(rest.mean(), abs=0.01)
+    assert figure.captions[-1].details[-1] == f"sd {tree.flat.spell_value(rest.std())}"
+
+
+def test_options_for_classes_are_refused_for_numbers(run):
+    assert "for classes" in run("build", "golf-hours", "--colours", "red", "-o", "a.svg").stderr

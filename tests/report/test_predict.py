@@ -28,6 +28,7 @@ FILL_IN = """([names, rows]) => rows.map(row => {
         {"missing": "value", "prune": "greedy"},
         {"missing": "mode", "empty_branches": "drop", "prune": "cost-complexity", "alpha": 0.005},
         {"preset": "id3", "missing": "by-class"},
+        {"class_weight": "x=3,y=0.5", "max_depth": 3},
     ],
     ids=str,
 )
@@ -70,6 +71,14 @@ def test_a_typed_number_is_read_as_predict_reads_it_or_refused(open_report, tmp_
             expect(page.locator("#answer")).to_have_text(tree.predict([{"x": text}])[0])
     assert ("1,4" in read, "1.4" in read) == ("," in cells[0], "." in cells[0])
     assert ("$1400" in read, "1-4" in read) == ("$" in cells[0], False)
+
+
+def test_a_number_within_c45s_tolerance_of_a_threshold_goes_left(open_report):
+    data = pd.DataFrame({"x": [0.5, 1.5, 2.5, 3.5], "y": list("aabb")})
+    tree, page = mltrees.build(data, preset="c45"), open_report(data, "#predict", preset="c45")
+    for x, label in (1.5000005, "a"), (1.50001, "b"):
+        page.fill("form input", str(x))
+        assert page.text_content("#answer") == tree.predict([{"x": x}])[0] == label
 
 
 def test_dates_are_typed_as_dates(open_report):

@@ -80,6 +80,7 @@ function amount(weight) {
   return String(Number(weight < 0.01 ? weight.toPrecision(1) : weight.toFixed(2)));
 }
 
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const plural = (count, noun) => `${amount(count)} ${noun}${amount(count) === "1" ? "" : "s"}`;
 
 /** A node's size. Where rows are weighted or shared, it is no count of them. */

@@ -155,7 +155,10 @@ function scoresTable(entries, chosen, remark) {
   };
   const isCharged = entries.some((entry) => entry.penalty);
   const columns = [
-    ["Gain", (entry) => entry.gain + entry.penalty],
+    [
+      report.byRatio ? "Gain" : capitalised(report.scoreName),
+      (entry) => entry.gain + entry.penalty,
+    ],
     isCharged && ["Penalty", (entry) => entry.penalty],
     isCharged && ["Gain left", (entry) => entry.gain],
     report.byRatio && ["Gain ratio", (entry) => entry.score],

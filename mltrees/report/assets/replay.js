@@ -107,10 +107,7 @@ function replay(wanted = 0, asks = false) {
   if (step === lastStep) pause();
   fill(status, make("h2", {}, title), story);
   const isRenumbered = prunings.length && step < lastStep;
-  fill(
-    notice,
-    isRenumbered && "Nodes keep their numbers in the unpruned tree.",
-  );
+  fill(notice, isRenumbered && "Nodes keep their numbers in the unpruned tree.");
   show({ root: pathTo(node)[0], selected: node, onSelect: describe, revealed: family });
   frame(node, PROJECTED_ZOOM, family);
   describe(node);

@@ -102,6 +102,8 @@ def _atom(atom: Atom) -> str:
             return f"log<sub>2</sub>&thinsp;{_atom(of)}"
         case Square(of):
             return f"<big>(</big>{_atom(of)}<big>)</big><sup>2</sup>"
+        case Function("sqrt", [of]):
+            return f"<big>√(</big>{_atom(of)}<big>)</big>"
         case Function(name, arguments):
             return f"{name}({', '.join(map(_atom, arguments))})"
         case _:

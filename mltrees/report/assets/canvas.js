@@ -85,7 +85,7 @@ function show({ root, selected = null, onSelect, lit = null, revealed = [selecte
   });
   revealed.forEach(reveal);
   draw();
-  frame(revealed[0] ?? root, isSmall(root) ? OVERVIEW_ZOOM : SMALL_ZOOM);
+  frame(revealed[0] ?? root);
 }
 
 const isSmall = (root) => breadthFirst(root).length <= ALWAYS_WHOLE;

@@ -18,6 +18,7 @@ let currentTab = null;
 function explore(number) {
   const selected = finished[number - 1] ?? finished[0];
   show({ root: finished[0], selected, onSelect: describe, open: memory.unfolded });
+  if (isSmall(view.root) && !fit(view.boxes.keys(), OVERVIEW_ZOOM)) frame();
   describe(selected);
 }
 

@@ -42,7 +42,10 @@ function classTarget({ classes, titles, colours, fills, classWeights }) {
     winner: (votes) => leaders(votes)[0],
     explainVotes: (votes) => [
       bar(votes),
-      paragraph(classWeights ? "Votes, by class weights: " : "Votes: ", listed(votes, percent, 5)),
+      paragraph(
+        classWeights ? "Votes, by class weights · " : "Votes · ",
+        listed(votes, percent, 5),
+      ),
       leaders(votes).length > 1 && paragraph("The votes tie, and a tie goes to the first class."),
     ],
     qualityName: "Training accuracy",

@@ -42,6 +42,8 @@ def as_typed(text: str, spell: Callable[[str], str] = escape) -> str:
     >>> print(as_typed(r'folder="C:\\<temp>"'))
     folder=<bdi>C:\&lt;temp&gt;</bdi>
     """
+    if '"' not in text:  # Most are figures, and a page has a hundred thousand.
+        return spell(text)
     return "".join(
         f"<bdi>{escape(json.loads(part))}</bdi>" if at % 2 else spell(part)
         for at, part in enumerate(QUOTED.split(text))
@@ -125,7 +127,8 @@ def _table(table: Table) -> str:
     rows = "".join(line(row, "td", kinds.get(at, "")) for at, row in enumerate(table.rows))
     # The style sheet sizes the type by this, so that no column falls off a printed page.
     columns = zip(table.header, *table.rows, strict=True)
-    letters = sum(CELL_PADDING + max(map(width, " ".join(cells).split(" "))) for cells in columns)
+    longest = (max(" ".join(cells).split(" "), key=len) for cells in columns)
+    letters = sum(CELL_PADDING + width(word) for word in longest)
     start = f'<table style="--letters: {letters}"><thead>{line(table.header, "th")}'
     return f'<div class="wide">{start}<tbody>{rows}</table></div>'
 

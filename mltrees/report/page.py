@@ -12,6 +12,7 @@ from typing import Any, Unpack
 import jinja2
 
 from mltrees._util.files import PathLike, check_outputs, write_file
+from mltrees._util.formulas import precise
 from mltrees._util.messages import InputError, note, plural
 from mltrees._util.text import spell_ratio
 from mltrees.data.dataset import Dataset
@@ -46,8 +47,8 @@ from mltrees.teach.document.as_html import as_typed, stylesheet
 from mltrees.teach.explain.terms import Terms
 
 SCRIPTS = (
-    *("basics", "target", "cells", "trees", "layout", "canvas", "camera", "gestures"),
-    *("panel", "replay", "predict", "build", "main"),
+    *("basics", "target", "cells", "trees", "layout", "canvas", "folding", "camera"),
+    *("gestures", "panel", "replay", "predict", "build", "main"),
 )
 
 EDGE_LINES = 4
@@ -212,7 +213,7 @@ def _filled(curves: Curves, **facts: Any) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"rows": spell_rows, "ratio": spell_ratio, "plural": plural}
-    templates.filters["as_typed"] = as_typed
+    templates.filters |= {"as_typed": as_typed, "precise": precise}
     script = "\n".join(assets.get_source(templates, f"{name}.js")[0] for name in SCRIPTS)
     return templates.get_template("page.html").render(
         facts,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mltrees._util.arrays import Floats
-from mltrees._util.formulas import amount, figure
+from mltrees._util.formulas import amount, figure, precise
 from mltrees.learn.fit import Fit
 from mltrees.learn.pruning.pessimistic import estimated_errors
 from mltrees.learn.pruning.replay import Replay, total_over_time
@@ -65,6 +65,9 @@ def _totals(training: Training, replay: Replay, curve: Curve) -> list[tuple[str,
         weight = training.target.weight(training.target.for_scoring(statistics[0]))
         costs = training.weighted_impurities(statistics.T) / weight
         totals.append(("Cost", list(map(amount, over_leaves(costs.round(12))))))
+    name, spell = (
+        ("RMSE", precise) if training.schema.is_regression else ("Accuracy", "{:.2%}".format)
+    )
     for part, line in curve.accuracies.items():
-        totals.append((f"Accuracy, {part} rows", [f"{share:.2%}" for share in line.tolist()]))
+        totals.append((f"{name} ({part})", list(map(spell, line.tolist()))))
     return totals

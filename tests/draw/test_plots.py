@@ -156,3 +156,10 @@ def test_the_first_colours_differ_in_grey():
 def test_the_first_colours_differ_to_the_colour_blind(vision):
     seen = np.clip(linear(palette.COLOURS[:8]) @ np.transpose(vision), 0, 1) ** (1 / 2.2)
     assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 0.15
+
+
+def test_a_numeric_target_is_counted_in_ranges_of_about_equal_size():
+    data = mltrees.load("auto-mpg")
+    names = [text.get_text() for text in class_bars(data).legends[0].get_texts()]
+    assert (names[0], names[-1]) == ("9 to 15.5", "31 to 46.6")
+    assert np.bincount(class_groups(data).of_row) == pytest.approx([398 / 5] * 5, abs=12)

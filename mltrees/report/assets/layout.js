@@ -2,6 +2,7 @@
 // and a parent is centred over its children.
 
 const COUSINS_APART = 1.12;
+const LINE = 17; // Pixels, as in the style sheet
 
 /** For each node that shows, its `depth`, and its place `across` in units of one node. */
 function layOut(root, childrenOf) {
@@ -37,32 +38,47 @@ function layOut(root, childrenOf) {
   return places;
 }
 
-/**
- * The ids of the nodes that are `already` unfolded, and of the heaviest others that can be without
- * showing more than so many tips. The heaviest of those opens whatever it takes.
- */
-function heaviest(root, mostTips, already = new Set()) {
-  const open = new Set(already);
-  const ends = tipsOf(root, open);
-  const waiting = ends.filter((node) => node.children.length);
-  let tips = ends.length;
-  let tooLight = -1; // Once a node is passed over, far lighter ones would only distract.
-  while (waiting.length) {
-    const node = waiting.sort((one, other) => one.weight - other.weight).pop();
-    if (node.weight < tooLight) break;
-    if (open.size > already.size && tips + node.children.length - 1 > mostTips) {
-      tooLight = Math.max(tooLight, node.weight / 5);
-      continue;
-    }
-    tips += node.children.length - 1;
-    open.add(node.id);
-    waiting.push(...node.children.filter((child) => child.children.length));
-  }
-  return open;
+function widest(texts, weight) {
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.font = `${weight} 13px ${getComputedStyle(canvas).fontFamily}`;
+  return [...new Set(texts)].reduce((most, text) => Math.max(most, pen.measureText(text).width), 0);
 }
 
-/** The leaves and the folded nodes that show when the nodes with these ids are unfolded. */
-function tipsOf(root, open) {
-  const childrenOf = (node) => (open.has(node.id) ? node.children : []);
-  return breadthFirst(root, childrenOf).filter((node) => !childrenOf(node).length);
+function titleOf(node) {
+  if (node.undecided) return ["?"];
+  return node.children.length ? report.attributes[node.attribute].lines : target.title(node.label);
+}
+
+/** Where each node that shows stands, with its branch's label, and the size of the cards. */
+function arrange(root, childrenOf, sideways) {
+  const places = layOut(root, childrenOf);
+  const nodes = [...places.keys()];
+  const most = (numbers) => numbers.reduce((one, other) => Math.max(one, other), 0);
+  const facts = widest([`#${grown.length}  ${sizeOf(root.weight)}`], 400) * (11 / 13);
+  const titles = nodes.map(titleOf);
+  const card = {
+    width: Math.max(widest(titles.flat(), 700), facts, 66) + 24,
+    height: 37 + LINE * most(titles.map((lines) => lines.length)),
+  };
+  const [along, across] = sideways ? ["width", "height"] : ["height", "width"];
+
+  // A level is as long as its longest label. All are equally broad, as the layout needs.
+  const levels = [];
+  for (const [node, { depth }] of places) (levels[depth] ??= []).push(node.edge);
+  const labels = levels.map((edges, depth) => ({
+    width: depth && widest(edges.flat(), 700) + 14,
+    height: depth && LINE * most(edges.map((lines) => lines.length)) + 6,
+  }));
+  const breadth = most([card, ...labels].map((size) => size[across]));
+  const starts = [0];
+  for (const label of labels) starts.push(starts.at(-1) + label[along] + card[along] + 44);
+
+  const boxes = new Map();
+  for (const [node, { depth, across: place }] of places) {
+    const point = [place * (breadth + 10), starts[depth]];
+    const [x, y] = sideways ? point.reverse() : point;
+    const length = labels[depth][along] + card[along];
+    boxes.set(node, { x, y, depth, [along]: length, [across]: breadth });
+  }
+  return { boxes, card };
 }

@@ -24,34 +24,16 @@ function describe(node) {
 
 /** The rule that leads to a node, as buttons that go to the nodes that test its parts. */
 function ruleOf(node, go) {
-  const part = (ends) =>
-    make(
-      "li",
-      {},
-      button(conditionOf(...ends), () => go(ends[0].parent)),
-    );
-  const list = (parts, ariaLabel) => make("ol.path", { ariaLabel }, parts.map(part));
   const [merged, path] = [mergedPath(node), pathTo(node).slice(1)];
-  const everyTest = make(
-    "details.tests",
-    {},
-    make("summary", {}, `All ${path.length} tests, in order`),
-  );
-  everyTest.addEventListener(
-    "toggle",
-    () =>
-      everyTest.append(
-        list(
-          path.map((end) => [end]),
-          "Every test",
-        ),
-      ),
-    { once: true },
-  );
-  return (
-    path.length &&
-    make("div", {}, list(merged, "The rule"), path.length > merged.length && everyTest)
-  );
+  if (!path.length) return null;
+  const part = (...ends) => button(conditionOf(...ends), () => go(ends[0].parent));
+  const item = (child) => make("li", {}, child);
+  const list = (buttons, ariaLabel) => make("ol.path", { ariaLabel }, buttons.map(item));
+  const parts = merged.map((ends) => part(...ends));
+  const steps = path.map((end) => part(end));
+  const title = make("summary", {}, `All ${path.length} tests, in order`);
+  const everyTest = make("details.tests", {}, title, list(steps, "Every test"));
+  return make("div", {}, list(parts, "The rule"), steps.length > parts.length && everyTest);
 }
 
 function heading(node, title) {
@@ -143,22 +125,19 @@ function rowsTable(rows, linked) {
   return tableOf(header, lines, isWords);
 }
 
+/** To four places, but a regression tree's gains are in any units. */
+function spellScore(score) {
+  if (score === null) return "";
+  if (!report.target.classes && score > 0 && score < 0.01) return score.toPrecision(3);
+  return score.toFixed(score < 1000 ? 4 : 0);
+}
+
 /** Attributes' scores side by side, with the `chosen` one marked. */
 function scoresTable(entries, chosen, remark) {
-  const figure = (score) => {
-    const isFine = !report.target.classes && score > 0 && score < 0.01;
-    return score === null
-      ? ""
-      : isFine
-        ? score.toPrecision(3)
-        : score.toFixed(score < 1000 ? 4 : 0);
-  };
   const isCharged = entries.some((entry) => entry.penalty);
+  const gainName = report.byRatio ? "Gain" : capitalised(report.scoreName);
   const columns = [
-    [
-      report.byRatio ? "Gain" : capitalised(report.scoreName),
-      (entry) => entry.gain + entry.penalty,
-    ],
+    [gainName, (entry) => entry.gain + entry.penalty],
     isCharged && ["Penalty", (entry) => entry.penalty],
     isCharged && ["Gain left", (entry) => entry.gain],
     report.byRatio && ["Gain ratio", (entry) => entry.score],
@@ -168,14 +147,11 @@ function scoresTable(entries, chosen, remark) {
     entry.score === null && "barred",
     entry === chosen && remark,
   ];
+  const threshold = (entry) =>
+    entry.threshold && [" ", make("span.threshold", {}, entry.threshold)];
   const lines = entries.map((entry) => [
-    make(
-      "span",
-      {},
-      isolated(shortTestOf(entry)),
-      entry.threshold && make("span.threshold", {}, ` ${entry.threshold}`),
-    ),
-    ...columns.map(([, of]) => figure(of(entry))),
+    make("span", {}, isolated(shortTestOf(entry)), threshold(entry)),
+    ...columns.map(([, of]) => spellScore(of(entry))),
     remarks(entry).filter(Boolean).join(", "),
   ]);
   const header = ["Attribute", ...columns.map(([title]) => title), ""];
@@ -183,7 +159,8 @@ function scoresTable(entries, chosen, remark) {
   scores.querySelectorAll("tbody tr")[entries.indexOf(chosen)]?.classList.add("marked");
   const isBarred = entries.some((entry) => entry.score === null);
   const why =
-    isBarred && aside("A barred attribute may not compete here; the arithmetic says why.");
+    isBarred &&
+    aside("A barred attribute may not compete here, as under --gain-guard or --min-gain.");
   return make("div", {}, scores, why);
 }
 

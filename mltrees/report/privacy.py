@@ -37,7 +37,8 @@ def check_anonymous(fit: Fit) -> None:
 
 def _singles_out(fit: Fit, attribute: int) -> bool:
     tree, cells = fit.grown, fit.data.cells[attribute]
-    values, counts = np.unique(cells[~np.isnan(cells)], return_counts=True)
+    values, places = np.unique(cells[is_known := ~np.isnan(cells)], return_inverse=True)
+    counts = np.bincount(places, fit.data.row_weights[is_known])  # A line may stand for many rows.
     tests = tree.splits.attribute == attribute
     if fit.data.schema.attributes[attribute].is_numeric:
         # Whole numbers that never repeat name their rows, as student numbers do.

@@ -55,8 +55,8 @@ def class_bars(data: Dataset, attribute_names: Sequence[str] | None = None) -> F
     """For each attribute, a bar for each value or range of values, divided by the target."""
     groups = class_groups(data)
     tables = value_counts_of(data, attribute_names, groups)
-    labels = [_short(table.values) for table in tables]
-    names = _short(groups.names)
+    labels = [short_names(table.values) for table in tables]
+    names = short_names(groups.names)
 
     def keys_a_row(width: float) -> int:
         return min(len(names), int(width / EM / (max(map(ems, names)) + 3)))
@@ -129,7 +129,7 @@ def confusion_plot(matrix: ArrayLike, classes: Sequence[str]) -> Figure:
     numbered = len(classes) <= MAX_NUMBERED_CLASSES
     cell = max(LINE, EM * (ems(spell_rows(counts.max())) + 0.3) if numbered else 0)
     side = max(2.4, cell * min(len(classes), MAX_NAMED_CLASSES))
-    names = _short(classes)
+    names = short_names(classes)
     name_width = EM * max(map(ems, names))
     upright = name_width > side / len(classes)
 
@@ -170,7 +170,8 @@ def figure_bytes(figure: Figure, path: PathLike) -> bytes:
     return file.getvalue()
 
 
-def _short(names: Sequence[str]) -> list[str]:
+def short_names(names: Sequence[str]) -> list[str]:
+    """The names, short enough for an axis or a legend, and still all different."""
     short = abridged(names, NAME_ROOM)
     return [short[name] for name in names]
 

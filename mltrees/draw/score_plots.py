@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from mltrees._util.arrays import Floats
 from mltrees._util.text import spell_ratio
 from mltrees.draw import palette
-from mltrees.draw.lettering import ems, shorten
+from mltrees.draw.lettering import abridged, ems, shorten
 from mltrees.draw.plots import DASHES, EM, NAME_ROOM, add_legend, dots, finished
 
 MAX_CURVES = 12
@@ -72,9 +72,8 @@ def predicted_actual_plot(actual: Floats, predicted: Floats, target: str, title:
 def _curves(
     curves: Sequence[ClassCurve], area: str, drawstyle: str, has_guide: bool
 ) -> tuple[Figure, Axes]:
-    names = [
-        f"{shorten(curve.name, NAME_ROOM)}: {area} {spell_ratio(curve.area)}" for curve in curves
-    ]
+    short = abridged((curve.name for curve in curves), NAME_ROOM)
+    names = [f"{short[curve.name]}: {area} {spell_ratio(curve.area)}" for curve in curves]
     names += ["as predicted", *["guessing"] * has_guide]
     figure, axes = _square(SIDE + EM * (max(map(ems, names)) + 3))
     keys: list[Artist] = []

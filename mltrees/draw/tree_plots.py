@@ -18,8 +18,8 @@ from mltrees._util.arrays import Array, Bools, Floats
 from mltrees._util.messages import listing, note, plural
 from mltrees.data.dataset import Dataset
 from mltrees.draw import palette
-from mltrees.draw.lettering import ems, shorten
-from mltrees.draw.plots import EM, LINE, NAME_ROOM, add_legend, dots, finished
+from mltrees.draw.lettering import abridged, ems, shorten
+from mltrees.draw.plots import EM, LINE, NAME_ROOM, add_legend, dots, finished, short_names
 from mltrees.draw.regions import Axis, Regions
 from mltrees.tree.routing import SHARED
 from mltrees.tree.tree import Tree
@@ -36,7 +36,8 @@ WIDTH, HEIGHT = 4.6, 3.8
 def importance_plot(importances: Mapping[Any, float]) -> Figure:
     """A bar for each attribute, the longest first."""
     ranked = sorted(importances.items(), key=lambda pair: -pair[1])
-    bars = [(shorten(name, NAME_ROOM), share) for name, share in ranked]
+    short = abridged(importances, NAME_ROOM)
+    bars = [(short[name], share) for name, share in ranked]
     if len(bars) > MAX_BARS:
         rest = [share for _, share in bars[MAX_BARS - 1 :]]
         bars[MAX_BARS - 1 :] = [(f"{len(rest):,} others together", sum(rest))]
@@ -59,7 +60,7 @@ def importance_plot(importances: Mapping[Any, float]) -> Figure:
 def partition_plot(tree: Tree, rows: Dataset | None, x: str | None, y: str | None) -> Figure:
     """The plane of two attributes, coloured by the tree's prediction, and a dot for each row."""
     regions, schema = Regions.of(tree, rows, x, y), rows.schema if rows else tree.schema
-    names = [shorten(name, NAME_ROOM) for name in schema.classes]
+    names = short_names(schema.classes)
     key_width = max(map(ems, [*names, shorten(schema.target, NAME_ROOM)])) + 3 if names else 7
     left, below = (_room_for_ticks(axis) for axis in (regions.y, regions.x))
     is_upright = below * (len(regions.x.edges) - 1) > WIDTH
@@ -165,7 +166,7 @@ def _room_for_ticks(axis: Axis) -> float:
     """The longest word along the axis, in inches; none for plain numbers."""
     attribute = axis.attribute
     dates = [attribute.spell(round(axis.edges[-1]))] * (attribute.scale != "number")
-    return EM * max((ems(shorten(w, NAME_ROOM)) for w in attribute.values or dates), default=0)
+    return EM * max(map(ems, short_names(attribute.values or dates)), default=0)
 
 
 def _mark_axis(marks: PlotAxis, axis: Axis) -> None:
@@ -173,7 +174,7 @@ def _mark_axis(marks: PlotAxis, axis: Axis) -> None:
     marks.set_label_text(shorten(attribute.name, 2 * NAME_ROOM))
     if attribute.values:
         step = math.ceil(len(attribute.values) / MAX_NAMED)
-        words = [shorten(value, NAME_ROOM) for value in attribute.values[::step]]
+        words = short_names(attribute.values)[::step]
         marks.set_ticks(range(0, len(attribute.values), step), words)
         marks.set_tick_params(length=0)
     elif attribute.scale != "number":

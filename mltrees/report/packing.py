@@ -14,7 +14,7 @@ from mltrees.data.numbers import NO_NUMBER, PATTERNS
 from mltrees.data.schema import Attribute, Notation, Schema
 from mltrees.draw.labels import LINE_ROOM, Labels
 from mltrees.draw.lettering import wrap
-from mltrees.draw.outcomes import TRACK, ClassOutcomes, NumberOutcomes, Outcomes
+from mltrees.draw.outcomes import ClassOutcomes, NumberOutcomes, Outcomes
 from mltrees.draw.palette import DEEP, shade, tint
 from mltrees.learn.fit import Fit
 from mltrees.learn.training import Training
@@ -84,7 +84,6 @@ def target_data(outcomes: Outcomes) -> dict[str, Any]:
             "shadeRange": outcomes.shade_range,
             "barRange": outcomes.bar_range,
             "colour": DEEP,
-            "track": TRACK,
         }
     assert isinstance(outcomes, ClassOutcomes)
     return {

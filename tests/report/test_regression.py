@@ -46,7 +46,7 @@ def test_predict_takes_the_mean_of_the_leaves_that_a_row_reaches(open_report):
     )
     row = dict.fromkeys(tree.flat.schema.names)
     for name, value in ("displacement", 120), ("year", 1980), ("horsepower", 60):
-        page.get_by_label(name).fill(str(value))
+        page.get_by_role("textbox", name=name).fill(str(value))
         row[name] = value
         assert float(page.text_content("#answer")) == pytest.approx(
             tree.predict([row])[0], abs=1e-4

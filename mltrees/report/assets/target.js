@@ -54,7 +54,7 @@ function classTarget({ classes, titles, colours, fills, classWeights }) {
   };
 }
 
-function numberTarget({ shades, shadeRange, barRange, colour, track }) {
+function numberTarget({ shades, shadeRange, barRange, colour }) {
   const place = ([low, high], number) => clamp((number - low) / (high - low || 1), 0, 1);
   const shade = (value) => shades[Math.round(place(shadeRange, value) * (shades.length - 1))];
   const spread = ({ counts }) => Math.sqrt(counts[2] / counts[0]) || 0;
@@ -74,7 +74,7 @@ function numberTarget({ shades, shadeRange, barRange, colour, track }) {
     bar(node) {
       const [start, end] = [-1, 1].map((way) => place(barRange, node.label + way * spread(node)));
       const width = Math.max(end - start, 0.04);
-      const parts = [patch(track, Math.min(start, 1 - width)), patch(colour, width)];
+      const parts = [patch("none", Math.min(start, 1 - width)), patch(colour, width)];
       return make("span.mix", {}, node.weight && parts);
     },
     tally: (node) => [`mean ${text(node.label)}, standard deviation ${text(spread(node))}`],

@@ -155,6 +155,7 @@ growing_options = option_group(
     _choice("empty_branches", "A value with no rows gets a leaf of its parent's class, or none."),
     _choice("threshold_by", "Under gain ratio, what an attribute's threshold is chosen by."),
     _switch("cut_penalty", "Charge a threshold for the number of thresholds tried, as C4.5 does."),
+    _switch("subset_penalty", "Charge a split into two subsets for the number of such splits."),
     _switch("gain_guard", "Gain ratio picks only among attributes of at least average gain."),
     _switch(
         "c45_rules", "Follow C4.5's details: splits at data values, its tolerances and limits."

@@ -1,8 +1,7 @@
 """Cross-validating many settings at once, growing as few trees as that allows."""
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from numbers import Integral
 from typing import NamedTuple, Self
@@ -10,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from mltrees._util.arrays import Bools, Floats, Ints
-from mltrees._util.messages import InputError, plural
+from mltrees._util.messages import InputError, notes_reworded, plural
 from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
@@ -35,9 +34,9 @@ class Loss(NamedTuple):
     standard_error: Floats
 
     @classmethod
-    def of(cls, totals: Floats, rows: Dataset, repeats: int = 1) -> Self:
-        """From `losses_over_time`'s totals. Scoring the same rows again adds no precision."""
-        mean, mean_square = totals / (repeats * rows.row_weights.sum())
+    def of(cls, totals: Floats, rows: Dataset) -> Self:
+        """From `losses_over_time`'s totals. The error is that of a mean of rows, as in rpart."""
+        mean, mean_square = totals / rows.row_weights.sum()
         return cls(mean, np.sqrt((mean_square - mean**2).clip(0) / rows.row_weights.sum()))
 
 
@@ -113,17 +112,17 @@ class Sweep:
             for held_out in folds:
                 totals += self.measure(Grower(data.take(~held_out)), scored.take(held_out))[1][0]
                 advance(1)
-        return Loss.of(totals, scored, repeats=int(np.sum(folds)) // len(data))
+        return Loss.of(totals, scored)
 
 
-def deal(data: Dataset, count: int, seed: int, repeats: int = 1) -> list[Bools]:
-    """The rows of each fold: `evaluate`'s, and in each later round those of the next seed."""
+def deal(data: Dataset, count: int, seed: int) -> list[Bools]:
+    """The rows of each fold, as `evaluate` deals them."""
     if len(data) < 2:
         raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}")
     if not isinstance(count, Integral):
         raise InputError(f"--cv must be a whole number, not {count!r}")
-    rounds = [stratified_folds(data.labels, count, seed + turn) for turn in range(repeats)]
-    return [folds == fold for folds in rounds for fold in range(count)]
+    folds = stratified_folds(data.labels, count, seed)
+    return [folds == fold for fold in range(count)]
 
 
 def _nests_by_depth(options: Options) -> bool:
@@ -144,16 +143,6 @@ def _nested(grower: Grower, shared: Options, family: list[Options]) -> tuple[Lea
     return Leaves.while_growing(tree, depths + 1), [min(limit, tree.depth) for limit in limits]
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
+def quietly() -> AbstractContextManager[None]:
     """Hold back notes, which would be repeated for every tree that is only tried."""
-
-    def keep(record: logging.LogRecord) -> bool:
-        return False
-
-    logger = logging.getLogger("mltrees")
-    logger.addFilter(keep)
-    try:
-        yield
-    finally:
-        logger.removeFilter(keep)
+    return notes_reworded(lambda text: None)

@@ -7,6 +7,7 @@ from html import escape
 from importlib.resources import files
 
 from mltrees._util.formulas import Atom, Function, Log, Ratio, Square
+from mltrees._util.progress import tracked
 from mltrees._util.terminal import width
 from mltrees.teach.document.blocks import (
     Block,
@@ -78,7 +79,8 @@ def _block(block: Block, level: int) -> str:
             inside = _blocks(blocks, level + 1)
             return f"<details><summary>{as_typed(title)}</summary>{inside}</details>"
         case Section(title, blocks):
-            return f"<h{level}>{as_typed(title)}</h{level}>\n{_blocks(blocks, level + 1)}"
+            inside = _blocks(tracked("Writing", blocks), level + 1)
+            return f"<h{level}>{as_typed(title)}</h{level}>\n{inside}"
         case Paragraph(text, strong):
             return f"<p><b>{as_typed(text)}</b></p>" if strong else f"<p>{as_typed(text)}</p>"
         case Equation(name):

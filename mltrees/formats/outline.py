@@ -1,0 +1,308 @@
+"""How deep each part of a printed tree lies, whether it is indented or in brackets.
+
+{'sky': {'Sun': 'Yes', 'Rain': 'No'}}    becomes    'sky':
+                                                        'Sun': 'Yes'
+                                                        'Rain': 'No'
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from mltrees.data.numbers import number_in
+from mltrees.formats.lines import NODE_NUMBER, Line
+from mltrees.formats.tokens import Kind, Token, joined, tokens_of
+from mltrees.formats.vocabulary import Keyword, Role, Vocabulary, keyword_of, side_of
+
+MAX_NESTING = 400
+
+
+class Entry(NamedTuple):
+    """A line, or an item of a bracket. `number` is the writer's own for the node that it starts."""
+
+    depth: int
+    tokens: list[Token]
+    line: Line
+    number: int | None = None
+
+
+# Blanks, bars, bullets and the strokes of a drawing; but not a minus sign, nor the `>` of `> 30`.
+MARGIN = re.compile(
+    r"""(?:[\s|¦\u2500-\u25ff•·↳]++|:\.\.\.|:(?=\s\s)|\.{2,}+(?!\d)|[+`\\*]?[-_=]{2,}+(?!>)
+    |(?<=\|)[-_]|[-+*`\\%.](?=\s)|-(?=[^\W\d])|[-=]+>(?!\d)|[→⇒]|>(?=\s*[^\W\d]|>))*+""",
+    re.VERBOSE,
+)
+ARROW = re.compile(r"[-=]{1,2}>\s*$")
+BARS = re.compile(r"(?:\|(?:\t| {0,3}))+")
+NUMBERED = re.compile(
+    rf"(?:\[({NODE_NUMBER})\]|({NODE_NUMBER})[.)]?)\s+(?=[^\s=<>:(→]|:\S)(?!->)|({NODE_NUMBER}):(?=\[|leaf)"
+)
+
+
+class Row(NamedTuple):
+    """An entry that is still text."""
+
+    depth: int
+    line: Line
+    number: int | None = None
+
+
+def indented(lines: Sequence[Line], vocabulary: Vocabulary) -> Iterator[Row]:
+    """Each line's depth, and its text without its margin or its number."""
+    margins = [found[0] if (found := MARGIN.match(line.text)) else "" for line in lines]
+    # Where bars are all the drawing that there is, they give the depth however they are spaced.
+    by_bars = all(BARS.fullmatch(margin) for margin in margins if "|" in margin)
+    texts = [line.text[len(margin) :] for line, margin in zip(lines, margins, strict=True)]
+    starts = [NUMBERED.match(text) for text in texts]
+    # If all are alike, the number is the start of an attribute's name.
+    are_numbers = len(lines) == 1 or not all(starts) or len({s[0] for s in starts if s}) > 1
+    for line, margin, text, start in zip(lines, margins, texts, starts, strict=True):
+        # An arrow sets a line only a little further in, however wide it is.
+        width = len(ARROW.sub(" ", margin.expandtabs(4)) if ">" in margin else margin.expandtabs(4))
+        depth = 4 * margin.count("|") if by_bars and "|" in margin else width
+        if start and are_numbers and not _starts_with_name(text, vocabulary):
+            depth += start.end() * (")" in start[0])  # rpart lines its numbers up on the right.
+            yield Row(
+                depth, Line(line.number, text[start.end() :]), int(start[start.lastindex or 0])
+            )
+        else:
+            yield Row(depth, Line(line.number, text))
+
+
+def _starts_with_name(text: str, vocabulary: Vocabulary) -> bool:
+    """Whether its number is part of a name, or is a value with only its counts after it."""
+    first, second, *_ = *text.split(maxsplit=2), ""
+    is_value = vocabulary.knows(first) and second.startswith(("[", "{"))
+    return is_value or vocabulary.knows(f"{first} {second.rstrip(':')}")
+
+
+def outline(rows: Iterable[Row], vocabulary: Vocabulary, is_literal: bool) -> list[Entry]:
+    """The entries of a text. If `is_literal`, all that is in quotation marks is a name."""
+    entries: list[Entry] = []
+    brackets = Brackets(vocabulary, is_literal)
+    # Counts that stand bare, as in `Yes: 4, No: 0`, are given brackets like any others.
+    names = [re.escape(name) for name in vocabulary.classes if number_in(name) is None]
+    name = rf"(?<!\w)(?:{'|'.join(names) or '(?!)'})(?!\w)"
+    pair = rf"(?:{name} ?[:=] ?\d+\b|\b\d+ {name})"
+    bare_counts = re.compile(rf"{pair}(?:(?:, ?| ?/ ?| ){pair})+", re.IGNORECASE)
+    for depth, line, number in rows:
+        is_bare = not (brackets.is_open or re.search(r"[(\[{]", line.text))
+        text = bare_counts.sub(_bracketed, line.text) if is_bare else line.text
+        entries += brackets.add(Entry(depth, list(tokens_of(text, vocabulary)), line, number))
+    return entries + brackets.flushed()
+
+
+def _bracketed(counts: re.Match[str]) -> str:
+    return f"[{re.sub(r'(?<=[0-9]) (?=[^/]+[:=])', ', ', counts[0])}]"
+
+
+class Group(NamedTuple):
+    """What is between a pair of brackets."""
+
+    opener: Token
+    parts: list["Part"]
+    height: int = 1  # 1 if no group is in it
+
+
+Part: TypeAlias = tuple[Token | Group, Line]
+
+
+class Brackets:
+    """Pairs brackets up, over several lines where a line plainly goes on."""
+
+    def __init__(self, vocabulary: Vocabulary, is_literal: bool) -> None:
+        self.vocabulary, self.is_literal = vocabulary, is_literal
+        self.held: list[Entry] = []
+        self.open: list[Group] = [Group(Token(Kind.OPEN, ""), [])]
+
+    @property
+    def is_open(self) -> bool:
+        return len(self.open) > 1
+
+    def add(self, entry: Entry) -> list[Entry]:
+        """Take a line, and give the entries that are then finished."""
+        if not entry.tokens:
+            return []
+        finished = [] if self._goes_on(entry) else self.flushed()
+        self.held.append(entry)
+        for token in entry.tokens:
+            if token.kind == Kind.OPEN:
+                self.open.append(Group(token, []))
+                if len(self.open) > MAX_NESTING:
+                    raise entry.line.error(f"brackets may be nested at most {MAX_NESTING} deep")
+            elif token.kind == Kind.CLOSE and self.is_open:
+                self._close(entry.line)
+            else:
+                self.open[-1].parts.append((token, entry.line))
+        return finished
+
+    def _close(self, line: Line) -> None:
+        group = self.open.pop()
+        inner = [part.height for part, _ in group.parts if isinstance(part, Group)]
+        self.open[-1].parts.append((group._replace(height=1 + max(inner, default=0)), line))
+
+    def _goes_on(self, entry: Entry) -> bool:
+        if not self.is_open or self._is_code(self.held[-1]) or self._is_code(entry):
+            return False
+        last, first = self.held[-1].tokens[-1], entry.tokens[0]
+        is_cut = last.kind == Kind.OPEN or (last.kind == Kind.MARK and last.text in ",:")
+        return is_cut or first.kind in (Kind.OPEN, Kind.CLOSE) or first.text == ","
+
+    def _is_code(self, entry: Entry) -> bool:
+        """The braces of an `if` say no more than its indentation does."""
+        words = (token.text for token in entry.tokens if token.kind == Kind.WORD)
+        return any(word in ("if", "else", "return") for word in words)
+
+    def flushed(self) -> list[Entry]:
+        """The entries of the lines that are held."""
+        if not self.held:
+            return []
+        first, last = self.held[0], self.held[-1]
+        is_code = self._is_code(first)
+        is_cut_short = not is_code and any(g.opener.text == "{" for g in self.open)
+        while self.is_open:
+            self._close(last.line)
+        entries = [first._replace(tokens=[])]
+        self._spread(self.open[0].parts, entries, first.depth, is_code=is_code)
+        if is_cut_short and len(entries) > 1:
+            entries[-1].tokens.append(Token(Kind.OPEN, "unclosed"))
+        self.held, self.open = [], [Group(Token(Kind.OPEN, ""), [])]
+        return [entry for entry in entries if entry.tokens]
+
+    def _spread(
+        self,
+        parts: Sequence[Part],
+        entries: list[Entry],
+        depth: int,
+        is_nested: bool = False,
+        is_code: bool = False,
+    ) -> None:
+        """Add these parts to the last entry; but each item of a nest of brackets is a new one."""
+        for part, line in parts:
+            tokens = entries[-1].tokens
+            if isinstance(part, Token):
+                tokens.append(part)
+            elif (whole := self._whole(part, tokens, is_nested)) is not None:
+                tokens += whole
+            elif is_code or not (is_nested or _is_nest(part)):
+                tokens.append(part.opener)
+                self._spread(part.parts, entries, depth, is_code=is_code)
+                tokens.append(Token(Kind.CLOSE, ")"))
+            else:
+                items = self._items(part)
+                # Brackets around one item of a list put it no deeper than the others.
+                inner = depth + (not (is_nested and len(items) == len(parts) == 1))
+                for item in items:
+                    entries.append(Entry(inner, [], item[0][1]))
+                    self._spread(item, entries, inner, is_nested=True)
+                entries.append(Entry(depth, [], line))
+
+    def _items(self, group: Group) -> list[list[Part]]:
+        """Its items. A record's fields come in any order, so its subtrees are put last."""
+        items: list[list[Part]] = [[]]
+        for part in group.parts:
+            if isinstance(part[0], Token) and part[0][:2] == (Kind.MARK, ","):
+                items.append([])
+            else:
+                items[-1].append(part)
+        items = [item for item in items if item]
+        keys = [key.text for (key, _), *rest in items if isinstance(key, Token) and rest]
+        if not self.is_literal and any(map(self.vocabulary.keyword, keys)):
+            items.sort(key=_holds_subtree)
+        return items
+
+    def _whole(self, group: Group, before: list[Token], is_nested: bool) -> list[Token] | None:
+        """What a group stands for if it is a set of values, some figures or nothing."""
+        tokens = [part for part, _ in group.parts if isinstance(part, Token)]
+        words = [token for token in before if token.kind != Kind.MARK][-2:]
+        last = words[-1] if words else Token(Kind.MARK, "")
+        keyword = self.vocabulary.keyword(last.text) if last.kind == Kind.WORD else None
+        if keyword == Keyword.SCORE and not group.opener.space and last.text.lower() != "node":
+            return []  # As in `Gain(S, Wind)`.
+        if group.height > 1:
+            return None
+        if self._is_set(before[-2:], tokens):
+            return [Token(Kind.SET, "", items=tuple(tokens))]
+        if joined(tokens) == "no rows":  # As our own `tree` format has it
+            return []
+        if not tokens:
+            return [Token(Kind.WORD, "None")] if is_nested else []
+        # After an attribute, `{0: 1, 1: 0}` is its branches.
+        may_branch = self.is_literal or (
+            last.kind != Kind.MARK
+            and not self.vocabulary.keyword(last.text)
+            and Role.ATTRIBUTE in self.vocabulary.roles(last.text)
+        )
+        if not (is_nested and may_branch) and (counts := self._counts(group.opener, tokens)):
+            return [counts]
+        items = tuple(token for token in tokens if token.kind != Kind.MARK or token.text == "?")
+        are_figures = all(t.kind == Kind.WORD and FIGURES.fullmatch(t.text) for t in items)
+        if are_figures and not (may_branch and is_nested) and ":" not in joined(tokens):
+            return [Token(Kind.NUMBERS, group.opener.text, items=items)]
+        return list(tokens) if is_nested and len(tokens) == 1 else None
+
+    def _is_set(self, before: list[Token], tokens: list[Token]) -> bool:
+        if len(before) < 2 or before[1].kind != Kind.SIGN:
+            return False
+        is_name = before[0].kind == Kind.QUOTED or not self.vocabulary.keyword(before[0].text)
+        has_pairs = any(token[:2] in ((Kind.MARK, ":"), (Kind.SIGN, "=")) for token in tokens)
+        return is_name and not has_pairs and Role.ATTRIBUTE in self.vocabulary.roles(before[0].text)
+
+    def _counts(self, opener: Token, tokens: list[Token]) -> Token | None:
+        """Classes, each with a number before or after it. The `items` put the class first."""
+        pairs: list[list[Token]] = [[]]
+        for token in tokens:
+            pieces = (
+                [token.text] if token.kind == Kind.QUOTED else _at_slashes(token, self.vocabulary)
+            )
+            for piece in pieces:
+                if token.kind != Kind.QUOTED and piece in (",", "/", ";", "|"):
+                    pairs.append([])
+                elif token.kind in (Kind.WORD, Kind.QUOTED):
+                    pairs[-1].append(token._replace(text=piece))
+        items: list[Token] = []
+        for pair in pairs:
+            if len(pair) < 2:
+                return None
+            is_count_last = number_in(pair[-1].text.removesuffix("%")) is not None
+            name, count = (pair[:-1], pair[-1]) if is_count_last else (pair[1:], pair[0])
+            word = joined(name)
+            is_keyword = name[0].kind == Kind.WORD and self.vocabulary.keyword(name[0].text)
+            is_class = Role.CLASS in self.vocabulary.roles(word) and not is_keyword
+            if not is_class or number_in(count.text.removesuffix("%")) is None:
+                return None
+            items += [Token(Kind.QUOTED, word), Token(Kind.WORD, count.text.removesuffix("%"))]
+        signs = {token.text for token in tokens if token.kind == Kind.SIGN}
+        is_test = signs - {"="} or (signs and len(pairs) == 1 and opener.text != "{")
+        is_figures = all(FIGURES.fullmatch(token.text) or token.text == "," for token in tokens)
+        is_figures &= not (
+            self.vocabulary.is_open
+            and self.vocabulary.knows(items[0].text)
+            and opener.text == "["
+            and tokens[1].text != ","
+        )
+        return None if is_test or is_figures else Token(Kind.COUNTS, "", items=tuple(items))
+
+
+FIGURES = re.compile(r"[-+]?[\d.][\d.eE+/%-]*|[/+-]")
+
+
+def _at_slashes(token: Token, vocabulary: Vocabulary) -> list[str]:
+    if vocabulary.knows(token.text):
+        return [token.text]
+    return [piece for piece in re.split("(/)", token.text) if piece]
+
+
+def _is_nest(group: Group) -> bool:
+    """Whether it holds a tree, and not just one test such as `[x in {a, b}]`."""
+    has_sign = any(isinstance(part, Token) and part.kind == Kind.SIGN for part, _ in group.parts)
+    has_items = any(isinstance(part, Token) and part.text == "," for part, _ in group.parts)
+    return group.height > 1 + (has_sign and not has_items)
+
+
+def _holds_subtree(item: Sequence[Part]) -> bool:
+    key = item[0][0]
+    if isinstance(key, Group) or side_of(key.text) is not None:
+        return True
+    is_score = keyword_of(key.text) == Keyword.SCORE
+    return not is_score and any(isinstance(part, Group) for part, _ in item)

@@ -1,6 +1,11 @@
 """What mltrees tells its user besides results: errors and notes."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from logging import LogRecord
 
 
 class InputError(ValueError):
@@ -29,6 +34,19 @@ def note(text: str) -> None:
     import logging  # Late: `mltrees --help` has no use for it.
 
     logging.getLogger("mltrees").warning(text)
+
+
+@contextmanager
+def only_notes(keep: Callable[["LogRecord"], bool]) -> Iterator[None]:
+    """For a while, hold back the notes that this function does not keep."""
+    import logging
+
+    logger = logging.getLogger("mltrees")
+    logger.addFilter(keep)
+    try:
+        yield
+    finally:
+        logger.removeFilter(keep)
 
 
 def plural(count: int, noun: str, nouns: str | None = None) -> str:

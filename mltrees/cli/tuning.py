@@ -19,10 +19,10 @@ from mltrees.cli.shell import announce, echo, echo_json
 from mltrees.learn.options import OVER, Growing
 
 
-class Several(click.ParamType):
+class Several(click.ParamType):  # type: ignore[type-arg]
     """One value of a type, or a list of them: `2,5,10`, `gini,entropy` or `1-15`."""
 
-    def __init__(self, single: click.ParamType) -> None:
+    def __init__(self, single: "click.ParamType[Any]") -> None:
         self.single, self.name = single, single.name
 
     def get_metavar(self, *arguments: Any, **keywords: Any) -> str | None:

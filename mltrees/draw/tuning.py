@@ -66,7 +66,7 @@ def tuning_plot(
         "cross-validated, ± one standard error": Line2D([], [], color=inks[1]),
     }
     if along != "rows":
-        ring = {"markersize": 11, "fillstyle": "none", "color": palette.INK}
+        ring: dict[str, Any] = {"markersize": 11, "fillstyle": "none", "color": palette.INK}
         (kinds["chosen"],) = axes.plot(places[chosen], scores[chosen], "o", **ring)
     keys = kinds | (keys if others else {})
     axes.set_xlabel(AXIS_NAMES.get(along, along.replace("_", "-")))
@@ -94,5 +94,7 @@ def _set_scale(axes: Axes, values: Sequence[Any]) -> Array:
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.xaxis.set_major_formatter(lambda value, _: f"{value:,g}")
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=places.dtype.kind == "i", steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(
+            MaxNLocator(integer=places.dtype.kind == "i", steps=[1, 2, 5, 10])
+        )
     return places

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Unpack
@@ -10,7 +10,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from mltrees._util.files import PathLike
-from mltrees._util.messages import InputError, note, plural
+from mltrees._util.messages import InputError, note, only_notes, plural
 from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
@@ -129,20 +129,14 @@ def cross_validate(
             advance(1)
 
 
-@contextmanager
-def _notes_of_fold(fold: int) -> Iterator[None]:
+def _notes_of_fold(fold: int) -> AbstractContextManager[None]:
     """Every fold makes the same kind of notes, so the first speaks for them all."""
 
     def keep(record: logging.LogRecord) -> bool:
         record.msg = f"in the first fold: {record.msg}"
         return fold == 0
 
-    logger = logging.getLogger("mltrees")
-    logger.addFilter(keep)
-    try:
-        yield
-    finally:
-        logger.removeFilter(keep)
+    return only_notes(keep)
 
 
 def check_one_way(**ways: object) -> None:

@@ -1,8 +1,7 @@
 """Cross-validating many settings at once, growing as few trees as that allows."""
 
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from numbers import Integral
 from typing import NamedTuple, Self
@@ -10,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from mltrees._util.arrays import Bools, Floats, Ints
-from mltrees._util.messages import InputError, plural
+from mltrees._util.messages import InputError, only_notes, plural
 from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
@@ -58,7 +57,7 @@ class Grower:
         self._grown: dict[Options, Tree] = {}
 
     def training(self, options: Options) -> Training:
-        with quietly():
+        with _quietly():
             return Training(training_rows(self.data, options), options)
 
     def grown(self, options: Options) -> Tree:
@@ -68,7 +67,7 @@ class Grower:
         return self._grown[growing]
 
     def pruned(self, options: Options) -> Tree:
-        with quietly():
+        with _quietly():
             if options.prune in NEED_VALIDATION:
                 return fit(self.data, options).tree
             return prune(self.grown(options), self.training(options)).tree
@@ -144,16 +143,6 @@ def _nested(grower: Grower, shared: Options, family: list[Options]) -> tuple[Lea
     return Leaves.while_growing(tree, depths + 1), [min(limit, tree.depth) for limit in limits]
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
+def _quietly() -> AbstractContextManager[None]:
     """Hold back notes, which would be repeated for every tree that is only tried."""
-
-    def keep(record: logging.LogRecord) -> bool:
-        return False
-
-    logger = logging.getLogger("mltrees")
-    logger.addFilter(keep)
-    try:
-        yield
-    finally:
-        logger.removeFilter(keep)
+    return only_notes(lambda record: False)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mltrees._util.arrays import Bools, Floats, Ints
+from mltrees._util.arrays import Array, Bools, Floats
 from mltrees._util.messages import InputError, listing
 from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
@@ -88,6 +88,7 @@ def tune(
     folds = deal(table, cv, inputs.options.seed)
     method = f"stratified {cv}-fold cross-validation (seed {inputs.options.seed})"
 
+    leaves: Array
     if over == "size":
         if grid or one_se:
             raise InputError("--over size chooses nothing, so it takes no lists and no --one-se")
@@ -131,7 +132,7 @@ def _for_scoring(rows: Dataset, grower: Grower, options: Options) -> Dataset:
     return replace(rows, weights=weights * (rows.row_weights.sum() / weights.sum()))
 
 
-def _choose(rule: str, loss: Loss, leaves: Ints, data: Dataset) -> int:
+def _choose(rule: str, loss: Loss, leaves: Floats, data: Dataset) -> int:
     """Of those that the rule finds good enough, the one with fewest leaves, and then least loss."""
     costs = loss.mean
     if rule == "charged":

@@ -132,7 +132,7 @@ def _for_scoring(rows: Dataset, grower: Grower, options: Options) -> Dataset:
     return replace(rows, weights=weights * (rows.row_weights.sum() / weights.sum()))
 
 
-def _choose(rule: str, loss: Loss, leaves: Floats, data: Dataset) -> int:
+def _choose(rule: str, loss: Loss, leaves: Array, data: Dataset) -> int:
     """Of those that the rule finds good enough, the one with fewest leaves, and then least loss."""
     costs = loss.mean
     if rule == "charged":
@@ -168,7 +168,7 @@ def _learning_curve(
 
 
 def _columns(
-    tried: list[Candidate], leaves: Floats, train: Loss, held_out: Loss, data: Dataset
+    tried: list[Candidate], leaves: Array, train: Loss, held_out: Loss, data: Dataset
 ) -> dict[str, list[Any]]:
     scores, errors = as_score(held_out.mean, data.schema), held_out.standard_error
     if data.schema.is_regression:  # A root's relative error is half its square's.

@@ -2,10 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from logging import LogRecord
 
 
 class InputError(ValueError):
@@ -37,9 +33,13 @@ def note(text: str) -> None:
 
 
 @contextmanager
-def only_notes(keep: Callable[["LogRecord"], bool]) -> Iterator[None]:
-    """For a while, hold back the notes that this function does not keep."""
+def notes_reworded(reword: Callable[[str], str | None]) -> Iterator[None]:
+    """Meanwhile, tell each note as `reword` gives it, or not at all if that is None."""
     import logging
+
+    def keep(record: logging.LogRecord) -> bool:
+        record.msg = reword(str(record.msg))
+        return record.msg is not None
 
     logger = logging.getLogger("mltrees")
     logger.addFilter(keep)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from mltrees._util.arrays import Bools, Floats, Ints
-from mltrees._util.messages import InputError, only_notes, plural
+from mltrees._util.messages import InputError, notes_reworded, plural
 from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
@@ -145,4 +145,4 @@ def _nested(grower: Grower, shared: Options, family: list[Options]) -> tuple[Lea
 
 def _quietly() -> AbstractContextManager[None]:
     """Hold back notes, which would be repeated for every tree that is only tried."""
-    return only_notes(lambda record: False)
+    return notes_reworded(lambda text: None)

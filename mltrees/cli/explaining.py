@@ -10,6 +10,7 @@ from mltrees._util.files import check_outputs
 from mltrees._util.messages import InputError
 from mltrees.cli.options import (
     Headed,
+    colours_option,
     file_option,
     files_option,
     growing_options,
@@ -87,6 +88,7 @@ def explain(
 @test_option
 @click.option("--cv", type=int, metavar="K", help="Score by stratified K-fold cross-validation.")
 @click.option("--no-rows", is_flag=True, help="Leave the data rows out of the page.")
+@colours_option
 @growing_options
 @valid_option
 @reading_options
@@ -96,6 +98,7 @@ def report(
     test: str | None,
     cv: int | None,
     no_rows: bool,
+    colours: str | None,
     valid: str | None,
     growing: dict[str, Any],
     reading: dict[str, Any],
@@ -110,6 +113,14 @@ def report(
       mltrees report my.csv --preset c45 --no-rows -o report.html
     """
     mltrees.write_report(
-        data, file, test=test, cv=cv, valid=valid, rows=not no_rows, **reading, **growing
+        data,
+        file,
+        test=test,
+        cv=cv,
+        valid=valid,
+        rows=not no_rows,
+        colours=colours,
+        **reading,
+        **growing,
     )
     announce(file)

@@ -66,7 +66,7 @@ def tuning_plot(
         "cross-validated, ± one standard error": Line2D([], [], color=inks[1]),
     }
     if along != "rows":
-        ring = {"markersize": 11, "fillstyle": "none", "color": palette.INK}
+        ring: dict[str, Any] = {"markersize": 11, "fillstyle": "none", "color": palette.INK}
         (kinds["chosen"],) = axes.plot(places[chosen], scores[chosen], "o", **ring)
     keys = kinds | (keys if others else {})
     axes.set_xlabel(AXIS_NAMES.get(along, along.replace("_", "-")))

@@ -57,7 +57,7 @@ class Grower:
         self._grown: dict[Options, Tree] = {}
 
     def training(self, options: Options) -> Training:
-        with quietly():
+        with _quietly():
             return Training(training_rows(self.data, options), options)
 
     def grown(self, options: Options) -> Tree:
@@ -67,7 +67,7 @@ class Grower:
         return self._grown[growing]
 
     def pruned(self, options: Options) -> Tree:
-        with quietly():
+        with _quietly():
             if options.prune in NEED_VALIDATION:
                 return fit(self.data, options).tree
             return prune(self.grown(options), self.training(options)).tree
@@ -143,6 +143,6 @@ def _nested(grower: Grower, shared: Options, family: list[Options]) -> tuple[Lea
     return Leaves.while_growing(tree, depths + 1), [min(limit, tree.depth) for limit in limits]
 
 
-def quietly() -> AbstractContextManager[None]:
+def _quietly() -> AbstractContextManager[None]:
     """Hold back notes, which would be repeated for every tree that is only tried."""
     return notes_reworded(lambda text: None)

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import mltrees
+from mltrees.draw.labels import Labels
 from mltrees.learn.options import Options
 from mltrees.report import arithmetic, packing, page
 from mltrees.report.choices import positions_data
@@ -36,7 +37,9 @@ def all_text(path):
 
 def patients(path):
     """A table whose tree needs only `dose`. The last patient is alone in their class."""
-    lines = [f"{n},ward{n % 7}x,{70000.125 + n * 37 % 41},{'ab'[n > 19]}" for n in range(40)]
+    lines = [
+        f"{n // 2 * 2},ward{n % 7}x,{70000.125 + n * 37 % 41},{'ab'[n > 19]}" for n in range(40)
+    ]
     path.write_text("\n".join(["dose,ward,income,y", *lines, "40,ward9x,98765.25,c"]))
     return path
 
@@ -57,6 +60,34 @@ def test_no_rows_keeps_back_the_values_that_the_tree_does_not_test(run, tmp_path
     assert "holds no data rows" in all_text(tmp_path / "shut.html")
     assert "the page holds" not in result.stderr
     assert packs_of(tmp_path / "shut.html")["report"]["positions"] is None
+
+
+def students(key, repeats=1):
+    """120 students' results, which neither their key nor their group explains."""
+    random = np.random.default_rng(0)
+    results = random.choice(["pass", "fail"], 120, p=[0.8, 0.2])
+    frame = pd.DataFrame({"key": map(key, range(120)), "group": ["a", "b"] * 60, "y": results})
+    return pd.concat([frame] * repeats)
+
+
+@pytest.mark.parametrize(
+    ("data", "keywords"),
+    [
+        (students("s{}@example.org".format), {}),
+        (students("s{}@example.org".format), {"prune": "cost-complexity", "alpha": 1}),
+        (students("s{}@example.org".format), {"splits": "binary", "min_gain": 0.9}),
+        (students("s{}@example.org".format, repeats=3), {}),
+        (students(lambda n: 5_000_000 + n), {}),
+    ],
+    ids=["tested", "pruned away", "a loser's subset", "repeated", "numbered"],
+)
+def test_no_rows_refuses_a_page_that_would_single_out_rows(tmp_path, data, keywords):
+    path = tmp_path / "page.html"
+    with pytest.raises(mltrees.InputError, match=r"single out rows by values of 'key'.*--ignore"):
+        mltrees.write_report(data, path, rows=False, keep="key", **keywords)
+    assert not path.exists()
+    mltrees.write_report(data, path, rows=False, ignore="key", cv=2, **keywords)
+    assert "example.org" not in all_text(path)
 
 
 def test_its_command_names_no_absolute_path_and_makes_the_same_page(run, tmp_path):
@@ -121,14 +152,31 @@ def test_rows_and_arithmetic_give_way_to_the_budget(run, tmp_path, monkeypatch):
 )
 def test_the_first_best_choice_at_every_position_gives_the_learners_tree(name, keywords):
     tree = mltrees.build(name, **keywords).flat
-    positions = positions_data(mltrees.load(name), Options.of(**keywords))
+    positions = positions_data(mltrees.load(name), Options.of(**keywords), Labels(tree, None))
     reached = [positions[0]]
     for index, position in enumerate(reached):
-        best = next((choice for choice in position["choices"] if choice["best"]), None)
+        best = next((choice for choice in position["choices"] if choice["right"]), None)
         assert position["counts"] == tree.statistics[index].tolist()
         assert (best["attribute"] if best else -1) == tree.splits.attribute[index]
         reached += [positions[place] for place in best["children"]] if best else []
     assert len(reached) == len(tree)
+
+
+@pytest.mark.parametrize("name", ["iris", "restaurant", "weather"])
+def test_every_node_of_a_c45_tree_is_judged_right(name):
+    fit = mltrees.build(name, preset="c45").fit
+    positions = positions_data(fit.data, fit.options, Labels(fit.grown, None))
+    reached = [positions[0]]
+    for position, attribute in zip(reached, fit.grown.splits.attribute, strict=True):
+        own = [choice for choice in position["choices"] if choice["attribute"] == attribute]
+        assert own[0]["right"] if own else position["mayBeLeaf"]
+        reached += [positions[place] for choice in own for place in choice["children"]]
+
+
+def test_colours_can_be_chosen(run, tmp_path):
+    run("report", "golf", "--colours", "No=red", "--cv", 2, "-o", "page.html")
+    assert packs_of(tmp_path / "page.html")["report"]["target"]["colours"][1] == "#ff0000"
+    assert "--colours No=red" in all_text(tmp_path / "page.html")
 
 
 def test_a_dataframe_makes_a_page(tmp_path):

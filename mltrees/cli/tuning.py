@@ -86,8 +86,5 @@ def tune(
 
 
 for parameter in tune.params:
-    if parameter.name in Growing.__annotations__ and parameter.type not in (
-        click.STRING,
-        click.BOOL,
-    ):
+    if parameter.name in Growing.__annotations__ and parameter.type.name not in ("text", "boolean"):
         parameter.type = Several(parameter.type)

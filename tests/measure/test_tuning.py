@@ -119,6 +119,7 @@ def test_no_tree_is_grown_on_a_test_row_and_their_labels_change_no_choice(way, m
         "breast-cancer --preset cart --class-weight balanced",
         "car --criterion gini,entropy --max-depth 2-4",
         "car --preset id3 --over significance",
+        "iris --no-reuse --subset-penalty --splits binary --over depth",
     ],
 )
 def test_build_gives_the_same_tree_from_the_printed_options(run, tmp_path, arguments):

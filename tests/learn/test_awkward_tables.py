@@ -1,6 +1,8 @@
 """Tables that have broken other tree tools."""
 
+import operator
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -46,8 +48,9 @@ def test_xor_is_learned_although_the_first_split_gains_nothing():
 @pytest.mark.parametrize("numeric", ["threshold", "median"])
 def test_the_printed_threshold_separates_close_and_huge_numbers(pair, numeric):
     tree = mltrees.build(table(pair, "ab"), numeric=numeric)
-    threshold = float(str(tree).split("<=")[1].split()[0])
-    assert pair[0] <= threshold < pair[1]
+    sign, threshold = re.search(r"(<=?)(\S+)", str(tree)).groups()
+    holds = {"<": operator.lt, "<=": operator.le}[sign]
+    assert [holds(number, float(threshold)) for number in pair] == [True, False]
     assert tree.predict(table(pair, "ab")).tolist() == ["a", "b"]
 
 

@@ -107,9 +107,11 @@ def test_the_target_decides_the_task():
         )
 
     assert build([0.5, 1, 1.5]).classes == ()
-    assert len(build(range(20)).classes) == 20
+    assert len(build([*range(20)] * 2).classes) == 20
+    with pytest.raises(mltrees.InputError, match="10 different whole numbers"):  # None repeats.
+        build(range(10))
     with pytest.raises(mltrees.InputError, match=r"21 different whole numbers.*--task regression"):
-        build(range(21))
+        build([*range(21)] * 2)
     assert len(build(range(21), task="classification").classes) == 21
     assert (
         build(range(3), task="regression").classes == build(range(3), criterion="sdr").classes == ()

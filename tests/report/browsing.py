@@ -25,7 +25,8 @@ def mixed_table(count, seed):
 
 def in_view(page, selector):
     """How many of these elements show whole, with nothing scrolled and nothing over them."""
-    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")  # Painted
+    for _ in range(3):  # A node that comes into sight is painted a frame or two late.
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
     return page.locator(selector).evaluate_all(
         """all => all.filter(element => {
           const { left, top, right, bottom } = element.getBoundingClientRect();

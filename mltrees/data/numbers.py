@@ -70,13 +70,17 @@ def number_in(word: str, decimal: str = ".,") -> float | None:
     return None
 
 
+def is_number(word: str) -> bool:
+    return number_in(word) is not None
+
+
 def means_missing(word: str) -> bool:
     """Whether a word would be a missing value in a column of numbers."""
     return word.strip().lower() in NO_NUMBER
 
 
 def is_number_or_missing(word: str) -> bool:
-    return number_in(word) is not None or means_missing(word)
+    return is_number(word) or means_missing(word)
 
 
 def amount_in(word: str) -> Amount | None:
@@ -86,11 +90,11 @@ def amount_in(word: str) -> Amount | None:
     (Amount(digits='-1,200', unit='$'), None)
     """
     word = word.strip()
-    if number_in(word) is not None:
+    if is_number(word):
         return Amount(word, "")
     is_bracketed = word.startswith("(") and word.endswith(")")
     parts = AMOUNT.fullmatch(word[1:-1] if is_bracketed else word)
-    if not parts or number_in(parts["digits"]) is None:
+    if not parts or not is_number(parts["digits"]):
         return None
     is_negative = is_bracketed or parts["before"].strip("+") or parts["after"]
     unit = parts["currency"] + parts["unit"].strip()

@@ -94,6 +94,11 @@ class Schema:
         return not self.classes
 
     @property
+    def has_dates(self) -> bool:
+        """Whether any attribute is a date or a time."""
+        return any(attribute.scale != "number" for attribute in self.attributes)
+
+    @property
     def outcomes(self) -> str:
         """What is predicted, for a summary."""
         return plural(len(self.classes), "class", "classes") if self.classes else "a numeric target"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from mltrees.data.numbers import number_in
+from mltrees.data.numbers import is_number
 from mltrees.formats.lines import Line, quotation
 from mltrees.formats.phrases import Counts, Phrase, Test, Unclear, Word
 from mltrees.formats.vocabulary import Convention, Keyword, Role, Vocabulary, keyword_of
@@ -161,7 +161,7 @@ class Assembly:
         elif self.starts_line:
             is_label = bool(word.after) and not self.is_followed
         else:
-            is_label = bool(word.after) or _is_figure(word)
+            is_label = bool(word.after) or word.is_number
         if is_label and Role.CLASS in roles:
             return self._label(word)
         awaits_value = node.attribute and not node.branches and not node.question
@@ -199,7 +199,7 @@ class Assembly:
             is_under = self.starts_line and self.depth > node.named_at
             return self.is_followed and is_under and Role.VALUE in word.roles
         if (values := self.vocabulary.values_of(str(node.attribute))) is None:
-            return self.starts_line and number_in(word.text.lstrip("<>=")) is not None
+            return self.starts_line and is_number(word.text.lstrip("<>="))
         if Role.VALUE in word.roles and self.vocabulary.find(word.text, values) is not None:
             return True
         # Another attribute's value is kept as one, to be reported.
@@ -210,7 +210,7 @@ class Assembly:
         text = word.text or ""
         sign = text[: len(text) - len(text.lstrip("<>="))]
         is_numeric = self.vocabulary.values_of(node.attribute or "") is None
-        if sign.strip("=") and is_numeric and number_in(text[len(sign) :].strip()) is not None:
+        if sign.strip("=") and is_numeric and is_number(text[len(sign) :].strip()):
             return Test(node.attribute, sign, (text[len(sign) :],))
         return Test(node.attribute, "=", (word.text,))
 
@@ -247,10 +247,10 @@ class Assembly:
             return
         is_replaced = self.starts_line and node.own_depth is None  # It stood on the line above.
         if old and old.roles and old.text is not None and not is_replaced:
-            if not word.roles or (old.after and not word.after and _is_figure(word)):
+            if not word.roles or (old.after and not word.after and word.is_number):
                 return
             is_same = str(old.text).casefold() == str(word.text).casefold()
-            if not (is_same or (word.after and not old.after and _is_figure(old))):
+            if not (is_same or (word.after and not old.after and old.is_number)):
                 raise Misfit(f"it gives a node two classes, {old.text!r} and {word.text!r}")
         self._changing(node).label = word
 
@@ -443,10 +443,6 @@ def _leads_on(phrase: Phrase) -> bool:
     if isinstance(phrase, Word):
         return phrase.has_colon
     return not (isinstance(phrase, Test) and _announces_leaf(phrase.attribute))
-
-
-def _is_figure(word: Word) -> bool:
-    return number_in(word.text or "") is not None
 
 
 def _announces_leaf(name: str | None) -> bool:

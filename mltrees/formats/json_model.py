@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, NoReturn, get_args
 from mltrees._util.messages import InputError, listing, plural
 from mltrees._util.text import spell_json, spell_number
 from mltrees.data.dates import DATE_ORDERS, Scale
+from mltrees.data.limits import MAX_TARGET
 from mltrees.data.schema import CLASS_TYPES, Attribute, Notation, Rules, Schema
 from mltrees.formats.lines import Line, UnlinkedNode, link, quotation
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
@@ -78,8 +79,8 @@ def _version(tree: Tree) -> int:
     if schema.is_regression or tree.class_weights or tree.threshold_slack:
         return VERSION
     is_plain = set(rules.notations.values()) <= {Notation(), Notation(decimal=".")}
-    has_dates = any(attribute.scale != "number" for attribute in schema.attributes)
-    return 1 if is_plain and not (has_dates or rules.missing_words or rules.keep_case) else VERSION
+    is_plain &= not (schema.has_dates or rules.missing_words or rules.keep_case)
+    return 1 if is_plain else VERSION
 
 
 def _attribute_record(attribute: Attribute, rules: Rules | None) -> dict[str, Any]:
@@ -152,8 +153,9 @@ def read(lines: Sequence[Line]) -> Model:
     if not unlinked:
         top.refuse("nodes", "a list of one node or more")
     weights = tuple(top.get("class_weights", list)) if "class_weights" in top.fields else None
-    if weights is not None and [_is_number(w, 1e-300, HEAVIEST) for w in weights] != [True] * len(
-        schema.classes
+    if weights is not None and not (
+        len(weights) == len(schema.classes)
+        and all(_is_within(w, 1e-300, HEAVIEST) for w in weights)
     ):
         top.refuse("class_weights", "a weight above 0 for each class")
     slack = top.number("threshold_slack", 0, 1) if "threshold_slack" in top.fields else 0
@@ -216,7 +218,7 @@ class Record:
         return self.fields.get(key, choices[0])
 
     def number(self, key: str, low: float, high: float) -> float:
-        if not _is_number(self.fields.get(key), low, high):
+        if not _is_within(self.fields.get(key), low, high):
             self.refuse(key, f"a number from {low} to {high}")
         return float(self.fields[key])
 
@@ -281,13 +283,13 @@ def _read_node(record: Record, schema: Schema) -> UnlinkedNode[Condition]:
     node = Node(record.get("id", int))
     if schema.is_regression:
         node.value, node.spread = (
-            record.number("value", -1e100, 1e100),
-            record.number("sd", 0, 1e100),
+            record.number("value", -MAX_TARGET, MAX_TARGET),
+            record.number("sd", 0, MAX_TARGET),
         )
-        node.label, node.rows = spell_number(node.value), record.number("rows", 0, 1e100)
+        node.label, node.rows = spell_number(node.value), record.number("rows", 0, MAX_TARGET)
     else:
         counts, node.label = record.get("counts", dict), record.get("class", str)
-        if not all(_is_number(weight, 0, HEAVIEST) for weight in counts.values()):
+        if not all(_is_within(weight, 0, HEAVIEST) for weight in counts.values()):
             record.refuse("counts", f"an object of weights from 0 to {HEAVIEST}")
         node.counts = {name: float(weight) for name, weight in counts.items()}
     if record.fields.keys().isdisjoint(("attribute", "children")):
@@ -302,7 +304,7 @@ def _read_node(record: Record, schema: Schema) -> UnlinkedNode[Condition]:
 def _read_test(record: Record, branch_count: int) -> list[Condition]:
     name = record.get("attribute", str)
     if "cut" in record.fields:
-        if not _is_number(record.fields["cut"], -sys.float_info.max, sys.float_info.max):
+        if not _is_within(record.fields["cut"], -sys.float_info.max, sys.float_info.max):
             record.refuse("cut", "a finite number")
         threshold = float(record.fields["cut"])
         sides: list[Condition] = [AtMost(name, threshold), Above(name, threshold)]
@@ -316,5 +318,5 @@ def _read_test(record: Record, branch_count: int) -> list[Condition]:
     return [Equals(name, value) for value in groups[0]]
 
 
-def _is_number(value: Any, low: float, high: float) -> bool:
+def _is_within(value: Any, low: float, high: float) -> bool:
     return type(value) in (int, float) and bool(low <= value <= high)

@@ -32,7 +32,7 @@ def in_file(source: str, message: str) -> str:
     return f"{source}{',' if message.startswith('line ') else ':'} {message}"
 
 
-def lines_of(text: str) -> list[Line]:
+def numbered_lines(text: str) -> list[Line]:
     """The lines that say something. Only CR and LF end one: other breaks may be in a value."""
     texts = KNITTED.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")
     return [Line(n, text.rstrip()) for n, text in enumerate(texts, 1) if not IGNORED.match(text)]

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from mltrees.data.numbers import number_in
+from mltrees.data.numbers import is_number
 from mltrees.formats.lines import NODE_NUMBER, Line
 from mltrees.formats.tokens import Kind, Token, joined, tokens_of
 from mltrees.formats.vocabulary import Keyword, Role, Vocabulary, keyword_of, side_of
@@ -81,7 +81,7 @@ def outline(rows: Iterable[Row], vocabulary: Vocabulary, is_literal: bool) -> li
     entries: list[Entry] = []
     brackets = Brackets(vocabulary, is_literal)
     # Counts that stand bare, as in `Yes: 4, No: 0`, are given brackets like any others.
-    names = [re.escape(name) for name in vocabulary.classes if number_in(name) is None]
+    names = [re.escape(name) for name in vocabulary.classes if not is_number(name)]
     name = rf"(?<!\w)(?:{'|'.join(names) or '(?!)'})(?!\w)"
     pair = rf"(?:{name} ?[:=] ?\d+\b|\b\d+ {name})"
     bare_counts = re.compile(rf"{pair}(?:(?:, ?| ?/ ?| ){pair})+", re.IGNORECASE)
@@ -264,12 +264,12 @@ class Brackets:
         for pair in pairs:
             if len(pair) < 2:
                 return None
-            is_count_last = number_in(pair[-1].text.removesuffix("%")) is not None
+            is_count_last = is_number(pair[-1].text.removesuffix("%"))
             name, count = (pair[:-1], pair[-1]) if is_count_last else (pair[1:], pair[0])
             word = joined(name)
             is_keyword = name[0].kind == Kind.WORD and self.vocabulary.keyword(name[0].text)
             is_class = Role.CLASS in self.vocabulary.roles(word) and not is_keyword
-            if not is_class or number_in(count.text.removesuffix("%")) is None:
+            if not is_class or not is_number(count.text.removesuffix("%")):
                 return None
             items += [Token(Kind.QUOTED, word), Token(Kind.WORD, count.text.removesuffix("%"))]
         signs = {token.text for token in tokens if token.kind == Kind.SIGN}

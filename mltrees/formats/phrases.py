@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from mltrees.data.dates import read_spelled
-from mltrees.data.numbers import number_in
+from mltrees.data.numbers import is_number, number_in
 from mltrees.formats.tokens import LINES_REMEMBERED, Kind, Token, joined, tokens_of
 from mltrees.formats.vocabulary import (
     NO_WORDS,
@@ -60,6 +60,10 @@ class Word:
     roles: Role
     after: Keyword | None = None
     has_colon: bool = False
+
+    @property
+    def is_number(self) -> bool:
+        return is_number(self.text or "")
 
     @property
     def side(self) -> bool | None:
@@ -153,9 +157,9 @@ def _term_at(
         stop += 1
     following = tokens[stop] if stop < len(tokens) else Token(Kind.MARK, "")
     is_subject = following.kind == Kind.SIGN
-    is_number = number_in(first.text) is not None
+    is_numeral = is_number(first.text)
 
-    if is_operand and is_number and tokens[start - 1].text in MIRRORED:
+    if is_operand and is_numeral and tokens[start - 1].text in MIRRORED:
         rest = tokens[start + 1 : start + 3]  # Of a decimal comma
         is_cut = len(rest) == 2 and re.fullmatch(r"[+-]?\d+,\d+", joined([first, *rest]))
         end = start + (3 if is_cut else 1)
@@ -171,7 +175,7 @@ def _term_at(
             return keyword, start + 1
 
     # Without a table, a name may hold a mild keyword, as "first class" does.
-    is_mild = vocabulary.is_open and not is_number and not (is_operand and is_subject)
+    is_mild = vocabulary.is_open and not is_numeral and not (is_operand and is_subject)
     end = start + 1
     while end < stop and len(tokens[end].space) < 2:
         inner = vocabulary.keyword(tokens[end].text)
@@ -184,7 +188,7 @@ def _term_at(
         vocabulary.knows(whole) if has_names else vocabulary.roles(whole)
     ):
         # An unknown word before a value may be part of it, so it is not passed over.
-        end = end if is_operand and not (is_number or vocabulary.roles(first.text)) else start + 1
+        end = end if is_operand and not (is_numeral or vocabulary.roles(first.text)) else start + 1
     return _name(joined(tokens[start:end]), is_operand or is_subject, vocabulary), end
 
 
@@ -224,7 +228,7 @@ def _phrases(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Phrase]:
             if term in CONNECTIVES:
                 yield term
             is_weaker = term == Keyword.FILLER or (term, after) == (Keyword.SCORE, Keyword.LEAF)
-            after = after if is_weaker and after and not _is_number(following) else term
+            after = after if is_weaker and after and not _is_figure(following) else term
             continue
         said: list[Phrase] = []
         # A sign with no subject says nothing in `Is x > 2?` or in `value = [9, 5]`.
@@ -238,10 +242,10 @@ def _phrases(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Phrase]:
             subject = term if isinstance(term, Word) else None
             said, place = _comparison(subject, after, terms, place - (not subject), vocabulary)
         elif isinstance(term, Word):
-            is_count = _is_number(term) and following == Keyword.SCORE and not after
-            is_count &= not any(_is_number(t) for t in terms[place + 1 : place + 3])
+            is_count = _is_figure(term) and following == Keyword.SCORE and not after
+            is_count &= not any(_is_figure(t) for t in terms[place + 1 : place + 3])
             has_colon = isinstance(following, Token) and following.text[-1:] in (":", ">", "→")
-            if has_colon and place == 1 and _is_number(term):  # A number as a dictionary's key
+            if has_colon and place == 1 and _is_figure(term):  # A number as a dictionary's key
                 term = replace(term, roles=term.roles | Role.VALUE)
             said = [] if is_count else _alone(replace(term, has_colon=has_colon), after)
         elif term.kind == Kind.COUNTS:
@@ -278,16 +282,17 @@ def _is(term: Term | None, kind: Kind) -> bool:
     return isinstance(term, Token) and term.kind == kind
 
 
-def _is_number(term: Term | None) -> bool:
-    return isinstance(term, Word) and number_in((term.text or "").removesuffix("%")) is not None
+def _is_figure(term: Term | None) -> bool:
+    """Whether it is a number or a percentage."""
+    return isinstance(term, Word) and is_number((term.text or "").removesuffix("%"))
 
 
 def _alone(word: Word, after: Keyword | None) -> list[Phrase]:
-    if _is_number(word) and after == Keyword.SCORE:
+    if _is_figure(word) and after == Keyword.SCORE:
         return []
-    if _is_number(word) and after == Keyword.THRESHOLD:
+    if _is_figure(word) and after == Keyword.THRESHOLD:
         return [Test(None, "<=", (word.text,), assumes=Convention.AT_MOST)]
-    if _is_number(word) and after == Keyword.FILLER:  # As in a record's `value: 2.5`
+    if _is_figure(word) and after == Keyword.FILLER:  # As in a record's `value: 2.5`
         return [replace(word, roles=word.roles | Role.VALUE)]
     if word.text is None and after not in (None, Keyword.THEN, Keyword.LEAF, Keyword.RETURN):
         return []  # An empty field of a record
@@ -327,7 +332,7 @@ def _comparison(
     operand = terms[place] if place < len(terms) else None
     if len(signs) > 1 and isinstance(operand, Word):  # `age = <=30`, or `age is <= 30`
         text = f"{signs[-1]}{operand.text}"
-        is_name = vocabulary.is_open or vocabulary.knows(text) or not _is_number(operand)
+        is_name = vocabulary.is_open or vocabulary.knows(text) or not _is_figure(operand)
         if signs[-1] in MIRRORED and is_name:
             signs, operand = signs[:1], Word(text, vocabulary.roles(text))
     sign_text = signs[-1]
@@ -350,7 +355,7 @@ def _comparison(
     if subject and Role.ATTRIBUTE in subject.roles:
         # `Outlook = 0.247` is that attribute's score.
         is_score = sign_text == "=" and not operand.roles & Role.VALUE and "." in str(operand.text)
-        is_score &= _is_number(operand) and bool(vocabulary.values_of(str(subject.text)))
+        is_score &= _is_figure(operand) and bool(vocabulary.values_of(str(subject.text)))
         return [] if is_score else [Test(subject.text, sign_text, (operand.text,))], place + 1
     if sign_text != "=":
         is_score = after == Keyword.SCORE and not subject
@@ -359,7 +364,7 @@ def _comparison(
     if not subject:
         return _alone(operand, after), place + 1
     is_side = subject.side is not None and not subject.roles
-    if _is_number(operand) and not is_side:  # A score of some name of its own
+    if _is_figure(operand) and not is_side:  # A score of some name of its own
         return [], place + 1
     if subject.roles or subject.side is not None:
         return [subject, operand], place + 1
@@ -369,7 +374,7 @@ def _comparison(
 
 
 def _is_threshold(term: Term | None) -> bool:
-    return _is_number(term) or (isinstance(term, Word) and bool(read_spelled(term.text or "")))
+    return _is_figure(term) or (isinstance(term, Word) and bool(read_spelled(term.text or "")))
 
 
 def _members(values: Token, vocabulary: Vocabulary) -> tuple[str | None, ...]:

@@ -110,7 +110,7 @@ def write(tree: Tree) -> str:
         sharing = {number: shares[number - 1] for number in numbers if shares[number - 1]}
         test = *_test(node), {numbers[-1]: 1.0} if tree.unknown_goes_right else sharing
         tests.append(f"\n    {node.number}: {test!r},")
-    has_dates = any(attribute.scale != "number" for attribute in tree.schema.attributes)
+    has_dates = tree.schema.has_dates
     predicting = PREDICTING_CLASSES if classes else PREDICTING_NUMBERS
     slack = f" - {tree.threshold_slack}" * bool(tree.threshold_slack)
     return MODULE.format(

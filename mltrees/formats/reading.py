@@ -21,7 +21,7 @@ from mltrees.formats import adult, json_model
 from mltrees.formats.drafts import Finisher
 from mltrees.formats.graphs import graph_in
 from mltrees.formats.json_model import Model
-from mltrees.formats.lines import Line, lines_of, quotation
+from mltrees.formats.lines import Line, numbered_lines, quotation
 from mltrees.formats.outline import indented, outline
 from mltrees.formats.rule_lists import Chooser, tree_of
 from mltrees.formats.search import Piece, search
@@ -93,7 +93,7 @@ class Reader:
 
     def read(self, content: str) -> Found:
         """At least one tree, or an InputError."""
-        if not (lines := lines_of(content)):
+        if not (lines := numbered_lines(content)):
             raise NoTree("there is no tree in it; write one with `mltrees build DATA -o FILE`")
         if json_model.recognises(lines):
             return Found([Reading(json_model.read(lines))], [])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from mltrees.formats.lines import Line
+from mltrees.formats.lines import Line, UnlinkedNode, link
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
 
@@ -28,14 +28,13 @@ def tree_of(rules: list[Rule], choose: Chooser | None, is_binary: bool) -> Node:
 
     A rule such as `2 < x <= 5` has merged two tests, and does not say which came first.
     """
-    todo: list[tuple[list[Condition], list[Rule], int]] = [([], rules, 0)]
-    nodes: list[Node] = []
+    todo: list[tuple[list[Condition], list[Rule]]] = [([], rules)]
+    unlinked = []
     kinds = ([(c.attribute, getattr(c, "sign", "=")[0]) for c in rule.conditions] for rule in rules)
     may_be_merged = all(len(set(each)) == len(each) for each in kinds)
-    for path, here, _ in todo:
-        if not any(rule.conditions for rule in here) and len({r.leaf.label for r in here}) == 1:
-            node = here[0].leaf
-        else:
+    for number, (path, here) in enumerate(todo, 1):
+        node, branches = here[0].leaf, []
+        if any(rule.conditions or rule.leaf.label != node.label for rule in here):
             divisions = list(_divisions(here, path, is_binary)) if may_be_merged else []
             divisions = divisions or list(_as_written(here))
             if not divisions:
@@ -45,14 +44,13 @@ def tree_of(rules: list[Rule], choose: Chooser | None, is_binary: bool) -> Node:
                 )
             splits = [[condition for condition, _ in division] for division in divisions]
             division = divisions[choose(path, splits) if choose and len(splits) > 1 else 0]
-            todo += [([*path, branch], below, len(nodes)) for branch, below in division]
-            node = Node(0)
-        node.number, node.condition = len(nodes) + 1, path[-1] if path else None
-        nodes.append(node)
-    # From the deepest up, because anytree looks through a parent's ancestors on each attachment.
-    for place in sorted(range(1, len(nodes)), key=lambda place: -len(todo[place][0])):
-        nodes[place].parent = nodes[todo[place][2]]
-    return nodes[0]
+            for branch, below in division:
+                todo.append(([*path, branch], below))
+                branches.append((branch, len(todo)))
+            node = Node(number)
+        node.number = number
+        unlinked.append(UnlinkedNode(node, branches, f"line {here[0].line.number}"))
+    return link(unlinked)
 
 
 def _divisions(rules: list[Rule], path: list[Condition], is_binary: bool) -> Iterator[Division]:

@@ -2,7 +2,7 @@
 
 from mltrees.data.schema import CLASS_TYPES
 from mltrees.formats.rules import paths_to_leaves
-from mltrees.tree.conditions import Above, AtMost, Between, Equals, Merged, OneOf, branch_label
+from mltrees.tree.conditions import Between, Equals, Merged, OneOf
 from mltrees.tree.node import Node
 from mltrees.tree.tree import Tree
 
@@ -33,13 +33,10 @@ def _test(condition: Merged, slack: float) -> str:
     if isinstance(condition, Equals | OneOf):
         return _membership(column, condition.values)
     if isinstance(condition, Between):
-        name, scale = condition.attribute, condition.scale
-        low, high = Above(name, condition.low, scale), AtMost(name, condition.high, scale)
-        return f"{_test(low, slack)} AND {_test(high, slack)}"
-    sign = branch_label(condition)[0].replace("≤", "<=").replace("≥", ">=")
+        return " AND ".join(_test(side, slack) for side in condition.sides)
     if condition.scale != "number":
-        return f"{column} {sign} {_quoted(condition.spelled)}"
-    return f"{column} {sign} {condition.spelled}" + f" + {slack}" * bool(slack)
+        return f"{column} {condition.sign} {_quoted(condition.spelled)}"
+    return f"{column} {condition.sign} {condition.spelled}" + f" + {slack}" * bool(slack)
 
 
 def _membership(column: str, values: tuple[str | None, ...]) -> str:

@@ -10,7 +10,7 @@ from enum import Enum, Flag, StrEnum, auto
 from functools import cache
 from typing import NamedTuple
 
-from mltrees.data.numbers import number_in
+from mltrees.data.numbers import is_number, number_in
 from mltrees.data.schema import Schema
 from mltrees.data.words import bare, find_names, find_values
 
@@ -229,7 +229,7 @@ class Vocabulary:
         if (found := self.find(word, self.classes)) is not None:
             return self.classes[found]
         number = number_in(word)
-        if number in range(len(self.classes)) and not any(map(_is_number, self.classes)):
+        if number in range(len(self.classes)) and not any(map(is_number, self.classes)):
             return self.numbered(self.classes, Convention.CLASSES)[int(number or 0)]
         return None
 
@@ -254,7 +254,7 @@ class Vocabulary:
     def _roles(self, word: str) -> Role:
         if self.is_open:
             return Role.ANY
-        if _is_number(word) and not self.knows(word) and word.casefold() not in self.renamed:
+        if is_number(word) and not self.knows(word) and word.casefold() not in self.renamed:
             is_value = spelled_as(word, self.values) is not None
             is_class = not self.classes or self.label(word) is not None
             return Role(is_value * Role.VALUE.value + is_class * Role.CLASS.value)
@@ -266,7 +266,3 @@ class Vocabulary:
             if self.find(word, self.classes) is not None:
                 roles |= Role.CLASS
         return roles
-
-
-def _is_number(word: str) -> bool:
-    return number_in(word) is not None

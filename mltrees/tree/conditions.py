@@ -121,9 +121,13 @@ class Between:
     high: float
     scale: Scale = field(default="number", compare=False, repr=False)
 
+    @property
+    def sides(self) -> tuple[Above, AtMost]:
+        name, scale = self.attribute, self.scale
+        return Above(name, self.low, scale), AtMost(name, self.high, scale)
+
     def __str__(self) -> str:
-        low = Above(self.attribute, self.low, self.scale)
-        high = AtMost(self.attribute, self.high, self.scale)
+        low, high = self.sides
         return f"{spell_word(low.spelled)}{low.sign.replace('>', '<')}{high}"
 
 

@@ -116,7 +116,8 @@ class Verdict:
 
     def text(self, details: bool = False, show_tree: bool = False) -> str:
         """The feedback. Without `details`, only the first faults are shown in full."""
-        return feedback(self, details, show_tree)
+        parting = "\n\n" if self.faults or show_tree else "\n"
+        return _faults(self, details, show_tree) + parting + _basis(self.options)
 
     def to_gradescope(self) -> dict[str, Any]:
         """What Gradescope's `results.json` holds. It must have a score, so a doubt gives 0."""
@@ -176,7 +177,13 @@ class Marks:
 
     def text(self, details: bool = False, show_tree: bool = False) -> str:
         """A line for each submission or, with `details`, all of its feedback; then the totals."""
-        return summary(self, details, show_tree)
+        if details or show_tree:
+            parts = [_faults(verdict, details, show_tree) for verdict in self]
+        else:
+            parts = ["\n".join(hanging(_in_brief(one), f"{one.status:<12}") for one in self)]
+        tallies = Counter(cause for verdict in self for cause in verdict.causes)
+        causes = [f"Likely cause of {count:,}: {cause}." for cause, count in tallies.most_common()]
+        return "\n\n".join([*parts, "\n".join([f"{totals(self)}.", *causes, _basis(self.options)])])
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -251,22 +258,6 @@ def headline(verdict: Verdict) -> str:
     if not verdict.faults:
         return f"{verdict.name} is right ({plural(verdict.nodes, 'node')})"
     return f"{verdict.name} is wrong at {len(verdict.faults):,} of {plural(verdict.nodes, 'node')}"
-
-
-def feedback(verdict: Verdict, details: bool, show_tree: bool) -> str:
-    return ("\n\n" if verdict.faults or show_tree else "\n").join(
-        [_faults(verdict, details, show_tree), _basis(verdict.options)]
-    )
-
-
-def summary(marks: Marks, details: bool, show_tree: bool) -> str:
-    if details or show_tree:
-        parts = [_faults(verdict, details, show_tree) for verdict in marks]
-    else:
-        parts = ["\n".join(hanging(_in_brief(one), f"{one.status:<12}") for one in marks)]
-    tallies = Counter(cause for verdict in marks for cause in verdict.causes)
-    causes = [f"Likely cause of {count:,}: {cause}." for cause, count in tallies.most_common()]
-    return "\n\n".join([*parts, "\n".join([f"{totals(marks)}.", *causes, _basis(marks.options)])])
 
 
 def totals(marks: Marks) -> str:

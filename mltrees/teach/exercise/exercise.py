@@ -12,7 +12,7 @@ import pandas as pd
 from mltrees._util.files import PathLike, make_folder, write_files
 from mltrees._util.formulas import figure
 from mltrees._util.messages import InputError, plural
-from mltrees._util.progress import progress
+from mltrees._util.progress import tracked
 from mltrees._util.text import to_csv
 from mltrees.data.loading import load
 from mltrees.formats.registry import write_tree
@@ -151,31 +151,27 @@ def exercise(
     wanted = within_limits("count", len(students) if students and count is None else count, 1)
     if wanted < len(students):
         raise InputError(f"--count {wanted} is too few for {len(students)} students; leave it out")
-    made = []
-    with progress("Making tables", wanted) as advance:
-        for number, problem in enumerate(find_problems(request, int(seed), wanted), 1):
-            made.append(
-                Exercise(request, int(seed), number, problem, *students[number - 1 : number])
-            )
-            advance(1)
+    numbers = tracked("Making tables", range(1, wanted + 1))
+    made = [
+        Exercise(request, int(seed), number, problem, *students[number - 1 : number])
+        for number, problem in zip(numbers, find_problems(request, int(seed), wanted), strict=True)
+    ]
     return made[0] if count is None and roster is None else made
 
 
 def save_exercises(exercises: Sequence[Exercise], folder: PathLike) -> None:
     """Write them all or, if a file of theirs is there with other content, none."""
     contents = {}
-    with progress("Solving", len(exercises)) as advance:
-        for each in exercises:
-            for name, text in each.files().items():
-                path = Path(folder, name)
-                if not path.is_file():
-                    contents[path] = text
-                elif path.read_bytes() != text.encode():
-                    raise InputError(
-                        f"{path} is there already, with other content; "
-                        "choose another folder, or move the old exercises away"
-                    )
-            advance(1)
+    for each in tracked("Solving", exercises):
+        for name, text in each.files().items():
+            path = Path(folder, name)
+            if not path.is_file():
+                contents[path] = text
+            elif path.read_bytes() != text.encode():
+                raise InputError(
+                    f"{path} is there already, with other content; "
+                    "choose another folder, or move the old exercises away"
+                )
     for parent in {path.parent for path in contents}:
         make_folder(parent)
     write_files(contents)

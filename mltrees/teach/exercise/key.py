@@ -17,7 +17,7 @@ from mltrees.learn.options import Options
 from mltrees.teach.roster import Student
 
 HEADING = re.compile(r"(?i)\W*answers to exercise (\d{1,3})\b")
-ANSWER = re.compile(r"\W*([124]\. [\w -]+?)\s*[:=]\W*?\s*(.*)")
+ANSWER = re.compile(r"\W*([124]\. [\w -]+?)\s*[:=]\s*(.*)")
 ADVICE = "Put each answer after its colon, and leave the rest of these lines as they are."
 TREE_LABEL = "3. tree, indented, with a line such as 'Colour = Red: Yes' for each branch:"
 

@@ -125,7 +125,8 @@ def write(tree: Tree) -> str:
 def _threshold(side: AtMost) -> object:
     if side.scale == "number":
         return side.threshold
-    elapsed = timedelta(seconds=side.threshold)
+    # A timedelta is too coarse for the float just below a bound.
+    elapsed = timedelta(seconds=side.bound) - timedelta.resolution * side.is_strict
     if side.scale == "time":
         return elapsed
     return EPOCH + elapsed if side.scale == "datetime" else (EPOCH + elapsed).date()

@@ -150,3 +150,19 @@ def test_every_format_has_an_extension_and_writes_a_lone_leaf(form):
     written = write_tree(from_nodes(node(None, "Yes", {"Yes": 2})), form)
     assert "Yes" in written
     assert written.endswith("\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "bound"),
+    [
+        ("2020-01-04", "2020-01-05"),
+        ("09:29:59", "09:30:00"),
+        ("2020-01-05T09:29:59", "2020-01-05T09:30:00"),
+    ],
+)
+@pytest.mark.parametrize(("left", "right", "at_bound"), [("<", ">=", "late"), ("<=", ">", "early")])
+def test_python_keeps_the_sign_before_a_date(before, bound, left, right, at_bound):
+    tree, _ = read_tree(f'day {left} "{bound}": early\nday {right} "{bound}": late\n', "tree")
+    module = {}
+    exec(write_tree(tree, "python"), module)
+    assert [module["predict"]({"day": day}) for day in (before, bound)] == ["early", at_bound]

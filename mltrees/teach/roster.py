@@ -19,6 +19,8 @@ FIRST_NAME = re.compile("firstname|givenname|forename")
 LAST_NAME = re.compile("lastname|surname|familyname")
 IDENTIFIER = re.compile(r"\w*(?:id|idnumber|identifier|email|emailaddress|username|login|number)")
 
+ID = re.compile(r"(?i:(?:.*[\W_]|student|user|net)?id)|.*[a-z]I[Dd]|[A-Z]ID")
+"""A heading whose `id` is a word of its own, as it is not in the names David and Reid."""
 NOT_STUDENTS = ("pointspossible", "studenttest")
 """Rows of a Canvas gradebook."""
 
@@ -58,11 +60,10 @@ def _students_in(lines: Sequence[str]) -> list[Student]:
         return [at for at, heading in enumerate(header) if pattern.fullmatch(bare(heading))]
 
     names = columns(FULL_NAME)[:1] or columns(FIRST_NAME)[:1] + columns(LAST_NAME)[:1]
-    if not (names := names or columns(IDENTIFIER)[:1]) or (
-        " " in header[0] and len(header) == 1 and not columns(FULL_NAME)
-    ):
+    headings = [header[at].strip() for at in columns(IDENTIFIER)]
+    if not names and all(one.lower().endswith("id") and not ID.fullmatch(one) for one in headings):
         return [Student(line.strip().strip('"')) for line in lines]
-    students = []
+    names, students = names or columns(IDENTIFIER)[:1], []
     for row in rows:
         cells = [cell.strip() for cell in row] + [""] * len(header)
         name = " ".join(filter(None, (cells[at] for at in names)))

@@ -123,6 +123,20 @@ def test_rosters(text):
     assert Roster(students).find(Student("zzoe")) == zoe
 
 
+@pytest.mark.parametrize("first", ["David", "astrid", "KHALID", "Reid, Mary", "Ali, Rashid"])
+def test_a_first_name_that_ends_in_id_is_no_heading(first):
+    Path("roster.txt").write_text(f"{first}\nBo B\n")
+    assert read_roster("roster.txt") == [Student(first), Student("Bo B")]
+
+
+@pytest.mark.parametrize(
+    "heading", ["id", "SID", "Student ID", "user_id", "NetID", "Email address"]
+)
+def test_a_roster_of_identifiers_alone(heading):
+    Path("roster.csv").write_text(f"{heading}\n7\n8\n")
+    assert [student.name for student in read_roster("roster.csv")] == ["7", "8"]
+
+
 def test_no_submission_stops_the_rest(monkeypatch):
     chain = "".join(
         f"{2 * n + 1} if Wind=Weak then node {2 * n + 2} elseif Wind=Strong then node {2 * n + 3}\n"

@@ -51,9 +51,9 @@ def _pieces(text: str, room: int, breaks: Sequence[re.Pattern[str]]) -> Iterator
             yield from _pieces(piece, room, breaks[1:])
 
 
-def hanging(text: str, lead: str = "", least_room: int = 0) -> str:
+def hanging(text: str, lead: str = "") -> str:
     """The text after the lead, with its later lines indented to match."""
-    lines = wrap(text, max(WIDTH - width(lead), least_room))
+    lines = wrap(text, max(WIDTH - width(lead), 0))
     return lead + ("\n" + " " * width(lead)).join(lines)
 
 

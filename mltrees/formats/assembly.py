@@ -87,8 +87,8 @@ class Misfit(Exception):
 class Assembly:
     """One tree, built a statement at a time."""
 
-    def __init__(self, first: Statement, vocabulary: Vocabulary, is_binary: bool) -> None:
-        self.vocabulary, self.is_binary = vocabulary, is_binary
+    def __init__(self, first: Statement, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         self.root = Draft(first.line)
         self.path = [self.root]
         self.root_branches: set[Test] = set()
@@ -351,7 +351,9 @@ class Assembly:
         first = owner.branches[0][0]
         if isinstance(then, Test) and self._same(then.attribute, owner.attribute):
             is_opposite = then.sign[0] == first.opposite.sign[0] and then.values == first.values
-            is_a_value = then.sign == first.sign == "=" and not self.is_binary
+            is_a_value = then.sign == first.sign == "=" and not self.vocabulary.is_binary(
+                owner.attribute
+            )
             if is_opposite or (is_elif and (is_a_value or self._is_last_value(owner, then))):
                 del self.path[self._place(owner) + 1 :]  # The test is this node's next branch.
                 self.starts_line = False

@@ -83,12 +83,10 @@ class Reader:
     """Reads trees, with what is known of their table and their algorithm.
 
     Attributes:
-        is_binary: Whether an `elif` on the same attribute is a node of its own.
         choose: Picks among the trees that give one list of rules.
     """
 
     vocabulary: Vocabulary | None = None
-    is_binary: bool = False
     choose: Chooser | None = None
 
     def read(self, content: str) -> Found:
@@ -124,7 +122,7 @@ class Reader:
     def _find(self, lines: Sequence[Line], vocabulary: Vocabulary, is_literal: bool) -> Found:
         entries = outline(graph_in(lines) or indented(lines, vocabulary), vocabulary, is_literal)
         trees, rule_lists = Found([], []), Found([], [])
-        for piece in search(entries, vocabulary, is_literal, self.is_binary):
+        for piece in search(entries, vocabulary, is_literal):
             if isinstance(piece, InputError):
                 trees.damage.append(piece)
                 continue
@@ -146,7 +144,7 @@ class Reader:
         if piece.assembly:
             root = finisher.tree(piece.assembly.root)
         else:
-            root = tree_of(list(map(finisher.rule, piece.statements)), self.choose, self.is_binary)
+            root = tree_of(list(map(finisher.rule, piece.statements)), self.choose, vocabulary)
         return Reading(
             Model(root, unknown_goes_right=finisher.has_other),
             piece.statements[0].line.number,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from mltrees.formats.lines import Line, UnlinkedNode, link
+from mltrees.formats.vocabulary import Vocabulary
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.node import Node
 
@@ -23,7 +24,7 @@ Division: TypeAlias = list[tuple[Condition, list[Rule]]]
 Group: TypeAlias = tuple[tuple[str | None, ...], list[Rule]]
 
 
-def tree_of(rules: list[Rule], choose: Chooser | None, is_binary: bool) -> Node:
+def tree_of(rules: list[Rule], choose: Chooser | None, vocabulary: Vocabulary) -> Node:
     """Split on the attribute that the rules test first.
 
     A rule such as `2 < x <= 5` has merged two tests, and does not say which came first.
@@ -35,7 +36,7 @@ def tree_of(rules: list[Rule], choose: Chooser | None, is_binary: bool) -> Node:
     for number, (path, here) in enumerate(todo, 1):
         node, branches = here[0].leaf, []
         if any(rule.conditions or rule.leaf.label != node.label for rule in here):
-            divisions = list(_divisions(here, path, is_binary)) if may_be_merged else []
+            divisions = list(_divisions(here, path, vocabulary)) if may_be_merged else []
             divisions = divisions or list(_as_written(here))
             if not divisions:
                 raise here[-1].line.error(
@@ -53,7 +54,9 @@ def tree_of(rules: list[Rule], choose: Chooser | None, is_binary: bool) -> Node:
     return link(unlinked)
 
 
-def _divisions(rules: list[Rule], path: list[Condition], is_binary: bool) -> Iterator[Division]:
+def _divisions(
+    rules: list[Rule], path: list[Condition], vocabulary: Vocabulary
+) -> Iterator[Division]:
     firsts = {rule.conditions[0] if rule.conditions else None for rule in rules}
     tested = {condition.attribute for condition in path}
     for name in dict.fromkeys(condition.attribute for condition in rules[0].conditions):
@@ -61,6 +64,7 @@ def _divisions(rules: list[Rule], path: list[Condition], is_binary: bool) -> Ite
         if not all(own):
             continue
         is_numeric = any(isinstance(c, AtMost | Above) for conditions in own for c in conditions)
+        is_binary = vocabulary.is_binary(name)
         found = list(_by_threshold(rules, own) if is_numeric else _by_value(rules, own, is_binary))
         # Rules that list their tests as the tree makes them leave no choice.
         as_written = [one for one in found if {branch for branch, _ in one} == firsts]

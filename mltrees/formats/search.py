@@ -44,14 +44,14 @@ class Piece(NamedTuple):
 
 
 def search(
-    entries: Sequence[Entry], vocabulary: Vocabulary, is_literal: bool, is_binary: bool
+    entries: Sequence[Entry], vocabulary: Vocabulary, is_literal: bool
 ) -> Iterator[Piece | InputError]:
     """Each tree, and an error for all that looks like a damaged one.
 
     One class or one path is a tree only if it stands alone; else it is a prediction.
     """
     statements = _statements(entries, vocabulary, is_literal)
-    pieces = list(_pieces(statements, vocabulary, is_binary))
+    pieces = list(_pieces(statements, vocabulary))
     is_alone = len(pieces) == 1 and all(each.title_depth is None for each in statements)
     is_alone &= sum(len(piece.statements) for piece in pieces) == len(statements)
     is_alone &= len(statements) == 1 or any(piece.has_branch for piece in pieces)
@@ -144,16 +144,14 @@ def _statements(
     return statements
 
 
-def _pieces(
-    statements: Sequence[Statement], vocabulary: Vocabulary, is_binary: bool
-) -> Iterator[Piece]:
+def _pieces(statements: Sequence[Statement], vocabulary: Vocabulary) -> Iterator[Piece]:
     rule_ends = _rule_ends(statements)
     start = 0
     while start < len(statements):
         if start in rule_ends:
             piece = _rules(statements, start, rule_ends[start])
         else:
-            piece = _assembled(statements, start, vocabulary, is_binary)
+            piece = _assembled(statements, start, vocabulary)
         if _is_heading(piece):
             start += 1
             continue
@@ -168,11 +166,9 @@ def _is_heading(piece: Piece) -> bool:
     return is_short and not piece.leaves and isinstance(piece.statements[0].phrases[0], Word)
 
 
-def _assembled(
-    statements: Sequence[Statement], start: int, vocabulary: Vocabulary, is_binary: bool
-) -> Piece:
+def _assembled(statements: Sequence[Statement], start: int, vocabulary: Vocabulary) -> Piece:
     first = statements[start]
-    assembly = Assembly(first, vocabulary, is_binary)
+    assembly = Assembly(first, vocabulary)
 
     def is_apart(statement: Statement) -> bool:
         """After a title, only another branch of the root can be part of the same tree."""

@@ -4,7 +4,7 @@ With no table, any word that is no keyword may be a name, and only its place tel
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from enum import Enum, Flag, StrEnum, auto
 from functools import cache
@@ -161,6 +161,7 @@ class Vocabulary:
         renamed: The data's word for each of the writer's own.
         names: Without a table, words that are names though they look like keywords.
         against: A convention to take the other way.
+        in_two: The attributes that the algorithm splits in two. An `elif` on one is another node.
     """
 
     def __init__(
@@ -169,8 +170,9 @@ class Vocabulary:
         renamed: Mapping[str, str] | None = None,
         names: Iterable[str] = (),
         against: Convention | None = None,
+        in_two: Container[str] = (),
     ) -> None:
-        self.schema, self.against = schema, against
+        self.schema, self.against, self._in_two = schema, against, in_two
         self.renamed = {own.casefold(): word for own, word in (renamed or {}).items()}
         self.attributes = schema.attributes if schema else ()
         self.classes = schema.classes if schema else ()
@@ -199,6 +201,10 @@ class Vocabulary:
             return None
         is_target = self.schema and bare(word) == bare(self.schema.target)
         return Keyword.LEAF if is_target else keyword_of(word)
+
+    def is_binary(self, name: str | None) -> bool:
+        column = self.column(name or "")
+        return bool(column and self.attributes[column.position].name in self._in_two)
 
     def values_of(self, name: str) -> tuple[str, ...] | None:
         """The values of a written attribute; None if it is numeric or unknown."""

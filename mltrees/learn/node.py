@@ -418,10 +418,10 @@ class Split:
 
 
 def words_for(attribute: Attribute, codes: Iterable[float]) -> list[str | None]:
-    """The categories that these codes stand for; None for a missing value."""
-    return [
-        None if code == MISSING_VALUE else (attribute.values or ())[int(code)] for code in codes
-    ]
+    """Numbers or categories' codes, as the data spells them; None for a missing value."""
+    values = attribute.values
+    spell = attribute.spell if values is None else lambda code: values[int(code)]
+    return [None if code == MISSING_VALUE else spell(code) for code in codes]
 
 
 def search_together(nodes: Iterable[NodeRows]) -> None:

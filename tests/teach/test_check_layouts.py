@@ -290,3 +290,11 @@ def test_what_wekas_cart_really_prints(learner, name):
     verdict = check(path, text, preset="cart")
     assert f"Size of the Tree: {verdict.nodes}\n" in text
     assert verdict.score > 0.6
+
+
+def test_an_ordered_attribute_that_is_tested_twice_is_two_nodes():
+    rows = pd.DataFrame({"size": list("SSSMML"), "y": list("aaabbc")})
+    order = {"size": ["S", "M", "L"]}
+    code = "if size == 'S':\n  return 'a'\nelif size == 'M':\n  return 'b'\nelse:\n  return 'c'"
+    for tree in mltrees.build(rows, ordinal=order).format("rules"), code:
+        assert check(rows, tree, ordinal=order)

@@ -53,9 +53,11 @@ class TreeFinder:
     def __init__(
         self, judge: Judge, renamed: Mapping[str, str], against: Convention | None = None
     ) -> None:
-        vocabulary = Vocabulary(judge.data.schema, renamed, against=against)
+        schema, kind = judge.data.schema, judge.all_rows.training.split_kind
+        in_two = {each.name for each in schema.attributes if kind(each) in ("subset", "ordered")}
+        vocabulary = Vocabulary(schema, renamed, against=against, in_two=in_two)
         self.judge, self.names = judge, NameMatcher(judge.data, judge.options, vocabulary)
-        self.reader = Reader(vocabulary, judge.options.splits == "binary", self._best_order)
+        self.reader = Reader(vocabulary, self._best_order)
 
     def attempts(self, documents: Sequence[Document]) -> list[Attempt]:
         """The different trees in some documents: at least one, or an InputError."""

@@ -9,9 +9,8 @@ from mltrees._util.messages import listing
 from mltrees._util.text import spell_word
 from mltrees.data.schema import Attribute
 from mltrees.learn.missing import RULES
-from mltrees.learn.node import MISSING_VALUE, NodeRows
+from mltrees.learn.node import MISSING_VALUE, NodeRows, words_for
 from mltrees.learn.options import Options
-from mltrees.teach.check.names import word_for
 from mltrees.teach.check.student_tree import NO_BRANCH, StudentNode
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals
 
@@ -146,5 +145,5 @@ def _not_a_threshold(node: StudentNode, name: str, has_missing: bool) -> str | N
 
 
 def _rows_with(attribute: Attribute, values: Iterable[float]) -> str:
-    words = listing((spell_word(word_for(attribute, value)) for value in values), VALUES_SHOWN)
+    words = listing(map(spell_word, words_for(attribute, values)), VALUES_SHOWN)
     return f"the rows whose {spell_word(attribute.name)} is {words}"

@@ -17,7 +17,7 @@ from mltrees.formats.lines import quotation
 from mltrees.formats.reading import Reading
 from mltrees.formats.vocabulary import NO_WORDS, Convention, Vocabulary, spelled_as
 from mltrees.learn.missing import RULES
-from mltrees.learn.node import MISSING_VALUE
+from mltrees.learn.node import MISSING_VALUE, words_for
 from mltrees.learn.options import Options
 from mltrees.teach.check.student_tree import Span, StudentNode, span_of
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf, Side
@@ -177,7 +177,7 @@ class NameMatcher:
         self, attribute: Attribute, condition: Equals | OneOf
     ) -> tuple[Condition, list[Span]]:
         codes = [self._code(attribute, word) for word in condition.values]
-        words = tuple(word_for(attribute, code) for code in codes)
+        words = tuple(words_for(attribute, codes))
         spans = [(code, code) for code in codes]
         if isinstance(condition, Equals):
             return Equals(attribute.name, words[0]), spans
@@ -226,13 +226,6 @@ class NameMatcher:
             if is_rounded and abs(nearest - threshold) < 0.51 * 10**-WEKA_DECIMALS
             else threshold
         )
-
-
-def word_for(attribute: Attribute, value: float) -> str | None:
-    """A number or a category's code, as the data spells it; None for a missing value."""
-    if value == MISSING_VALUE:
-        return None
-    return attribute.spell(value) if attribute.values is None else attribute.values[int(value)]
 
 
 def _listed(words: Sequence[str]) -> str:

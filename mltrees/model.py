@@ -1,6 +1,6 @@
 """The tree as its users hold it: a thin front over the rest of the package."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -55,7 +55,7 @@ class DecisionTree:
     flat: Tree
     options: Options | None = None
     fit: Fit | None = None
-    sources: tuple[Path, ...] = field(default=())
+    sources: tuple[Path, ...] = ()
 
     def __len__(self) -> int:
         """The number of nodes."""
@@ -331,8 +331,12 @@ def build(
     table = inputs.data if sample_weight is None else weighted(inputs.data, sample_weight)
     rows = inputs.pruning_rows(valid)
     fitted = fit(table, inputs.options, rows)
-    sources = table.origin.files + (rows.origin.files if rows else ())
-    return DecisionTree(fitted.tree, inputs.options, fitted, sources)
+    return DecisionTree(fitted.tree, inputs.options, fitted, files_of(table, rows))
+
+
+def files_of(*tables: Dataset | None) -> tuple[Path, ...]:
+    """The files that these tables came from, which nothing may be saved over."""
+    return tuple(file for table in tables if table is not None for file in table.origin.files)
 
 
 def load_tree(path: PathLike) -> DecisionTree:

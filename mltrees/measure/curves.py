@@ -14,10 +14,12 @@ from mltrees._util.text import to_csv
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
 from mltrees.learn.fit import Building, Fit, Inputs, fit
-from mltrees.learn.pruning.cost_complexity import FOLDS, steps_taken, typical_alphas, weakest_links
+from mltrees.learn.pruning.cost_complexity import steps_taken, typical_alphas, weakest_links
 from mltrees.learn.pruning.replay import Replay
+from mltrees.measure.evaluation import Folds
 from mltrees.measure.over_time import Leaves, losses_over_time
-from mltrees.measure.sweeps import Loss, Sweep, as_score, deal, score_name
+from mltrees.measure.sweeps import Loss, Sweep, as_score, score_name
+from mltrees.model import files_of
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ class Curves:
         """The curves of a fitted tree. `test` holds labelled rows, coded by the tree's schema."""
         given = {"train": fitted.data, "validation": fitted.valid, "test": test}
         tables = {name: rows for name, rows in given.items() if rows}
-        sources = tuple(file for rows in tables.values() for file in rows.origin.files)
+        sources = files_of(*tables.values())
         growth, score = growth_curve(fitted.grown, tables), score_name(fitted.data.schema)
         if fitted.options.prune == "none":
             return cls(growth, None, sources, score)
@@ -149,7 +151,7 @@ def _cross_validated(fitted: Fit) -> Floats:
     data, options = fitted.data, fitted.options
     path = weakest_links(fitted.grown, options)
     alphas = typical_alphas(path)
-    folds = deal(data, min(FOLDS, len(data)), options.seed)
+    folds = Folds(data, None, options.seed)
     sweep = Sweep([replace(options, alpha=alpha) for alpha in alphas])
     scores = as_score(sweep.cross_validate(data, data, folds).mean, data.schema)
     # Links that tie go at one alpha, so the trees between them get the score of the last.

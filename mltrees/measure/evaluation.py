@@ -2,27 +2,47 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from numbers import Integral
 from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 
+from mltrees._util.arrays import Bools
 from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError, note, notes_reworded, plural
-from mltrees._util.progress import progress
+from mltrees._util.progress import tracked
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_folds
 from mltrees.data.loading import Source, load_part, load_rows
 from mltrees.data.schema import Schema
 from mltrees.learn.fit import Building, Inputs, fit, sort_keywords
 from mltrees.learn.options import Options, check_not_growing, flag
+from mltrees.learn.pruning.cost_complexity import FOLDS
 from mltrees.measure.results import ClassTrial, Evaluation, NumberTrial, RegressionEvaluation
-from mltrees.model import DecisionTree, load_tree
+from mltrees.model import DecisionTree, files_of, load_tree
 from mltrees.tree.decisions import Decision
 from mltrees.tree.tree import Tree
 
-FOLDS = 10
+
+class Folds:
+    """A table's rows dealt into so many stratified folds: by default 10, or one a row if fewer."""
+
+    def __init__(self, data: Dataset, count: int | None, seed: int) -> None:
+        if len(data) < 2:
+            raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}; give more rows")
+        count = min(FOLDS, len(data)) if count is None else count
+        if not isinstance(count, int | np.integer) or not 2 <= count <= len(data):
+            raise InputError(
+                f"--cv must be a whole number from 2 to the number of rows ({len(data):,}), "
+                f"not {count!r}"
+            )
+        self.count = count
+        self.of_row = stratified_folds(data.labels, count, seed)
+        self.method = f"stratified {count}-fold cross-validation (seed {seed})"
+
+    def __iter__(self) -> Iterator[Bools]:
+        """Which rows each fold holds out."""
+        return (self.of_row == fold for fold in tracked("Cross-validating", range(self.count)))
 
 
 def evaluate(
@@ -67,19 +87,15 @@ def evaluate(
     table, options = inputs.data, inputs.options
     Decision.of(table.schema.classes, positive, threshold)  # To fail before the slow work
     valid_rows = inputs.pruning_rows(valid)
-    sources = tuple(
-        file for each in (table, valid_rows, rows) if each for file in each.origin.files
-    )
+    sources = files_of(table, valid_rows, rows)
     if rows is not None:
         trial = fit(table, options, valid_rows).tree, rows
         return assess([trial], rows.schema, rows.origin.name, positive, threshold, sources)
+    folds = Folds(table, cv, options.seed)
     if cv is None:
-        cv = min(FOLDS, len(table))
-        if cv > 1:
-            note(f"there are no test rows, so this is --cv {cv}; --test names some")
-    folds = cross_validate(table, options, cv, valid_rows)
-    method = f"stratified {cv}-fold cross-validation (seed {options.seed})"
-    return assess(folds, table.schema, method, positive, threshold, sources)
+        note(f"there are no test rows, so this is --cv {folds.count}; --test names some")
+    trials = cross_validate(table, options, folds, valid_rows)
+    return assess(trials, table.schema, folds.method, positive, threshold, sources)
 
 
 def assess(
@@ -109,23 +125,13 @@ def assess(
 
 
 def cross_validate(
-    data: Dataset, options: Options, count: int, valid: Dataset | None = None
+    data: Dataset, options: Options, folds: Folds, valid: Dataset | None
 ) -> Iterator[tuple[Tree, Dataset]]:
-    """Each of so many folds in turn, after the tree that is grown and pruned on the others."""
-    if len(data) < 2:
-        raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}; give --test rows")
-    if not isinstance(count, Integral) or not 2 <= int(count) <= len(data):
-        raise InputError(
-            f"--cv must be a whole number from 2 to the number of rows ({len(data):,}), "
-            f"not {count!r}"
-        )
-    folds = stratified_folds(data.labels, count, options.seed)
-    with progress("Cross-validating", count) as advance:
-        for fold in range(count):
-            with notes_reworded(partial(_in_fold, fold)):
-                tree = fit(data.take(folds != fold), options, valid).tree
-            yield tree, data.take(folds == fold)
-            advance(1)
+    """Each fold's rows in turn, after the tree that is grown and pruned on the others."""
+    for fold, held_out in enumerate(folds):
+        with notes_reworded(partial(_in_fold, fold)):
+            tree = fit(data.take(~held_out), options, valid).tree
+        yield tree, data.take(held_out)
 
 
 def _in_fold(fold: int, text: str) -> str | None:

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from numbers import Integral
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from mltrees._util.arrays import Bools, Floats, Ints
-from mltrees._util.messages import InputError, notes_reworded, plural
-from mltrees._util.progress import progress
+from mltrees._util.arrays import Floats, Ints
+from mltrees._util.messages import notes_reworded
 from mltrees.data.dataset import Dataset
-from mltrees.data.folds import stratified_folds
 from mltrees.data.schema import Schema
 from mltrees.learn.fit import NEED_VALIDATION, fit, training_rows
 from mltrees.learn.grow import grow
@@ -21,6 +18,7 @@ from mltrees.learn.pruning import prune
 from mltrees.learn.pruning.cost_complexity import steps_taken, weakest_links
 from mltrees.learn.pruning.replay import Replay
 from mltrees.learn.training import Training
+from mltrees.measure.evaluation import Folds
 from mltrees.measure.over_time import Leaves, losses_of, losses_over_time
 from mltrees.tree.tree import Tree
 
@@ -105,24 +103,12 @@ class Sweep:
             totals[..., members] = [losses_over_time(leaves, rows)[:, times] for rows in tables]
         return sizes, totals
 
-    def cross_validate(self, data: Dataset, scored: Dataset, folds: Sequence[Bools]) -> Loss:
+    def cross_validate(self, data: Dataset, scored: Dataset, folds: Folds) -> Loss:
         """Grow without each fold, and score on it. `scored` is `data`, weighted for scoring."""
         totals = np.zeros((2, len(self.candidates)))
-        with progress("Cross-validating", len(folds)) as advance:
-            for held_out in folds:
-                totals += self.measure(Grower(data.take(~held_out)), scored.take(held_out))[1][0]
-                advance(1)
+        for held_out in folds:
+            totals += self.measure(Grower(data.take(~held_out)), scored.take(held_out))[1][0]
         return Loss.of(totals, scored)
-
-
-def deal(data: Dataset, count: int, seed: int) -> list[Bools]:
-    """The rows of each fold, as `evaluate` deals them."""
-    if len(data) < 2:
-        raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}")
-    if not isinstance(count, Integral):
-        raise InputError(f"--cv must be a whole number, not {count!r}")
-    folds = stratified_folds(data.labels, count, seed)
-    return [folds == fold for fold in range(count)]
 
 
 def _nests_by_depth(options: Options) -> bool:

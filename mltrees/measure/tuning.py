@@ -1,12 +1,11 @@
 """Choosing a tree's settings by cross-validation."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from mltrees._util.arrays import Array, Bools, Floats
+from mltrees._util.arrays import Array, Floats
 from mltrees._util.messages import InputError, listing
 from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
@@ -22,12 +21,12 @@ from mltrees.measure.candidates import (
     implied,
     sort_settings,
 )
+from mltrees.measure.evaluation import Folds
 from mltrees.measure.over_time import losses_of
-from mltrees.measure.sweeps import Grower, Loss, Sweep, as_score, deal
+from mltrees.measure.sweeps import Grower, Loss, Sweep, as_score
 from mltrees.measure.tuning_table import Tuning
-from mltrees.model import DecisionTree
+from mltrees.model import DecisionTree, files_of
 
-FOLDS = 10
 USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 SIZE_CHARGE = 0.0025
@@ -84,9 +83,7 @@ def tune(
     inputs, test_rows = Inputs.read(data, reading | first).train_and_test(test)
     table, grower = inputs.data, Grower(inputs.data)
     scored = _for_scoring(table, grower, inputs.options)
-    cv = min(FOLDS, len(table)) if cv is None else cv
-    folds = deal(table, cv, inputs.options.seed)
-    method = f"stratified {cv}-fold cross-validation (seed {inputs.options.seed})"
+    folds = Folds(table, cv, inputs.options.seed)
 
     leaves: Array
     if over == "size":
@@ -104,17 +101,11 @@ def tune(
         chosen = _choose(rule, held_out, leaves, table)
 
     fitted = fit(table, tried[chosen].options)
-    sources = table.origin.files + (test_rows.origin.files if test_rows else ())
     columns = _columns(tried, leaves, train, held_out, table)
     if over == "leaves":
         columns |= _relative_to_root(grower, tried, train, held_out)
-    tuning = Tuning(
-        DecisionTree(fitted.tree, fitted.options, fitted, sources),
-        columns,
-        chosen,
-        method,
-        RULES[rule],
-    )
+    tree = DecisionTree(fitted.tree, fitted.options, fitted, files_of(table, test_rows))
+    tuning = Tuning(tree, columns, chosen, folds.method, RULES[rule])
     if test_rows is None:
         return tuning
     test_rows = _for_scoring(test_rows, grower, inputs.options)
@@ -145,21 +136,21 @@ def _choose(rule: str, loss: Loss, leaves: Array, data: Dataset) -> int:
 
 
 def _learning_curve(
-    data: Dataset, scored: Dataset, options: Options, folds: Sequence[Bools]
+    data: Dataset, scored: Dataset, options: Options, folds: Folds
 ) -> tuple[list[Candidate], Floats, Loss, Loss]:
     """Grow on more and more of the rows outside each fold. The figures are the folds' means."""
-    fewest = len(data) - max(map(np.count_nonzero, folds))
+    fewest = len(data) - np.bincount(folds.of_row).max()
     shares = [share for share in USUAL_SIZES if share * fewest >= 2] + [1]
     (sizes, leaves), train, held_out = np.zeros((3, 2, len(shares)))
-    with progress("Cross-validating", len(folds) * sum(shares)) as advance:
+    with progress("Cross-validating", folds.count * sum(shares)) as advance:
         for number, fold in enumerate(folds):
             rest = np.flatnonzero(~fold)
             for at, share in enumerate(shares):
                 some = rest[stratified_share(data.labels[rest], share, options.seed + number)]
                 tree, seen = Grower(data.take(some)).pruned(options), scored.take(some)
-                sizes[at] += len(some) / len(folds)
-                leaves[at] += tree.is_leaf.sum() / len(folds)
-                train[:, at] += losses_of(tree, seen) / seen.row_weights.sum() / len(folds)
+                sizes[at] += len(some) / folds.count
+                leaves[at] += tree.is_leaf.sum() / folds.count
+                train[:, at] += losses_of(tree, seen) / seen.row_weights.sum() / folds.count
                 held_out[:, at] += losses_of(tree, scored.take(fold))
                 advance(share)
     tried = [Candidate({"rows": round(size)}, options) for size in sizes]

@@ -31,7 +31,7 @@ from mltrees.learn.training import Training
 from mltrees.measure.curves import Curves
 from mltrees.measure.evaluation import assess, check_one_way, evaluate
 from mltrees.measure.results import Evaluation, RegressionEvaluation
-from mltrees.model import build
+from mltrees.model import build, files_of
 from mltrees.report.arithmetic import arithmetic_data
 from mltrees.report.choices import positions_data, rivals_data
 from mltrees.report.packing import (
@@ -137,7 +137,7 @@ def write_report(
         row_count=row_count,
         packs=packs,
     )
-    write_file(path, page, tree.sources + (test_rows.origin.files if test_rows else ()))
+    write_file(path, page, tree.sources + files_of(test_rows))
     if row_count:
         note(f"the page holds {plural(row_count, 'row')} of the data; --no-rows leaves them out")
 

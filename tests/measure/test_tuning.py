@@ -210,7 +210,7 @@ def test_the_plot_shows_the_table():
         ({"seed": [1, 2]}, "one value"),
         ({"preset": ["id3", "cart"]}, "by itself"),
         ({"prune": "greedy"}, "nothing to tune"),
-        ({"cv": 1}, "at least 2 folds"),
+        ({"cv": 1}, "from 2 to the number of rows"),
         ({"cv": 2.5}, "whole number"),
     ],
 )

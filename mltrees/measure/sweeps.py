@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from mltrees._util.arrays import Floats, Ints
 from mltrees._util.messages import notes_reworded
 from mltrees.data.dataset import Dataset
+from mltrees.data.loading import load_part
 from mltrees.data.schema import Schema
 from mltrees.learn.fit import NEED_VALIDATION, fit, training_rows
 from mltrees.learn.grow import grow
@@ -67,8 +69,13 @@ class Grower:
     def pruned(self, options: Options) -> Tree:
         with _quietly():
             if options.prune in NEED_VALIDATION:
-                return fit(self.data, options).tree
+                return fit(self.data, options, self._valid).tree
             return prune(self.grown(options), self.training(options)).tree
+
+    @cached_property
+    def _valid(self) -> Dataset | None:
+        """A bundled set's own validation rows, which `build` would prune with."""
+        return load_part(self.data, "valid")
 
 
 class Sweep:

@@ -11,7 +11,7 @@ from mltrees._util.progress import progress
 from mltrees.data.dataset import Dataset
 from mltrees.data.folds import stratified_share
 from mltrees.data.loading import Source
-from mltrees.learn.fit import Inputs, fit, sort_keywords
+from mltrees.learn.fit import Inputs, sort_keywords
 from mltrees.learn.options import OVER, Options
 from mltrees.learn.pruning.cost_complexity import link_costs, steps_taken, weakest_links
 from mltrees.measure.candidates import (
@@ -25,7 +25,7 @@ from mltrees.measure.evaluation import Folds
 from mltrees.measure.over_time import losses_of
 from mltrees.measure.sweeps import Grower, Loss, Sweep, as_score
 from mltrees.measure.tuning_table import Tuning
-from mltrees.model import DecisionTree, files_of
+from mltrees.model import build, files_of
 
 USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
@@ -100,16 +100,16 @@ def tune(
         rule = "one-se" if one_se else "best" if is_asked else "charged"
         chosen = _choose(rule, held_out, leaves, table)
 
-    fitted = fit(table, tried[chosen].options)
+    tree = build(table, **tried[chosen].options.keywords())
+    tree = replace(tree, sources=files_of(table, test_rows))
     columns = _columns(tried, leaves, train, held_out, table)
     if over == "leaves":
         columns |= _relative_to_root(grower, tried, train, held_out)
-    tree = DecisionTree(fitted.tree, fitted.options, fitted, files_of(table, test_rows))
     tuning = Tuning(tree, columns, chosen, folds.method, RULES[rule])
     if test_rows is None:
         return tuning
     test_rows = _for_scoring(test_rows, grower, inputs.options)
-    loss = Loss.of(losses_of(fitted.tree, test_rows), test_rows).mean
+    loss = Loss.of(losses_of(tree.flat, test_rows), test_rows).mean
     score = float(as_score(loss, table.schema))
     return replace(tuning, test_score=score, test_name=test_rows.origin.name)
 

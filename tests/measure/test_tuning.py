@@ -130,6 +130,15 @@ def test_build_gives_the_same_tree_from_the_printed_options(run, tmp_path, argum
     assert json.loads(tuned) == json.loads(built)
 
 
+def test_a_bundled_sets_validation_rows_prune_as_they_do_for_build_and_evaluate():
+    tuning = tune("adult-split", prune="greedy", max_depth=[3], cv=2)
+    built = mltrees.build("adult-split", **tuning.keywords)
+    assert str(tuning.tree) == str(built)
+    assert tuning.columns["leaves"] == [built.flat.is_leaf.sum()]
+    evaluated = mltrees.evaluate("adult-split", cv=2, **tuning.keywords)
+    assert tuning.score == pytest.approx(evaluated.accuracy)
+
+
 def test_the_best_and_the_one_standard_error_choice():
     best, simple = (tune("breast-cancer", over="leaves", one_se=each) for each in (False, True))
     table = best.table

@@ -13,6 +13,7 @@ from mltrees.cli.options import (
     colours_option,
     file_option,
     files_option,
+    format_option,
     growing_options,
     json_option,
     reading_options,
@@ -35,12 +36,7 @@ from mltrees.formats.registry import DOCUMENT_EXTENSIONS
     help="A node, by the number that `build` prints. Can be repeated.",
 )
 @click.option("--all", "every", is_flag=True, help="Every node in full, however large the tree.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(list(DOCUMENT_EXTENSIONS.values()), case_sensitive=False),
-    help="The format to print, or to write to a .txt file.  [default: text]",
-)
+@format_option(DOCUMENT_EXTENSIONS.values())
 @json_option
 @files_option(f"Write to this file, by its extension: {', '.join(DOCUMENT_EXTENSIONS)}.")
 @growing_options

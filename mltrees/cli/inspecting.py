@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mltrees
-from mltrees._util.files import CURVE_SUFFIXES, PLOT_SUFFIXES, check_outputs, write_files
+from mltrees._util.files import CURVE_SUFFIXES, PLOT_SUFFIXES, check_outputs
 from mltrees._util.messages import InputError
 from mltrees._util.text import printable, spell_ratio, to_csv
 from mltrees.cli.options import (
@@ -20,6 +20,7 @@ from mltrees.cli.options import (
     valid_option,
 )
 from mltrees.cli.shell import announce, echo, echo_json
+from mltrees.draw.saving import save_result
 from mltrees.learn.options import check_not_growing
 
 if TYPE_CHECKING:
@@ -62,15 +63,8 @@ def importance(
         raise InputError("importances come from the model's own counts; give DATA or --model")
     shares = tree.feature_importances.sort_values(ascending=False, kind="stable").to_dict()
     header = ("attribute", "importance")
-
-    def content(path: Path) -> str | bytes:
-        if path.suffix.lower() == ".csv":
-            return to_csv([header, *shares.items()])
-        from mltrees.draw.plots import figure_bytes
-
-        return figure_bytes(tree.plot_importances(), path)
-
-    write_files({path: content(path) for path in files}, tree.sources)
+    table = [header, *shares.items()]
+    save_result(files, tree.sources, tree.plot_importances, csv=lambda: to_csv(table))
     lines = [(printable(str(name)), spell_ratio(share)) for name, share in shares.items()]
     if as_json:
         echo_json(shares)
@@ -107,13 +101,10 @@ def partition(
       mltrees partition iris --max-depth 3 -o regions.png
       mltrees partition my.csv --model my-answer.txt --x age --y income -o regions.png
     """
-    from mltrees.draw.plots import figure_bytes
-
     check_outputs(files, (data, model, valid), PLOT_SUFFIXES)
     only = [x, y] if x and y else []
     tree, rows = _tree_and_rows(data, model, growing | {"valid": valid}, reading, only)
-    figure = tree.plot_partition(rows, x=x, y=y, **reading)
-    write_files({path: figure_bytes(figure, path) for path in files}, tree.sources)
+    save_result(files, tree.sources, lambda: tree.plot_partition(rows, x=x, y=y, **reading))
     announce(*files)
 
 

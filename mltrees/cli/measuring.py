@@ -16,7 +16,7 @@ from mltrees.cli.options import (
     threshold_option,
     valid_option,
 )
-from mltrees.cli.shell import announce, echo, echo_json
+from mltrees.cli.shell import announce, echo, echo_result
 
 
 @click.command(cls=Headed)
@@ -70,12 +70,8 @@ def evaluate(
     for kind, path in curves.items():
         if path:
             result.save(path, kind=kind)
-    if files:
-        result.save(*files)
-    if as_json:
-        echo_json(result.to_dict())
-    else:
-        echo(result)
+    result.save(*files)
+    echo_result(result, as_json)
     announce(*outputs)
 
 

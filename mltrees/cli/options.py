@@ -1,7 +1,7 @@
 """The options that commands share: for growing, reading, drawing and writing."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -86,6 +86,13 @@ def file_option(text: str, required: bool = False) -> Decorator:
     return click.option(
         "-o", "--output", "file", type=Path, required=required, metavar="FILE", help=text
     )
+
+
+def format_option(formats: Iterable[str]) -> Decorator:
+    """`--format`, which reaches the command as `form`."""
+    text = "The format to print, or to write to a .txt file.  [default: text]"
+    choice = click.Choice(list(formats), case_sensitive=False)
+    return click.option("--format", "form", type=choice, help=text)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")

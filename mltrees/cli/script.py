@@ -30,7 +30,7 @@ class Script(Program):
 def without_other_options(message: str, options: Set[str]) -> str:
     """A message of the form `cause; fix, or fix`, less the fixes that need other options.
 
-    >>> without_other_options("'x' is not a number; fix it, or make it a missing with --na", set())
+    >>> without_other_options("'x' is not a number; fix it, or make it missing with --na", set())
     "'x' is not a number; fix it"
     >>> without_other_options("too deep; give --max-depth, or use --prune", {"--max-depth"})
     'too deep; give --max-depth'

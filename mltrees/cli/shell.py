@@ -24,6 +24,14 @@ def echo_json(result: object) -> None:
     echo(json.dumps(result, ensure_ascii=False))
 
 
+def echo_result(result: Any, as_json: bool) -> None:
+    """Print a result's text, or its `to_dict()` as JSON."""
+    if as_json:
+        echo_json(result.to_dict())
+    else:
+        echo(result)
+
+
 def announce(*files: Path | None) -> None:
     """Say which files were written, if any."""
     if names := ", ".join(str(file) for file in files if file):

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
-from mltrees._util.files import PLOT_SUFFIXES, check_outputs, write_files
+from mltrees._util.files import PLOT_SUFFIXES, check_outputs
 from mltrees.cli.options import Headed, files_option, json_option, reading_options
-from mltrees.cli.shell import announce, echo, echo_json
+from mltrees.cli.shell import announce, echo_result
 from mltrees.data.bundled import SETS
 from mltrees.data.keywords import Reading
+from mltrees.draw.saving import save_result
 
 LINE = "{:<16}{:>6}{:>12}{:>9}  {:<25}{}"
 
@@ -67,12 +68,8 @@ def describe(source: str, files: tuple[Path, ...], as_json: bool, reading: Readi
     check_outputs(files, [source], PLOT_SUFFIXES)
     data = load(source, **reading)
     if files:
-        from mltrees.draw.plots import class_bars, figure_bytes
+        from mltrees.draw.plots import class_bars
 
-        figure = class_bars(data)
-        write_files({path: figure_bytes(figure, path) for path in files}, data.origin.files)
-    if as_json:
-        echo_json(summarise(data).to_dict())
-    else:
-        echo(summarise(data))
+        save_result(files, data.origin.files, lambda: class_bars(data))
+    echo_result(summarise(data), as_json)
     announce(*files)

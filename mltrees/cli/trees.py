@@ -13,6 +13,7 @@ from mltrees.cli.options import (
     drawing_options,
     file_option,
     files_option,
+    format_option,
     growing_options,
     reading_options,
     threshold_option,
@@ -23,14 +24,6 @@ from mltrees.formats.registry import EXTENSIONS, FORMATS, format_of
 
 if TYPE_CHECKING:
     from mltrees.model import DecisionTree
-
-
-format_option = click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="The format to print, or to write to a .txt file.  [default: text]",
-)
 
 tree_files_option = files_option(
     "Write to this file, by its extension: .json, .svg, .png, .pdf, ..."
@@ -66,7 +59,7 @@ def deliver(
 
 @click.command(cls=Headed)
 @click.argument("data")
-@format_option
+@format_option(FORMATS)
 @tree_files_option
 @growing_options
 @valid_option
@@ -94,7 +87,7 @@ def build(
 
 @click.command(cls=Headed)
 @click.argument("model")
-@format_option
+@format_option(FORMATS)
 @tree_files_option
 @drawing_options
 def show(model: str, form: str | None, files: tuple[Path, ...], drawing: dict[str, Any]) -> None:

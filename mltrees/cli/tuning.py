@@ -15,7 +15,7 @@ from mltrees.cli.options import (
     reading_options,
     test_option,
 )
-from mltrees.cli.shell import announce, echo, echo_json
+from mltrees.cli.shell import announce, echo_result
 from mltrees.learn.options import OVER, Growing
 
 
@@ -78,10 +78,7 @@ def tune(
     check_outputs(files, (data, test), TUNING_SUFFIXES)
     result = tuning.tune(data, over=over, cv=cv, one_se=one_se, test=test, **reading, **growing)
     result.save(*files)
-    if as_json:
-        echo_json(result.to_dict())
-    else:
-        echo(result)
+    echo_result(result, as_json)
     announce(*files)
 
 

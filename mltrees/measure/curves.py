@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
 import numpy as np
 
 from mltrees._util.arrays import Floats, Ints
-from mltrees._util.files import CURVE_SUFFIXES, PathLike, check_outputs, write_files
+from mltrees._util.files import PathLike
 from mltrees._util.progress import progress
 from mltrees._util.text import to_csv
 from mltrees.data.dataset import Dataset
 from mltrees.data.loading import Source
+from mltrees.draw.saving import save_result
 from mltrees.learn.fit import Building, Fit, Inputs, fit
 from mltrees.learn.pruning.cost_complexity import steps_taken, typical_alphas, weakest_links
 from mltrees.learn.pruning.replay import Replay
@@ -96,15 +97,7 @@ class Curves:
 
     def save(self, *paths: PathLike) -> None:
         """Write each file as its extension says: `.csv`, or a plot."""
-        check_outputs(paths, (), CURVE_SUFFIXES)
-        write_files({Path(path): self._content(Path(path)) for path in paths}, self.sources)
-
-    def _content(self, path: Path) -> str | bytes:
-        if path.suffix.lower() == ".csv":
-            return self.to_csv()
-        from mltrees.draw.plots import figure_bytes
-
-        return figure_bytes(self.plot(), path)
+        save_result(paths, self.sources, self.plot, csv=self.to_csv)
 
 
 def curve(

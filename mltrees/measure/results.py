@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 import numpy as np
 
 from mltrees._util.arrays import TOLERANCE, Floats, first_largest
-from mltrees._util.files import PathLike, write_files
+from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError, listing, plural
 from mltrees._util.terminal import aligned
 from mltrees._util.text import printable, spell_number, spell_ratio, spell_weight
 from mltrees.data.dataset import Dataset
+from mltrees.draw.saving import save_result
 from mltrees.measure.confusion import Confusion, count_pairs, plain
 from mltrees.measure.ranking import Ranking
 from mltrees.measure.residuals import Residuals
@@ -112,10 +113,7 @@ class Result(ABC, Generic[Trial]):
 
     def save(self, *paths: PathLike, kind: str | None = None) -> None:
         """Write a plot to each file: `.png`, `.svg` or `.pdf`."""
-        from mltrees.draw.plots import figure_bytes
-
-        plots = {Path(path): figure_bytes(self.plot(kind), path) for path in paths}
-        write_files(plots, self.sources)
+        save_result(paths, self.sources, lambda: self.plot(kind))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """What Jupyter shows."""

@@ -2,14 +2,15 @@
 
 import shlex
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mltrees._util.files import PLOT_SUFFIXES, TUNING_SUFFIXES, PathLike, check_outputs, write_files
+from mltrees._util.files import PathLike
 from mltrees._util.terminal import aligned
 from mltrees._util.text import spell_number, spell_ratio, spell_weight, to_csv
+from mltrees.draw.saving import save_result
 from mltrees.learn.options import as_arguments
 from mltrees.measure.sweeps import score_name
 from mltrees.model import DecisionTree
@@ -120,15 +121,8 @@ class Tuning:
 
     def save(self, *paths: PathLike) -> None:
         """Write each file as its extension says: the model `.json`, the table `.csv`, or a plot."""
-        check_outputs(paths, (), TUNING_SUFFIXES)
-        write_files({Path(path): self._content(Path(path)) for path in paths}, self.tree.sources)
-
-    def _content(self, path: Path) -> str | bytes:
-        if path.suffix.lower() in PLOT_SUFFIXES:
-            from mltrees.draw.plots import figure_bytes
-
-            return figure_bytes(self.plot(), path)
-        return self.to_csv() if path.suffix.lower() == ".csv" else self.tree.format("json")
+        model = partial(self.tree.format, "json")
+        save_result(paths, self.tree.sources, self.plot, json=model, csv=self.to_csv)
 
     @property
     def _varied(self) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from mltrees._util.arrays import Floats, Ints
 from mltrees._util.formulas import precise
-from mltrees._util.messages import InputError, listing, note
+from mltrees._util.messages import InputError, note
 from mltrees._util.text import MISSING, spell_number
 from mltrees.data.dataset import Dataset
 from mltrees.data.dates import DAY
@@ -71,15 +71,12 @@ def value_counts_of(
     data: Dataset, names: Sequence[str] | None, groups: ClassGroups
 ) -> list[ValueCounts]:
     """The tables of the attributes with these names, or else of all."""
-    known = data.schema.names
-    names = known if names is None else names
-    if unknown := [name for name in names if name not in known]:
-        raise InputError(f"there is no attribute {unknown[0]!r}; choose from {listing(known)}")
+    names = data.schema.names if names is None else names
     if not names:
         raise InputError("there is no attribute to plot")
     if len(names) > MAX_ATTRIBUTES:
         note(f"the plot shows the first {MAX_ATTRIBUTES} of the {len(names):,} attributes")
-    return [_tally(data, known.index(name), groups) for name in names[:MAX_ATTRIBUTES]]
+    return [_tally(data, data.schema.position_of(name), groups) for name in names[:MAX_ATTRIBUTES]]
 
 
 def _tally(data: Dataset, position: int, groups: ClassGroups) -> ValueCounts:

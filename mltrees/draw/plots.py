@@ -82,10 +82,9 @@ def accuracy_curves(
     panels: Mapping[str, tuple[ArrayLike, Mapping[str, ArrayLike]]], score: str = "accuracy"
 ) -> Figure:
     """Side by side under their titles: node counts, and each named series' score at them."""
-    figure = Figure((PAGE_WIDTH if len(panels) > 1 else 4.8, 3.3), layout="constrained")
+    figure, row = ruled_panels(PAGE_WIDTH if len(panels) > 1 else 4.8, 3.3, len(panels))
     names = list(dict.fromkeys(name for _, series in panels.values() for name in series))
     lines: dict[str, Artist] = {}
-    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     for axes, (title, (node_counts, series)) in zip(row, panels.items(), strict=True):
         counts = np.asarray(node_counts)
         for name, accuracies in series.items():
@@ -105,10 +104,18 @@ def accuracy_curves(
         axes.set_title(title, fontweight="bold")
         axes.set_xlabel("nodes in the tree")
         _count_along(axes, ticks=4)
-        axes.grid(color=palette.FAINT, linewidth=0.5)
     label_scores(row[0], score)
     add_legend(figure, list(lines.values()), names, loc="outside lower center", ncols=len(names))
     return finished(figure)
+
+
+def ruled_panels(width: float, height: float, count: int = 1) -> tuple[Figure, list[Axes]]:
+    """A figure with so many panels side by side, each with a grid and an open frame."""
+    figure = Figure((width, height), layout="constrained")
+    for axes in figure.subplots(1, count, sharey=True, squeeze=False)[0]:
+        axes.grid(color=palette.FAINT, linewidth=0.5)
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, figure.axes
 
 
 def label_scores(axes: Axes, score: str) -> None:
@@ -194,13 +201,13 @@ def _stacked_bars(axes: Axes, table: ValueCounts, values: list[str], colours: li
     axes.set(xlabel="rows", ylabel="range" if table.is_binned else "value")
     axes.set_yticks(range(len(values)), values)
     axes.tick_params(axis="y", length=0)
+    axes.spines[["top", "right"]].set_visible(False)
     _count_along(axes, ticks=3)
 
 
 def _count_along(axes: Axes, ticks: int) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 2.5, 5, 10]))
     axes.xaxis.set_major_formatter(lambda count, _: spell_rows(count))
-    axes.spines[["top", "right"]].set_visible(False)
 
 
 def add_legend(

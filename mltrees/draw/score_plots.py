@@ -12,7 +12,7 @@ from mltrees._util.arrays import Floats
 from mltrees._util.text import spell_ratio
 from mltrees.draw import palette
 from mltrees.draw.lettering import abridged, ems, shorten
-from mltrees.draw.plots import DASHES, EM, NAME_ROOM, add_legend, dots, finished
+from mltrees.draw.plots import DASHES, EM, NAME_ROOM, add_legend, dots, finished, ruled_panels
 
 MAX_CURVES = 12
 SIDE = 3.8
@@ -58,7 +58,7 @@ def precision_recall_plot(curves: Sequence[ClassCurve]) -> Figure:
 
 def predicted_actual_plot(actual: Floats, predicted: Floats, target: str, title: str) -> Figure:
     """A dot for each row. Those of one leaf lie on a level line."""
-    figure, axes = _square(SIDE + 0.3)
+    figure, (axes,) = ruled_panels(SIDE + 0.3, SIDE)
     axes.scatter(actual, predicted, color=palette.colour(0), **dots(len(actual)))
     ends = [*axes.get_xlim(), *axes.get_ylim()]
     limits, name = (min(ends), max(ends)), shorten(target, NAME_ROOM)
@@ -75,7 +75,7 @@ def _curves(
     short = abridged((curve.name for curve in curves), NAME_ROOM)
     names = [f"{short[curve.name]}: {area} {spell_ratio(curve.area)}" for curve in curves]
     names += ["as predicted", *["guessing"] * has_guide]
-    figure, axes = _square(SIDE + EM * (max(map(ems, names)) + 3))
+    figure, (axes,) = ruled_panels(SIDE + EM * (max(map(ems, names)) + 3), SIDE)
     keys: list[Artist] = []
     for order, curve in enumerate(curves):
         colour, dashes = palette.colour(curve.position), DASHES[order % 3]  # Pale dots vanish.
@@ -86,12 +86,4 @@ def _curves(
     keys += [Line2D([], [], **GUIDE)] * has_guide
     axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
     add_legend(figure, keys, names, loc="outside right upper")
-    return figure, axes
-
-
-def _square(width: float) -> tuple[Figure, Axes]:
-    figure = Figure((width, SIDE), layout="constrained")
-    axes = figure.subplots()
-    axes.grid(color=palette.FAINT, linewidth=0.5)
-    axes.spines[["top", "right"]].set_visible(False)
     return figure, axes

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis as PlotAxis
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
-from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -60,8 +60,8 @@ def importance_plot(importances: Mapping[Any, float]) -> Figure:
 def partition_plot(tree: Tree, rows: Dataset | None, x: str | None, y: str | None) -> Figure:
     """The plane of two attributes, coloured by the tree's prediction, and a dot for each row."""
     regions, schema = Regions.of(tree, rows, x, y), rows.schema if rows else tree.schema
-    names = short_names(schema.classes)
-    key_width = max(map(ems, [*names, shorten(schema.target, NAME_ROOM)])) + 3 if names else 7
+    names, title = short_names(schema.classes), shorten(schema.target, NAME_ROOM)
+    key_width = max(map(ems, [*names, title])) + 3 if names else 7
     left, below = (_room_for_ticks(axis) for axis in (regions.y, regions.x))
     is_upright = below * len(regions.x.attribute.values or ()) > WIDTH
     height = HEIGHT if regions.y.position >= 0 else HEIGHT / 3
@@ -75,13 +75,13 @@ def partition_plot(tree: Tree, rows: Dataset | None, x: str | None, y: str | Non
         colours = [palette.colour(position) for position in range(len(names))]
         scale = ScalarMappable(Normalize(-0.5, len(names) - 0.5), ListedColormap(colours))
         keys = [Line2D([], [], color=colour, marker="o", linestyle="") for colour in colours]
-        title = shorten(schema.target, NAME_ROOM)
         if len(names) <= MAX_NAMED:
             add_legend(figure, keys, names, loc="outside right upper", title=title)
     else:
         numbers = np.append(regions.labels, rows.labels if rows else [])
-        scale = ScalarMappable(Normalize(numbers.min(), numbers.max()), "viridis")
-        figure.colorbar(scale, ax=axes, label=shorten(schema.target, NAME_ROOM), aspect=30)
+        ramp = LinearSegmentedColormap.from_list("shades", palette.SHADES)
+        scale = ScalarMappable(Normalize(numbers.min(), numbers.max()), ramp)
+        figure.colorbar(scale, ax=axes, label=title, aspect=30)
 
     # A class is paler than its dots. A number has to match the scale.
     shades = 1 - (0.3 if names else 1) * (1 - scale.to_rgba(regions.labels))
@@ -135,8 +135,8 @@ def _draw_rows(axes: Axes, regions: Regions, rows: Dataset, scale: ScalarMappabl
     if is_placed.sum() > MAX_DOTS:
         note(f"the picture shows a sample of {MAX_DOTS:,} rows")
     shown = random.permutation(np.flatnonzero(is_placed))[:MAX_DOTS]  # No class is always on top.
-    ink = palette.PAPER if rows.schema.is_regression else palette.INK
-    edges: dict[str, Any] = {"edgecolors": ink, "linewidths": min(0.5, 500 / (len(shown) + 1))}
+    width = min(0.5, 500 / (len(shown) + 1))
+    edges: dict[str, Any] = {"edgecolors": palette.INK, "linewidths": width}
     colours = scale.to_rgba(rows.labels[shown])
     axes.scatter(across[shown], up[shown], c=colours, zorder=2, **dots(len(shown)) | edges)
 

@@ -18,6 +18,7 @@ from mltrees.draw.plots import (
     add_legend,
     finished,
     label_scores,
+    ruled_panels,
 )
 
 AXIS_NAMES = {"max_depth": "depth limit", "rows": "training rows", "leaves": "leaves in the tree"}
@@ -41,8 +42,7 @@ def tuning_plot(
         label = ", ".join(f"{name.replace('_', '-')} {columns[name][at]}" for name in others)
         groups.setdefault(label, []).append(at)
 
-    figure = Figure((PAGE_WIDTH, 3.6 + 0.1 * len(groups)), layout="constrained")
-    axes = figure.subplots()
+    figure, (axes,) = ruled_panels(PAGE_WIDTH, 3.6 + 0.1 * len(groups))
     places = _set_scale(axes, columns[along])
     train, scores, errors = (np.array(columns[name]) for name in ("train", "cv", "se"))
     are_few = max(map(len, groups.values())) <= MAX_MARKED_POINTS
@@ -70,8 +70,6 @@ def tuning_plot(
         (kinds["chosen"],) = axes.plot(places[chosen], scores[chosen], "o", **ring)
     keys = kinds | (keys if others else {})
     axes.set_xlabel(AXIS_NAMES.get(along, along.replace("_", "-")))
-    axes.grid(color=palette.FAINT, linewidth=0.5)
-    axes.spines[["top", "right"]].set_visible(False)
     label_scores(axes, score)
     columns_of_keys = 2 if others else 3
     add_legend(

@@ -139,7 +139,7 @@ def test_files_are_the_same_whenever_they_are_made(name, monkeypatch):
 def test_bad_names_are_refused():
     with pytest.raises(InputError, match=r"\.png, \.svg or \.pdf"):
         figure_bytes(confusion_plot([[1]], ["a"]), "plot.bmp")
-    with pytest.raises(InputError, match="no attribute 'wind'; choose from outlook"):
+    with pytest.raises(InputError, match="no attribute 'wind'; there are outlook"):
         class_bars(mltrees.load("golf"), ["wind"])
 
 

@@ -131,6 +131,15 @@ def test_build_gives_the_same_tree_from_the_printed_options(run, tmp_path, argum
     assert json.loads(tuned) == json.loads(built)
 
 
+def test_a_bundled_sets_validation_rows_prune_as_they_do_for_build_and_evaluate():
+    tuning = tune("adult-split", prune="greedy", max_depth=[3], cv=2)
+    built = mltrees.build("adult-split", **tuning.keywords)
+    assert str(tuning.tree) == str(built)
+    assert tuning.columns["leaves"] == [built.flat.is_leaf.sum()]
+    evaluated = mltrees.evaluate("adult-split", cv=2, **tuning.keywords)
+    assert tuning.score == pytest.approx(evaluated.accuracy)
+
+
 def test_the_best_and_the_one_standard_error_choice():
     best, simple = (tune("breast-cancer", over="leaves", one_se=each) for each in (False, True))
     table = best.table
@@ -211,7 +220,7 @@ def test_the_plot_shows_the_table():
         ({"seed": [1, 2]}, "one value"),
         ({"preset": ["id3", "cart"]}, "by itself"),
         ({"prune": "greedy"}, "nothing to tune"),
-        ({"cv": 1}, "at least 2 folds"),
+        ({"cv": 1}, "from 2 to the number of rows"),
         ({"cv": 2.5}, "whole number"),
     ],
 )

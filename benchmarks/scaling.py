@@ -63,6 +63,11 @@ def building(name: str, table: Callable[[int], pd.DataFrame] = mixed, **options:
     return Job(f"build, {name}", calling(mltrees.build, **options), table)
 
 
+def numeric_target(rows: int) -> pd.DataFrame:
+    frame = mixed(rows, classes=100)
+    return frame.assign(y=frame.y.cat.codes / 10)
+
+
 JOBS = [
     building("multiway"),
     building("binary", splits="binary"),
@@ -79,6 +84,15 @@ JOBS = [
     *(building(f"prune {method}", prune=method) for method in CHOICES["prune"][1:]),
     building("prune bottom-up, raise", prune="bottom-up", raise_=True),
     building("c45, 30% missing values", partial(mixed, missing=0.3), preset="c45"),
+    building("regression", numeric_target),
+    building("regression, 20 leaves", numeric_target, max_leaves=20),
+    building("chi-square", criterion="chi-square"),
+    building("balanced classes", class_weight="balanced"),
+    building("3 random attributes a node", max_features=3),
+    building("ordered values", ordinal="all"),
+    Job("tune", calling(mltrees.tune)),
+    Job("tune, depth", calling(mltrees.tune, over="depth")),
+    Job("tune, regression", calling(mltrees.tune), numeric_target),
     Job("10-fold cross-validation", calling(mltrees.evaluate, cv=10)),
     Job("curve, greedy", calling(mltrees.curve, prune="greedy")),
     Job("curve, c45", calling(mltrees.curve, preset="c45")),
@@ -88,6 +102,8 @@ JOBS = [
         on_tree(mltrees.DecisionTree.predict),
         partial(mixed, missing=0.3),
     ),
+    Job("rules", on_tree(lambda tree, _: tree.rules())),
+    Job("partition", on_tree(lambda tree, _: tree.plot_partition())),
     Job("why", on_tree(mltrees.DecisionTree.why)),
     Job("explain", on_tree(lambda tree, _: str(tree.explain()))),
     Job("check", on_tree(lambda tree, frame: mltrees.check(frame, str(tree)))),

@@ -146,7 +146,7 @@ class Brackets:
             return False
         last, first = self.held[-1].tokens[-1], entry.tokens[0]
         is_cut = last.kind == Kind.OPEN or (last.kind == Kind.MARK and last.text in ",:")
-        return is_cut or first.kind in (Kind.OPEN, Kind.CLOSE) or first.text == ","
+        return is_cut or first.kind in (Kind.OPEN, Kind.CLOSE) or first.mark == ","
 
     def _is_code(self, entry: Entry) -> bool:
         """The braces of an `if` say no more than its indentation does."""
@@ -256,7 +256,7 @@ class Brackets:
                 [token.text] if token.kind == Kind.QUOTED else _at_slashes(token, self.vocabulary)
             )
             for piece in pieces:
-                if token.kind != Kind.QUOTED and piece in (",", "/", ";", "|"):
+                if token.mark and piece in (",", "/", ";", "|"):
                     pairs.append([])
                 elif token.kind in (Kind.WORD, Kind.QUOTED):
                     pairs[-1].append(token._replace(text=piece))
@@ -274,12 +274,12 @@ class Brackets:
             items += [Token(Kind.QUOTED, word), Token(Kind.WORD, count.text.removesuffix("%"))]
         signs = {token.text for token in tokens if token.kind == Kind.SIGN}
         is_test = signs - {"="} or (signs and len(pairs) == 1 and opener.text != "{")
-        is_figures = all(FIGURES.fullmatch(token.text) or token.text == "," for token in tokens)
+        is_figures = all(FIGURES.fullmatch(token.mark) or token.mark == "," for token in tokens)
         is_figures &= not (
             self.vocabulary.is_open
             and self.vocabulary.knows(items[0].text)
             and opener.text == "["
-            and tokens[1].text != ","
+            and tokens[1].mark != ","
         )
         return None if is_test or is_figures else Token(Kind.COUNTS, "", items=tuple(items))
 
@@ -296,7 +296,7 @@ def _at_slashes(token: Token, vocabulary: Vocabulary) -> list[str]:
 def _is_nest(group: Group) -> bool:
     """Whether it holds a tree, and not just one test such as `[x in {a, b}]`."""
     has_sign = any(isinstance(part, Token) and part.kind == Kind.SIGN for part, _ in group.parts)
-    has_items = any(isinstance(part, Token) and part.text == "," for part, _ in group.parts)
+    has_items = any(isinstance(part, Token) and part.mark == "," for part, _ in group.parts)
     return group.height > 1 + (has_sign and not has_items)
 
 

@@ -141,7 +141,7 @@ def _terms(tokens: Sequence[Token], vocabulary: Vocabulary, is_literal: bool) ->
                 if isinstance(term, Word) and is_attribute
                 else term
             )
-        elif token.text == "?" and (is_operand or not place or tokens[place - 1].text == ":"):
+        elif token.text == "?" and (is_operand or not place or tokens[place - 1].mark == ":"):
             yield Word(None, Role.VALUE | Role.CLASS)
         else:
             yield token
@@ -159,7 +159,7 @@ def _term_at(
     is_subject = following.kind == Kind.SIGN
     is_numeral = is_number(first.text)
 
-    if is_operand and is_numeral and tokens[start - 1].text in MIRRORED:
+    if is_operand and is_numeral and tokens[start - 1].mark in MIRRORED:
         rest = tokens[start + 1 : start + 3]  # Of a decimal comma
         is_cut = len(rest) == 2 and re.fullmatch(r"[+-]?\d+,\d+", joined([first, *rest]))
         end = start + (3 if is_cut else 1)
@@ -198,7 +198,7 @@ def _is_last(tokens: Sequence[Token], place: int, stop: int) -> bool:
     return (
         not after
         or number_in(after[0].text) is None
-        or any(t.text in MIRRORED for t in tokens[stop : stop + 1])
+        or any(t.mark in MIRRORED for t in tokens[stop : stop + 1])
     )
 
 

@@ -184,6 +184,8 @@ def read_any(content: str) -> Model:
                 f"line {other.line}: this looks like another tree than that on line {first.line}; "
                 "leave just one in the file"
             )
+    if first.model.schema is None:
+        _take_amounts(first.model.root.breadth_first(), content)
     return first.model
 
 
@@ -191,9 +193,11 @@ def _names_in(root: Node) -> list[str]:
     return [node.name for node in root.breadth_first()]
 
 
-def _take_amounts(nodes: list[Node]) -> None:
+def _take_amounts(nodes: list[Node], content: str) -> None:
     """Leaves that are all numbers make a regression tree, if any has a fraction or a spread."""
-    numbers = {node: number_in(node.label or "") for node in nodes if node.is_leaf}
+    if "class=" in content or repr(str(nodes[-1].label)) in content:
+        return  # They are called classes, or quoted as text.
+    numbers = {node: number_in(node.label) for node in nodes if node.is_leaf and node.label}
     has_fraction = any(number and number % 1 for number in numbers.values())
     if None not in numbers.values() and (has_fraction or "sd" in nodes[0].counts):
         for node in nodes:
@@ -208,8 +212,6 @@ def usable_tree(model: Model) -> Tree:
         branches = [child for child in node.children if child.children or child.label is not None]
         if 0 < len(branches) < len(node.children):
             node.children = tuple(branches)
-    if model.schema is None:
-        _take_amounts(model.root.breadth_first())
     tree = from_nodes(model.root, model.schema, model.unknown_goes_right)
     tree = replace(tree, class_weights=model.class_weights, threshold_slack=model.threshold_slack)
 

@@ -145,7 +145,7 @@ def _statements(
 
 
 def _pieces(statements: Sequence[Statement], vocabulary: Vocabulary) -> Iterator[Piece]:
-    rule_ends = _rule_ends(statements)
+    rule_ends = _rule_ends(statements, vocabulary)
     start = 0
     while start < len(statements):
         if start in rule_ends:
@@ -205,13 +205,20 @@ def _is_path(statement: Statement) -> bool:
     return _is_rule(statement) and isinstance(statement.phrases[1], Test)
 
 
-def _rule_ends(statements: Sequence[Statement]) -> dict[int, int]:
+def _may_be_merged(rule: Statement, vocabulary: Vocabulary) -> bool:
+    """Whether its one test may stand for several, as `size=M` does for `size!=S and size!=L`."""
+    test = rule.phrases[0]
+    is_if_then = " then " in rule.line.text.lower() and not rule.depth
+    return is_if_then and isinstance(test, Test) and vocabulary.is_binary(test.attribute)
+
+
+def _rule_ends(statements: Sequence[Statement], vocabulary: Vocabulary) -> dict[int, int]:
     """Where the list ends that each rule starts. Rules of one test each are an indented tree."""
     ends, end, has_path = {}, len(statements), False
-    for place in reversed(range(len(statements))):
-        if not _is_rule(statements[place]):
+    for place, each in reversed(list(enumerate(statements))):
+        if not _is_rule(each):
             end, has_path = place, False
-        elif has_path := has_path or _is_path(statements[place]):
+        elif has_path := has_path or _is_path(each) or _may_be_merged(each, vocabulary):
             ends[place] = end
     return ends
 

@@ -34,6 +34,11 @@ class Token(NamedTuple):
     space: str = " "
     items: tuple["Token", ...] = ()
 
+    @property
+    def mark(self) -> str:
+        """Its text as punctuation. A comma in quotation marks is a name, and so has none."""
+        return "" if self.kind == Kind.QUOTED else self.text
+
 
 LINES_REMEMBERED = 1 << 14
 """The same few lines come again and again, in one tree and across a class."""

@@ -1,6 +1,7 @@
 """What is written can be read back, or run, and predicts the same."""
 
 import re
+from string import punctuation
 
 import numpy as np
 import pytest
@@ -150,9 +151,14 @@ def assert_survives(word):
     assert len(write_tree(word_tree(word), "rules").splitlines()) == 2
 
 
-@pytest.mark.parametrize("word", AWKWARD_WORDS)
+@pytest.mark.parametrize("word", [*AWKWARD_WORDS, *punctuation])
 def test_awkward_words_survive(word):
     assert_survives(word)
+
+
+@pytest.mark.parametrize("form", ["text", "tree", "dict"])
+def test_a_class_with_a_fraction_stays_a_class(form):
+    assert reread(from_nodes(node(None, "0.5", {"0.5": 2})), form).schema.classes == ("0.5",)
 
 
 @given(

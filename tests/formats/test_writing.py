@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from anytree import RenderTree
 
+import mltrees
 from mltrees._util.messages import InputError
 from mltrees.formats.registry import EXTENSIONS, MODULES, read_tree, write_tree
 from mltrees.tree.conditions import Above, AtMost, Equals, OneOf, merge_conditions
@@ -128,6 +129,16 @@ def test_a_model_saved_by_the_first_release_opens():
     assert tree.schema == income().schema
     ages, schools = [45, 70, np.nan, 45, 45], [2, 2, 2, np.nan, 0]
     assert predict(tree, np.array([ages, schools])).tolist() == [1, 0, 1, 1, 0]
+
+
+def test_a_model_saved_in_version_2_opens(tmp_path):
+    tree = mltrees.load_tree(FIRST_MODEL.with_name("model_version_2.json"))
+    rows = tmp_path / "rows.csv"
+    rows.write_text("size;day;price\nS;02/01/2024;1,50 €\nL;20/01/2024;9,00 €\n", "utf-8")
+    assert tree.predict(rows).tolist() == [1.5, 30.5]
+    texts = tree.format("json"), tree.sources[0].read_text("utf-8")
+    again, saved = (json.loads(text, parse_float=lambda n: round(float(n), 9)) for text in texts)
+    assert again == saved
 
 
 @pytest.mark.parametrize(

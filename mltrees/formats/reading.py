@@ -15,6 +15,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from mltrees._util.messages import InputError
+from mltrees._util.progress import progress
 from mltrees._util.text import PLAIN_WORD
 from mltrees.data.numbers import number_in
 from mltrees.formats import adult, json_model
@@ -120,9 +121,15 @@ class Reader:
         )
 
     def _find(self, lines: Sequence[Line], vocabulary: Vocabulary, is_literal: bool) -> Found:
-        entries = outline(graph_in(lines) or indented(lines, vocabulary), vocabulary, is_literal)
+        with progress("Reading the tree", 3) as advance:
+            rows = graph_in(lines) or indented(lines, vocabulary)
+            advance(1)
+            entries = outline(rows, vocabulary, is_literal)
+            advance(1)
+            pieces = list(search(entries, vocabulary, is_literal))
+            advance(1)
         trees, rule_lists = Found([], []), Found([], [])
-        for piece in search(entries, vocabulary, is_literal):
+        for piece in pieces:
             if isinstance(piece, InputError):
                 trees.damage.append(piece)
                 continue

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mltrees._util.arrays import Ints
+from mltrees._util.progress import tracked
 from mltrees.learn.fit import Fit
 from mltrees.report.packing import pack
 from mltrees.report.privacy import FEWEST_ROWS_SEARCHED
@@ -43,7 +44,7 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
         or node.working.row_count >= FEWEST_ROWS_SEARCHED
     ]
     packs = []
-    for start in range(0, len(facts), NODES_A_PACK):
+    for start in tracked("Writing", range(0, len(facts), NODES_A_PACK)):
         some = facts[start : start + NODES_A_PACK]
         is_brief = start and len(nodes) < len(fit.tree)
         worked = 1 if private else WORKED_LATER if is_brief else WORKED_IN_THE_FIRST_PACK

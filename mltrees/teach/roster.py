@@ -51,7 +51,16 @@ def read_roster(source: PathLike | Iterable[str]) -> list[Student]:
     return students
 
 
+def _is_header(line: str) -> bool:
+    headings = [bare(cell) for cell in re.split("[,;\t]", line)]
+    return len(headings) > 1 and any(
+        FULL_NAME.fullmatch(h) or LAST_NAME.fullmatch(h) for h in headings
+    )
+
+
 def _students_in(lines: Sequence[str]) -> list[Student]:
+    # What stands above a table's header is a title.
+    lines = lines[next((at for at, line in enumerate(lines[:10]) if _is_header(line)), 0) :]
     header, *rows = list(
         csv.reader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
     ) or [[]]
@@ -68,7 +77,7 @@ def _students_in(lines: Sequence[str]) -> list[Student]:
         cells = [cell.strip() for cell in row] + [""] * len(header)
         name = " ".join(filter(None, (cells[at] for at in names)))
         identifiers = tuple(filter(None, (cells[at] for at in columns(IDENTIFIER))))
-        if (name or identifiers) and bare(name) not in NOT_STUDENTS:
+        if (_key(name) or identifiers) and bare(name) not in NOT_STUDENTS:
             students.append(Student(name or identifiers[0], identifiers))
     return students
 

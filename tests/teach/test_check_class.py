@@ -115,6 +115,7 @@ def test_namesakes_and_strangers_are_never_given_each_others_marks():
         "name;email\nZoë Z;z@example.org\nBo B;b@example.org\n",
         "First name,Last name,ID number\nZoë,Z,7\nBo,B,8\n",
         'Student,ID,Section\n    Points Possible,,\n"Z, Zoë",7,1\n"B, Bo",8,1\n',
+        "Week 3 class,\nsep=,\n\nname,email\nZoë Z,z@example.org\nBo B,b@example.org\n```\n",
     ],
 )
 def test_rosters(text):

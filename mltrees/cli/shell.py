@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,15 @@ def announce(*files: Path | None) -> None:
         click.echo(f"Wrote {names}.", err=True)
 
 
+def _drop_unwritable_output() -> None:
+    """Python would try it again on exit, and print a traceback after our message."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
+
+
 class BadInput(click.ClickException):
     exit_code = 2
 
@@ -68,12 +78,14 @@ class Program(click.Command):
         try:
             return super().invoke(ctx)
         except InputError as error:
+            _drop_unwritable_output()
             raise BadInput(str(error)) from error
         except MemoryError as error:
             raise BadInput("out of memory; try fewer rows or columns, or --max-depth") from error
         except BrokenPipeError:
             raise  # click ends quietly.
         except OSError as error:
+            _drop_unwritable_output()
             place = f"{error.filename}: " if error.filename else ""
             raise BadInput(f"{place}{error.strerror or error}") from error
         except KeyboardInterrupt:

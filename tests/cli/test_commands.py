@@ -177,14 +177,14 @@ def test_output_that_is_cut_short_is_an_error(tmp_path, unbuffered, output):
 
     with (tmp_path / "tree.txt").open("w") as file:
         ended = subprocess.run(
-            [*MLTREES, "build", "car", *output],
+            [*MLTREES, "build", "golf", *output],
             stdout=file,
             stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"},
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
         )
     assert ended.returncode == 2
-    assert b"File too large" in ended.stderr
+    assert ended.stderr.endswith(b"File too large\n")
 
 
 @posix_only

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mltrees._util.arrays import TOLERANCE, Floats
 from mltrees._util.files import PathLike, write_files
 from mltrees._util.messages import InputError, check_keywords, listing, plural
-from mltrees.data.dataset import UNSEEN, Dataset, weighted
+from mltrees.data.dataset import UNSEEN, Dataset, files_of, weighted
 from mltrees.data.keywords import Reading
 from mltrees.data.loading import Source, load_rows
 from mltrees.data.readers.text import read_text
@@ -279,8 +279,7 @@ class DecisionTree:
 
     @property
     def _criterion(self) -> str:
-        default = "squared-error" if self.flat.schema.is_regression else Options.criterion
-        return self.options.criterion if self.options else default
+        return (self.options or Options.for_target(self.flat.schema.is_regression, {})).criterion
 
     @property
     def _keywords(self) -> dict[str, Any] | None:
@@ -332,11 +331,6 @@ def build(
     rows = inputs.pruning_rows(valid)
     fitted = fit(table, inputs.options, rows)
     return DecisionTree(fitted.tree, inputs.options, fitted, files_of(table, rows))
-
-
-def files_of(*tables: Dataset | None) -> tuple[Path, ...]:
-    """The files that these tables came from, which nothing may be saved over."""
-    return tuple(file for table in tables if table is not None for file in table.origin.files)
 
 
 def load_tree(path: PathLike) -> DecisionTree:

@@ -106,3 +106,8 @@ def weighted(data: Dataset, sample_weight: ArrayLike) -> Dataset:
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise InputError("every sample_weight must be a finite number, 0 or more")
     return replace(data, weights=weights)
+
+
+def files_of(*tables: Dataset | None) -> tuple[Path, ...]:
+    """The files that these tables came from, which nothing may be saved over."""
+    return tuple(file for table in tables if table is not None for file in table.origin.files)

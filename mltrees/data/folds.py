@@ -1,9 +1,39 @@
 """Dealing rows into folds, for cross-validation and for holding some out."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mltrees._util.arrays import Array, Bools, Ints
 from mltrees._util.messages import InputError, plural
+from mltrees._util.progress import tracked
+from mltrees.data.dataset import Dataset
+
+FOLDS = 10
+
+
+class Folds:
+    """A table's rows dealt into so many stratified folds: by default 10, or one a row if fewer."""
+
+    def __init__(self, data: Dataset, count: int | None, seed: int) -> None:
+        if len(data) < 2:
+            raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}; give more rows")
+        count = min(FOLDS, len(data)) if count is None else count
+        if not isinstance(count, int | np.integer) or not 2 <= count <= len(data):
+            raise InputError(
+                f"--cv must be a whole number from 2 to the number of rows ({len(data):,}), "
+                f"not {count!r}"
+            )
+        self.count = count
+        self.of_row = stratified_folds(data.labels, count, seed)
+        self.method = f"stratified {count}-fold cross-validation (seed {seed})"
+
+    def __iter__(self) -> Iterator[Bools]:
+        return self.held_out("Cross-validating")
+
+    def held_out(self, label: str) -> Iterator[Bools]:
+        """Which rows each fold holds out. The label is the progress bar's."""
+        return (self.of_row == fold for fold in tracked(label, range(self.count)))
 
 
 def stratified_folds(labels: Array, count: int, seed: int) -> Ints:

@@ -125,8 +125,8 @@ class Inputs:
         if CRITERIA[options.criterion].is_for_numbers and not is_for_regression(data):
             reading["task"] = reading.get("task") or "regression"
         table = load(data, **reading)
-        if table.schema.is_regression and growing.get("criterion") is None:
-            options = Options.of(**growing | {"criterion": "squared-error"})
+        if table.schema.is_regression:
+            options = Options.for_target(True, growing)
         return cls(as_categorical(table) if options.all_categorical else table, options, reading)
 
     def rows(self, source: "Source | None", part: Literal["valid", "test"]) -> Dataset | None:

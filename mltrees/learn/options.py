@@ -190,6 +190,13 @@ class Options:
             )
         return options
 
+    @classmethod
+    def for_target(cls, is_regression: bool, keywords: Mapping[str, Any]) -> "Options":
+        """As `of`, but a numeric target is scored by squared error unless a criterion is given."""
+        if is_regression and keywords.get("criterion") is None:
+            keywords = {**keywords, "criterion": "squared-error"}
+        return cls.of(**keywords)
+
     def _refuse_what_needs_classes(self) -> None:
         for name, values in NEED_CLASSES.items():
             if (value := getattr(self, name)) and (values is None or value in values):

@@ -99,8 +99,7 @@ def candidates(
 
 
 def _options(grower: Grower, keywords: dict[str, Any]) -> Options:
-    default = {"criterion": "squared-error"} if grower.data.schema.is_regression else {}
-    return Options.of(**default | keywords)
+    return Options.for_target(grower.data.schema.is_regression, keywords)
 
 
 def _usual_values(grower: Grower, options: Options, name: str) -> Iterable[Any]:

@@ -11,16 +11,15 @@ from mltrees._util.arrays import Floats, Ints
 from mltrees._util.files import PathLike
 from mltrees._util.progress import progress
 from mltrees._util.text import to_csv
-from mltrees.data.dataset import Dataset
+from mltrees.data.dataset import Dataset, files_of
+from mltrees.data.folds import Folds
 from mltrees.data.loading import Source
 from mltrees.draw.saving import save_result
 from mltrees.learn.fit import Building, Fit, Inputs, fit
 from mltrees.learn.pruning.cost_complexity import steps_taken, typical_alphas, weakest_links
 from mltrees.learn.pruning.replay import Replay
-from mltrees.measure.evaluation import Folds
 from mltrees.measure.over_time import Leaves, losses_over_time
 from mltrees.measure.sweeps import Loss, Sweep, as_score, score_name
-from mltrees.model import files_of
 from mltrees.tree.tree import Tree
 
 if TYPE_CHECKING:

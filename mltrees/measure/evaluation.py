@@ -7,42 +7,18 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from mltrees._util.arrays import Bools
 from mltrees._util.files import PathLike
-from mltrees._util.messages import InputError, note, notes_reworded, plural
-from mltrees._util.progress import tracked
-from mltrees.data.dataset import Dataset
-from mltrees.data.folds import stratified_folds
+from mltrees._util.messages import InputError, note, notes_reworded
+from mltrees.data.dataset import Dataset, files_of
+from mltrees.data.folds import Folds
 from mltrees.data.loading import Source, load_part, load_rows
 from mltrees.data.schema import Schema
 from mltrees.learn.fit import Building, Inputs, fit, sort_keywords
 from mltrees.learn.options import Options, check_not_growing, flag
-from mltrees.learn.pruning.cost_complexity import FOLDS
 from mltrees.measure.results import ClassTrial, Evaluation, NumberTrial, RegressionEvaluation
-from mltrees.model import DecisionTree, files_of, load_tree
+from mltrees.model import DecisionTree, load_tree
 from mltrees.tree.decisions import Decision
 from mltrees.tree.tree import Tree
-
-
-class Folds:
-    """A table's rows dealt into so many stratified folds: by default 10, or one a row if fewer."""
-
-    def __init__(self, data: Dataset, count: int | None, seed: int) -> None:
-        if len(data) < 2:
-            raise InputError(f"cannot cross-validate on {plural(len(data), 'row')}; give more rows")
-        count = min(FOLDS, len(data)) if count is None else count
-        if not isinstance(count, int | np.integer) or not 2 <= count <= len(data):
-            raise InputError(
-                f"--cv must be a whole number from 2 to the number of rows ({len(data):,}), "
-                f"not {count!r}"
-            )
-        self.count = count
-        self.of_row = stratified_folds(data.labels, count, seed)
-        self.method = f"stratified {count}-fold cross-validation (seed {seed})"
-
-    def __iter__(self) -> Iterator[Bools]:
-        """Which rows each fold holds out."""
-        return (self.of_row == fold for fold in tracked("Cross-validating", range(self.count)))
 
 
 def evaluate(

@@ -11,6 +11,7 @@ import numpy as np
 from mltrees._util.arrays import Floats, Ints
 from mltrees._util.messages import notes_reworded
 from mltrees.data.dataset import Dataset
+from mltrees.data.folds import Folds
 from mltrees.data.loading import load_part
 from mltrees.data.schema import Schema
 from mltrees.learn.fit import NEED_VALIDATION, fit, training_rows
@@ -20,7 +21,6 @@ from mltrees.learn.pruning import prune
 from mltrees.learn.pruning.cost_complexity import steps_taken, weakest_links
 from mltrees.learn.pruning.replay import Replay
 from mltrees.learn.training import Training
-from mltrees.measure.evaluation import Folds
 from mltrees.measure.over_time import Leaves, losses_of, losses_over_time
 from mltrees.tree.tree import Tree
 

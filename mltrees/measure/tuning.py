@@ -8,8 +8,8 @@ import numpy as np
 from mltrees._util.arrays import Array, Floats
 from mltrees._util.messages import InputError, listing
 from mltrees._util.progress import progress
-from mltrees.data.dataset import Dataset
-from mltrees.data.folds import stratified_share
+from mltrees.data.dataset import Dataset, files_of
+from mltrees.data.folds import Folds, stratified_share
 from mltrees.data.loading import Source
 from mltrees.learn.fit import Inputs, sort_keywords
 from mltrees.learn.options import OVER, Options
@@ -21,11 +21,10 @@ from mltrees.measure.candidates import (
     implied,
     sort_settings,
 )
-from mltrees.measure.evaluation import Folds
 from mltrees.measure.over_time import losses_of
 from mltrees.measure.sweeps import Grower, Loss, Sweep, as_score
 from mltrees.measure.tuning_table import Tuning
-from mltrees.model import build, files_of
+from mltrees.model import build
 
 USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 

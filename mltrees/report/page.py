@@ -15,7 +15,7 @@ from mltrees._util.files import PathLike, check_outputs, write_file
 from mltrees._util.formulas import precise
 from mltrees._util.messages import InputError, note, plural
 from mltrees._util.text import spell_ratio
-from mltrees.data.dataset import Dataset
+from mltrees.data.dataset import Dataset, files_of
 from mltrees.data.loading import Source
 from mltrees.data.summary import describe
 from mltrees.draw import palette
@@ -31,7 +31,7 @@ from mltrees.learn.training import Training
 from mltrees.measure.curves import Curves
 from mltrees.measure.evaluation import assess, check_one_way, evaluate
 from mltrees.measure.results import Evaluation, RegressionEvaluation
-from mltrees.model import build, files_of
+from mltrees.model import build
 from mltrees.report.arithmetic import arithmetic_data
 from mltrees.report.choices import positions_data, rivals_data
 from mltrees.report.packing import (

@@ -13,10 +13,9 @@ import numpy as np
 
 from mltrees._util.arrays import Floats, first_largest
 from mltrees._util.messages import note
-from mltrees._util.progress import progress
 from mltrees._util.text import spell_number
 from mltrees.data.dataset import Dataset
-from mltrees.data.folds import stratified_folds
+from mltrees.data.folds import Folds
 from mltrees.learn.criteria import CRITERIA
 from mltrees.learn.grow import grow
 from mltrees.learn.options import Options
@@ -25,8 +24,6 @@ from mltrees.learn.pruning.replay import Replay, total_over_time
 from mltrees.learn.pruning.steps import Pruning, Step
 from mltrees.learn.training import Training
 from mltrees.tree.tree import Tree
-
-FOLDS = 10
 
 CLOSE = 1e-9
 """Alphas that differ by this part of themselves are tied."""
@@ -93,16 +90,12 @@ def _cross_validated_alpha(path: list[Step], training: Training) -> float:
     """The alpha that does best on held-out rows; of those that tie, the largest."""
     alphas = typical_alphas(path)[::-1]
     data, options = training.data, training.options
-    count = min(FOLDS, len(data))
-    folds = stratified_folds(data.labels, count, options.seed)
+    folds = Folds(data, None, options.seed)
     costs = np.zeros(len(alphas))
-    with progress("Choosing alpha", count) as advance:
-        for fold in range(count):
-            rest = Training(data.take(folds != fold), options)
-            costs += _costs_at(alphas, rest, held_out=data.take(folds == fold))
-            advance(1)
+    for fold in folds.held_out("Choosing alpha"):
+        costs += _costs_at(alphas, Training(data.take(~fold), options), held_out=data.take(fold))
     alpha = alphas[first_largest(-costs / (abs(costs).max() or 1), 1e-12)]
-    how = f"{count}-fold cross-validation (seed {options.seed})"
+    how = f"{folds.count}-fold cross-validation (seed {options.seed})"
     note(f"chose --alpha {spell_number(alpha)} by {how}")
     return alpha
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from mltrees._util.files import PathLike
 from mltrees._util.messages import InputError, listing
 from mltrees._util.progress import progress
-from mltrees.data.dataset import weighted
+from mltrees.data.dataset import files_of, weighted
 from mltrees.data.loading import Source
 from mltrees.formats.lines import in_file
 from mltrees.learn.fit import Building, Inputs
@@ -116,7 +116,7 @@ class Assignment:
             return
         inputs = Inputs.read(data, keywords)
         rows = inputs.pruning_rows(valid)
-        self.tables = inputs.data.origin.files + (rows.origin.files if rows else ())
+        self.tables = files_of(inputs.data, rows)
         table = inputs.data if sample_weight is None else weighted(inputs.data, sample_weight)
         self.marker = Marker(Judge(table, inputs.options, rows), renamed)
 

@@ -11,6 +11,7 @@ from mltrees._util.formulas import amount
 from mltrees._util.messages import InputError, plural
 from mltrees._util.progress import tracked
 from mltrees._util.text import spell_word
+from mltrees.data.dataset import files_of
 from mltrees.formats.registry import DOCUMENT_EXTENSIONS, format_of
 from mltrees.learn.fit import Fit
 from mltrees.learn.options import as_arguments
@@ -52,9 +53,7 @@ class Explanation(Typeset):
 
     def __init__(self, fit: Fit, node: Nodes = None, sources: tuple[Path, ...] = ()) -> None:
         self._fit = fit
-        self._sources = (
-            sources + fit.data.origin.files + (fit.valid.origin.files if fit.valid else ())
-        )
+        self._sources = sources + files_of(fit.data, fit.valid)
         is_all = isinstance(node, str) and node == "all"
         self._is_overview = node is None or is_all
         self._is_brief = node is None and not _is_small(fit)

@@ -20,7 +20,7 @@ class Runs:
     >>> values = np.array([1, 2, 5, 7, 7])
     >>> runs.sums(values).tolist(), runs.first_largest(values, 0).tolist()
     ([3, 19], [1, 3])
-    >>> [side.tolist() for side in runs.sides(values)]
+    >>> runs.sides(values).tolist()
     [[1.0, 3.0, 5.0, 12.0, 19.0], [2.0, 0.0, 14.0, 7.0, 0.0]]
     """
 
@@ -48,7 +48,7 @@ class Runs:
         """The runs of equal neighbours."""
         return cls.of_edges(keys[1:] != keys[:-1]) if len(keys) else cls(ZERO)
 
-    @property
+    @cached_property
     def lasts(self) -> Ints:
         """The last position of each run."""
         return self.bounds[1:] - 1
@@ -83,21 +83,22 @@ class Runs:
         tied = (values >= self.spread(self.maxima(values) - tolerance)).nonzero()[0]
         return tied[tied.searchsorted(self.starts)]
 
-    def sides(self, values: Array) -> tuple[Floats, Floats]:
-        """For each position, the sum of its run up to and including it, and that of the rest."""
+    def sides(self, values: Array) -> Floats:
+        """`[side, ..., position]`: the sum of a run up to and including there, and of the rest."""
         # One running sum serves all the runs. In floats, a heavy run's rounding could break a
         # tie in a light one; in fixed point it is exact, and faster.
         scale = None
         if values.dtype.kind == "f":
             scale = fixed_point_scale(values)
             values = (values * scale).astype(np.int64)
-        running = np.empty((*values.shape[:-1], self.size + 1), values.dtype)
-        running[..., 0] = 0
-        values.cumsum(axis=-1, out=running[..., 1:], dtype=values.dtype)
-        at_bounds = running.take(self.bounds, axis=-1)
-        before = (running[..., 1:] - self.spread(at_bounds[..., :-1])).astype(float)
-        after = (self.spread(at_bounds[..., 1:]) - running[..., 1:]).astype(float)
-        return (before, after) if scale is None else (before * (1 / scale), after * (1 / scale))
+        running = values.cumsum(axis=-1, dtype=values.dtype)
+        at_ends = running.take(self.lasts, axis=-1)
+        at_starts = (running - values).take(self.starts, axis=-1)
+        sides = np.empty((2, *values.shape))
+        sides[0], sides[1] = running - self.spread(at_starts), self.spread(at_ends) - running
+        if scale is not None:
+            sides *= 1 / scale
+        return sides
 
 
 def fixed_point_scale(values: Floats) -> float:

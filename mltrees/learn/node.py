@@ -38,7 +38,7 @@ from mltrees.learn.engine.thresholds import medians
 from mltrees.learn.training import NO_SPLIT, SplitKind, Stop, Training
 from mltrees.tree.conditions import Above, AtMost, Condition, Equals, OneOf
 from mltrees.tree.routing import Entries
-from mltrees.tree.splits import EVERY_BRANCH, LEAF, conditions_of
+from mltrees.tree.splits import EVERY_BRANCH, LEAF, Splits, conditions_of
 from mltrees.tree.tree import Tree
 
 MISSING_VALUE = math.inf
@@ -464,7 +464,11 @@ def _search_level(nodes: Sequence[NodeRows]) -> None:
     entries = Entries.joined(parts)
     found = search.candidates(Level.of(training, entries, used))
     gains = training.less_subset_penalties(found.gains, entries)
-    tests = cache(lambda a: search.splits(found, np.where(found.gains[:, a] > NO_SPLIT, a, LEAF)))
+
+    @cache
+    def tests(attribute: int) -> Splits:
+        tested = np.where(found.gains[:, attribute] > NO_SPLIT, attribute, LEAF)
+        return search.draft(found, tested).finished(training)
 
     def searched(place: int) -> Searched:
         figures = gains[place], found.split_informations[place]

@@ -8,6 +8,7 @@ from mltrees._util.arrays import Array, Bools, Floats, Ints, starts_of
 from mltrees._util.progress import progress
 from mltrees.learn.competition import Competition
 from mltrees.learn.engine.level import Level
+from mltrees.learn.engine.scoring import Draft
 from mltrees.learn.engine.search import Search
 from mltrees.learn.missing import MAX_SHARES
 from mltrees.learn.training import Training
@@ -52,18 +53,18 @@ def grow_by_levels(training: Training) -> Tree:
                 early = np.arange(len(level)) < len(level) // 2
                 waiting += [frontier.only(~early), frontier.only(early)]
             elif len(level):
-                splits = _best_splits(search, level, depth)
-                builder.split(places, splits)
-                children = level.children(splits, depth + 1)
+                draft = _best_splits(search, level, depth)
+                builder.split(places, draft)
+                children = level.children(draft.splits, depth + 1)
                 waiting.append(still_to_split(children, depth + 1))
     return builder.tree()
 
 
-def _best_splits(search: Search, level: Level, depth: int) -> Splits:
+def _best_splits(search: Search, level: Level, depth: int) -> Draft:
     training, candidates = search.training, search.candidates(level)
     figures = candidates.gains, candidates.split_informations, training.tolerance * level.scales
     winners = Competition(training, *figures, level.entries, depth).winners
-    return search.splits(candidates, np.where(winners.any(axis=1), winners.argmax(axis=1), LEAF))
+    return search.draft(candidates, np.where(winners.any(axis=1), winners.argmax(axis=1), LEAF))
 
 
 class TreeBuilder:
@@ -74,7 +75,7 @@ class TreeBuilder:
         self.statistics: list[Floats] = []
         self.predictions: list[Array] = []
         self.places: list[Ints] = [np.zeros(0, np.intp)]
-        self.splits = [Splits.leaves(1)]  # The test that all the leaves share.
+        self.drafts = [Draft(Splits.leaves(1), np.zeros(1))]  # The test that all the leaves share.
 
     def add(self, level: Level) -> Ints:
         """Take in new nodes, as leaves, and give their places."""
@@ -83,14 +84,16 @@ class TreeBuilder:
         self.predictions.append(level.predictions)
         return np.arange(self.size - len(level), self.size)
 
-    def split(self, places: Ints, splits: Splits) -> None:
+    def split(self, places: Ints, draft: Draft) -> None:
         """Give these nodes their tests. Their children must be the next nodes added."""
-        self.training.check_size(self.size + int(splits.branch_count.sum()))
+        self.training.check_size(self.size + int(draft.splits.branch_count.sum()))
         self.places.append(places)
-        self.splits.append(splits)
+        self.drafts.append(draft)
 
     def tree(self) -> Tree:
-        splits, places = Splits.joined(self.splits), np.concatenate(self.places)
+        parts, next_numbers = zip(*self.drafts, strict=True)
+        splits = Draft(Splits.joined(parts), np.concatenate(next_numbers)).finished(self.training)
+        places = np.concatenate(self.places)
         test_of = np.zeros(self.size, np.intp)
         test_of[places] = np.arange(len(places)) + 1
         first_child = starts_of(splits.branch_count) + 1

@@ -21,6 +21,22 @@ MANY_CLASSES = 12
 """From here on, it is quicker to pass over the classes that a value has no rows of."""
 
 
+class Draft(NamedTuple):
+    """Tests in which each threshold is still the last number on its left.
+
+    That divides a node's own rows just as well, so all can be moved halfway at the end.
+    """
+
+    splits: Splits
+    next_numbers: Floats  # [node]: the first number on the right
+
+    def finished(self, training: Training) -> Splits:
+        lows, nodes = self.splits.threshold, np.isfinite(self.splits.threshold).nonzero()[0]
+        attributes = self.splits.attribute[nodes]
+        lows[nodes] = training.thresholds(attributes, lows[nodes], self.next_numbers[nodes])
+        return self.splits
+
+
 @dataclass(eq=False)
 class BestSplits(ABC):
     """The best split that a search found in each table."""
@@ -31,7 +47,7 @@ class BestSplits(ABC):
     split_information: Floats | None  # Worked out only for gain ratio
 
     @abstractmethod
-    def write(self, tables: Ints, splits: Splits) -> None:
+    def write(self, tables: Ints, draft: Draft) -> None:
         """Make these tables' splits the tests of their nodes."""
 
 
@@ -41,7 +57,7 @@ class Multiway(BestSplits):
     values: Ints
     value_counts: Ints | None  # [column]: its full number of values, if empty branches are kept
 
-    def write(self, tables: Ints, splits: Splits) -> None:
+    def write(self, tables: Ints, draft: Draft) -> None:
         if self.value_counts is None:
             counts = self.runs.lengths[tables]
             values = self.values[self.runs.positions(tables)]
@@ -49,6 +65,7 @@ class Multiway(BestSplits):
             counts = self.value_counts[self.columns[tables]]
             values = ranges(np.zeros_like(counts), counts)
         nodes, branches = self.nodes[tables], ranges(np.zeros_like(counts), counts)
+        splits = draft.splits
         splits.branch_count[nodes] = counts
         splits.routes[splits.origin[nodes].repeat(counts) + values] = branches
 
@@ -76,12 +93,12 @@ class TwoWay(NamedTuple):
     right_known: Floats
 
 
-def two_way(training: Training, left: Floats, right: Floats, whole: Callable[[], Floats]) -> TwoWay:
-    """Measure splits from their sides' statistics."""
-    left_weight, right_weight = training.target.weight(left), training.target.weight(right)
-    cost = training.criterion.cost(left, left_weight, whole)
-    cost += training.criterion.cost(right, right_weight, whole)
-    return TwoWay(cost, left_weight, left_weight, right_weight)
+def two_way(training: Training, sides: Floats, whole: Callable[[], Floats]) -> TwoWay:
+    """Measure splits from `sides[side, statistic, ...]`."""
+    sides = sides.swapaxes(0, 1)
+    weights = training.target.weight(sides)
+    costs = training.criterion.cost(sides, weights, lambda: whole()[:, None])
+    return TwoWay(costs[0] + costs[1], weights[0], weights[0], weights[1])
 
 
 def prefixes(tables: ContingencyTables) -> TwoWay:
@@ -94,11 +111,11 @@ def prefixes(tables: ContingencyTables) -> TwoWay:
     are_many = len(statistics) >= MANY_CLASSES and statistics.dtype.kind == "i"
     if are_many and isinstance(impurity, SumOverClasses) and not criterion.whole_table:
         return _prefixes_by_changes(tables, impurity)
-    left, right = tables.runs.sides(statistics)
-    sides = two_way(tables.training, left, right, lambda: tables.runs.spread(tables.wholes))
+    runs = tables.runs
+    sides = two_way(tables.training, runs.sides(statistics), lambda: runs.spread(tables.wholes))
     if tables.known is None:
         return sides
-    return TwoWay(sides.cost, sides.left_weight, *tables.runs.sides(tables.known))
+    return TwoWay(sides.cost, sides.left_weight, *runs.sides(tables.known))
 
 
 def _prefixes_by_changes(tables: ContingencyTables, impurity: SumOverClasses) -> TwoWay:

@@ -20,10 +20,9 @@ import numpy as np
 from mltrees._util.arrays import Array, Bools, Floats, Ints, first_largest, ranges
 from mltrees._util.runs import Runs
 from mltrees.learn.criteria import TINY
-from mltrees.learn.engine.scoring import BestSplits, gains, prefixes, two_way, two_way_information
+from mltrees.learn.engine.scoring import BestSplits, Draft, gains, prefixes, two_way, two_way_information
 from mltrees.learn.engine.tables import ContingencyTables
 from mltrees.learn.training import Training
-from mltrees.tree.splits import Splits
 
 MAX_VALUES_TO_ENUMERATE = 12
 MAX_ORDERS = 8
@@ -45,7 +44,7 @@ class Subsets(BestSplits):
     value_counts: Ints  # [column]
     in_order: bool
 
-    def write(self, tables: Ints, splits: Splits) -> None:
+    def write(self, tables: Ints, draft: Draft) -> None:
         """The side with fewer rows goes left, or else the first value's. All else goes right."""
         positions = self.tables.runs.positions(tables)
         runs, chosen = Runs.of_lengths(self.tables.runs.lengths[tables]), self.chosen[positions]
@@ -53,7 +52,7 @@ class Subsets(BestSplits):
         surplus = runs.sums((with_first - 0.5) * self.tables.known_weights[positions]) * 2
         goes_right = with_first != runs.spread(surplus <= self.tables.training.tolerance)
 
-        nodes = self.nodes[tables]
+        nodes, splits = self.nodes[tables], draft.splits
         origins = splits.origin[nodes]
         splits.is_subset[nodes] = True
         splits.branch_count[nodes] = 2
@@ -149,8 +148,8 @@ def _best_mask(tables: ContingencyTables, masks: Bools) -> Halves:
     training, shape = tables.training, (len(tables.runs), len(masks))
     inside, outside = masks.astype(float), (~masks).astype(float)
     statistics, known = tables.statistics.reshape(-1, *shape), tables.known_weights.reshape(shape)
-    sides = statistics @ inside, statistics @ outside
-    cost = two_way(training, *sides, lambda: tables.wholes[..., None]).cost
+    sides = statistics @ np.array([inside, outside])[:, None]
+    cost = two_way(training, sides, lambda: tables.wholes[..., None]).cost
     cost[np.minimum(known @ inside, known @ outside) < training.min_branch] = np.inf
     winners = first_largest(-cost / tables.node_weights[:, None], training.tolerance)
     return Halves(cost[np.arange(len(cost)), winners], masks.T[winners].reshape(-1))

@@ -7,41 +7,34 @@ import numpy as np
 from mltrees._util.arrays import Bools, Floats, Ints
 from mltrees._util.runs import Runs
 from mltrees.learn.engine.columns import Columns
-from mltrees.learn.engine.scoring import BestSplits, TwoWay, gains, prefixes, two_way_information
+from mltrees.learn.engine.scoring import BestSplits, Draft, TwoWay, gains, prefixes, two_way_information
 from mltrees.learn.engine.tables import ContingencyTables
-from mltrees.learn.training import NO_SPLIT, Training
-from mltrees.tree.splits import MISSING_OUTCOME, Splits
+from mltrees.learn.training import NO_SPLIT
+from mltrees.tree.splits import MISSING_OUTCOME
 
 
 @dataclass(eq=False)
 class Thresholds(BestSplits):
-    training: Training
     block: Columns
     below: Ints  # [table]: the code of the last number on the left
     above: Ints  # [table]: that of the first on the right, or `below` to split at the number itself
     has_missing_branch: Bools | None
 
-    def write(self, tables: Ints, splits: Splits) -> None:
+    def write(self, tables: Ints, draft: Draft) -> None:
         nodes, codes = self.nodes[tables], (self.below[tables], self.above[tables])
-        write_thresholds(splits, self.training, self.block, nodes, self.columns[tables], *codes)
+        write_thresholds(draft, self.block, nodes, self.columns[tables], *codes)
         if self.has_missing_branch is not None:
-            three_way = self.has_missing_branch[tables]
-            splits.branch_count[nodes[three_way]] = 3
-            splits.routes[splits.origin[nodes[three_way]] + MISSING_OUTCOME] = 2
+            three_way, splits = nodes[self.has_missing_branch[tables]], draft.splits
+            splits.branch_count[three_way] = 3
+            splits.routes[splits.origin[three_way] + MISSING_OUTCOME] = 2
 
 
 def write_thresholds(
-    splits: Splits,
-    training: Training,
-    block: Columns,
-    nodes: Ints,
-    columns: Ints,
-    below: Ints,
-    above: Ints,
+    draft: Draft, block: Columns, nodes: Ints, columns: Ints, below: Ints, above: Ints
 ) -> None:
     """Split these nodes on these columns, between the numbers that have these codes."""
-    lows, highs = block.numbers(columns, below), block.numbers(columns, above)
-    splits.threshold[nodes] = training.thresholds(block.attributes[columns], lows, highs)
+    splits, next_numbers = draft
+    splits.threshold[nodes], next_numbers[nodes] = block.numbers(columns, np.array([below, above]))
     splits.branch_count[nodes] = 2
     origins = splits.origin[nodes]
     splits.routes[origins], splits.routes[origins + 1] = 0, 1
@@ -86,7 +79,7 @@ def search_thresholds(tables: ContingencyTables, block: Columns) -> Thresholds:
     highest = tables.values if tables.highest is None else tables.highest
     found = tables.nodes, tables.columns, gain, information
     three_way = None if third is None else third > 0
-    return Thresholds(*found, training, block, highest[below], tables.values[above], three_way)
+    return Thresholds(*found, block, highest[below], tables.values[above], three_way)
 
 
 def _forbidden(tables: ContingencyTables, sides: TwoWay, third: Floats | None) -> Bools:

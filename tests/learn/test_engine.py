@@ -92,6 +92,7 @@ SHORTCUTS = {
     ],
     "sorting": [(columns, "FEW_VALUES", 0)],
     "some sorting": [(columns, "FEW_VALUES", 3), (runs, "MANY", 0)],
+    "bins beside sorting": [(columns, "FEW_VALUES", 3), (search, "FEW_CELLS", 0)],
     "many classes": [(scoring, "MANY_CLASSES", 0)],
 }
 
@@ -106,6 +107,22 @@ def test_the_ways_for_large_tables_give_the_same_tree(shortcut, problem):
         for setting in SHORTCUTS[shortcut]:
             patch.setattr(*setting)
         assert_same(grow(Training(data, options)), expected)
+
+
+@pytest.mark.parametrize("different_numbers", [40, 100_000])
+@pytest.mark.parametrize("seed", range(5))
+def test_rows_too_light_for_a_branch_do_not_hide_the_best_threshold(
+    seed, different_numbers, monkeypatch
+):
+    monkeypatch.setattr(columns, "FEW_VALUES", 0)
+    random = np.random.default_rng(seed)
+    cells = random.integers(different_numbers, size=(2, 100)) * 1.0
+    labels, weights = (random.random(100) < 0.25) * 1, random.choice([0.3, 0.6, 0.9, 4], 100)
+    schema = Schema((Attribute("u"), Attribute("v")), "class", ("a", "b"))
+    data, options = Dataset(schema, cells, labels, weights), Options()
+    assert_same(
+        grow(Training(data, options)), from_nodes(PlainLearner(data, options).tree(), schema)
+    )
 
 
 @pytest.mark.parametrize("criterion", ["entropy", "gini", "gain-ratio", "error", "chi-square"])

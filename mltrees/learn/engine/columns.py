@@ -1,6 +1,7 @@
 """A table's columns as small integers, made once before growing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -36,7 +37,7 @@ class Columns:
     missing_codes: Ints
     has_missing: Bools
     first_slots: Ints
-    slots: Ints | None  # [column, row], kept only for columns of few values
+    slots: Ints  # [column, row], kept only for the columns of few values, which come first
     examples: Ints  # [slot]: a row that has it, if the column is numeric
     cells: Floats  # The whole table's
 
@@ -51,7 +52,7 @@ class Columns:
             self.missing_codes[part],
             self.has_missing[part],
             self.first_slots[part],
-            None if self.slots is None else self.slots[part],
+            self.slots[part],
             self.examples,
             self.cells,
         )
@@ -61,11 +62,24 @@ class Columns:
         return self.kind == "threshold"
 
     @property
+    def have_few_values(self) -> bool:
+        return len(self.slots) == len(self)
+
+    @cached_property
+    def few_and_many(self) -> list[Self]:
+        """Those that can be counted in bins, and the others."""
+        return [part for part in (self[: len(self.slots)], self[len(self.slots) :]) if len(part)]
+
+    @cached_property
+    def any_missing(self) -> bool:
+        return bool(self.has_missing.any())
+
+    @cached_property
     def never_repeat(self) -> bool:
         """Whether each of them has a different number in every row."""
         return self.is_numeric and self.missing_codes.min() == self.codes.shape[1]
 
-    @property
+    @cached_property
     def slot_count(self) -> int:
         return int(self.first_slots[-1] + self.missing_codes[-1] + 1 - self.first_slots[0])
 
@@ -103,18 +117,23 @@ def _encode(training: Training, attributes: range) -> list[Columns]:
         return Coded(codes, np.zeros(len(values) + 1, np.int32))
 
     coded = map_threads(encode_column, attributes, len(data) >= ROWS_WORTH_THREADS)
-    groups: dict[tuple[SplitKind, bool], dict[int, Coded]] = {}
-    for attribute, column in zip(attributes, coded, strict=True):
-        kind = training.split_kind(schema[attribute]), len(column.examples) - 1 <= FEW_VALUES
-        groups.setdefault(kind, {})[attribute] = column
-    return [_group(data, *kind, members) for kind, members in groups.items()]
+    groups: dict[SplitKind, dict[int, Coded]] = {}
+    for attribute, column in sorted(zip(attributes, coded, strict=True), key=_has_many_values):
+        groups.setdefault(training.split_kind(schema[attribute]), {})[attribute] = column
+    return [_group(data, kind, members) for kind, members in groups.items()]
 
 
-def _group(data: Dataset, kind: SplitKind, is_few: bool, members: dict[int, Coded]) -> Columns:
-    coded = members.values()
-    codes: Array = np.array([column.codes for column in coded], np.int16 if is_few else np.int32)
+def _has_many_values(member: tuple[int, Coded]) -> bool:
+    return len(member[1].examples) - 1 > FEW_VALUES
+
+
+def _group(data: Dataset, kind: SplitKind, members: dict[int, Coded]) -> Columns:
+    coded, few = members.values(), len(members) - sum(map(_has_many_values, members.items()))
     sizes = np.array([len(column.examples) for column in coded])
+    code_type = np.int16 if few == len(members) else np.int32
+    codes: Array = np.array([column.codes for column in coded], code_type)
     first_slots = starts_of(sizes)
+    slots = (codes[:few] + first_slots[:few, None]).astype(np.min_scalar_type(sizes[:few].sum()))
     return Columns(
         kind,
         np.array(list(members)),
@@ -122,9 +141,7 @@ def _group(data: Dataset, kind: SplitKind, is_few: bool, members: dict[int, Code
         missing_codes=sizes - 1,
         has_missing=codes.max(axis=1) == sizes - 1,
         first_slots=first_slots,
-        slots=(codes + first_slots[:, None]).astype(np.min_scalar_type(sizes.sum()))
-        if is_few
-        else None,
+        slots=slots,
         examples=np.concatenate([column.examples for column in coded], dtype=np.int32),
         cells=data.cells,
     )

@@ -19,6 +19,9 @@ from mltrees.tree.splits import MISSING_OUTCOME, Splits
 BLOCK_CELLS = 1 << 18
 """Columns are searched in blocks of about this size, to bound memory and to suit the cache."""
 
+FEW_CELLS = 1 << 14
+"""Deep in a tree, one more pass would cost more than sorting columns that could go in bins."""
+
 CELLS_WORTH_THREADS = 1 << 19
 
 
@@ -70,7 +73,7 @@ class Search:
             for columns in blocks
             if may_sweep
             and columns.is_numeric
-            and not (columns.has_missing.any() or suits_bins(columns, level))
+            and not (columns.any_missing or suits_bins(columns, level))
         }
         sweep = Sweep(level) if swept else None
 
@@ -128,8 +131,12 @@ class Search:
 def _blocks(columns: Columns, level: Level) -> list[Columns]:
     """The columns in even blocks, going by the cells to count and the counts that they can make."""
     cells = len(columns) * len(level.labels)
+    if cells <= FEW_CELLS and len(level.statistics) * cells <= BLOCK_CELLS:
+        return [columns]
+    if 0 < len(columns.slots) < len(columns):
+        return [block for part in columns.few_and_many for block in _blocks(part, level)]
     counts = min(cells, len(level) * columns.slot_count) * len(level.statistics)
-    size = max(cells if columns.slots is None else cells // 2, counts // 8)
+    size = max(cells // 2 if columns.have_few_values else cells, counts // 8)
     count = min(len(columns), 1 + size // BLOCK_CELLS)
     if count == 1:
         return [columns]

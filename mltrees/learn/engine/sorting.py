@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mltrees._util.arrays import Array, Ints
+from mltrees._util.arrays import Array, Bools, Ints
+from mltrees._util.runs import Runs, fixed_point_scale
 from mltrees.learn.engine.columns import Columns
 from mltrees.learn.engine.level import Level
 
@@ -53,6 +54,56 @@ def sort_cells(
     entries = keys & ((1 << entry_bits) - 1)
     keys >>= entry_bits
     return keys, bits, [each.take(entries) for each in amounts]
+
+
+def sort_into_stretches(
+    columns: Columns, level: Level, skip_pure: bool
+) -> tuple[Ints, KeyBits, Runs, Array]:
+    """All the keys end to end, their stretches of one class and one value, and each one's weight.
+
+    With `skip_pure`, a stretch goes on through neighbouring values that have only its class.
+    """
+    weights, amounts, scale = level.entries.weights, [], 1.0
+    if not level.has_whole_rows:
+        scale = fixed_point_scale(weights) / 2 ** len(columns).bit_length()
+        amounts = [np.ceil(weights * scale).astype(np.int64)]  # Up, so that none becomes 0.
+    keys, bits, in_order = sort_cells(columns, level, level.labels, amounts)
+    keys = keys.reshape(-1)
+    is_edge = _class_edges(keys, bits) if skip_pure else keys[1:] != keys[:-1]
+    if not amounts:
+        stretches = Runs.of_edges(is_edge)
+        return keys, bits, stretches, stretches.lengths.astype(np.int32)
+
+    running = np.empty(len(keys) + 1, np.int64)
+    running[0] = 0
+    in_order[0].cumsum(out=running[1:])
+    if skip_pure and weights.min() < (least := level.training.min_branch):
+        # An edge may leave too little weight on one side, and the best is then within a stretch.
+        is_edge[_outermost_edges(keys >> bits.tag, bits, running, int(least * scale))] = True
+    stretches = Runs.of_edges(is_edge)
+    return keys, bits, stretches, np.diff(running.take(stretches.bounds)) / scale
+
+
+def _outermost_edges(cells: Ints, bits: KeyBits, running: Ints, least: int) -> Ints:
+    """In each table, the first and the last edges between values with `least` on either side."""
+    values, tables = Runs.of_equal(cells).bounds, Runs.of_equal(cells >> bits.value).bounds
+    first = values.searchsorted(running.searchsorted(running[tables[:-1]] + least))
+    last = values.searchsorted(running.searchsorted(running[tables[1:]] - least, "right")) - 1
+    found = np.concatenate([first, last])
+    edges: Ints = values[found[(found > 0) & (found < len(values) - 1)]] - 1
+    return edges
+
+
+def _class_edges(keys: Ints, bits: KeyBits) -> Bools:
+    """Where the class or the table changes. A value that has several classes stands alone."""
+    change = keys[1:] ^ keys[:-1]
+    is_edge: Bools = (change & ~bits.value_mask) != 0
+    if (is_edge & (change <= bits.tag_mask)).any():
+        changes = (change != 0).nonzero()[0]
+        within_value = change.take(changes) <= bits.tag_mask
+        is_edge[changes[:-1].compress(within_value[1:])] = True
+        is_edge[changes[1:].compress(within_value[:-1])] = True
+    return is_edge
 
 
 def _by_value(amounts: Array, codes: Ints, columns: Columns, level: Level) -> Array:

@@ -20,7 +20,14 @@ import numpy as np
 from mltrees._util.arrays import Array, Bools, Floats, Ints, first_largest, ranges
 from mltrees._util.runs import Runs
 from mltrees.learn.criteria import TINY
-from mltrees.learn.engine.scoring import BestSplits, Draft, gains, prefixes, two_way, two_way_information
+from mltrees.learn.engine.scoring import (
+    BestSplits,
+    Draft,
+    gains,
+    prefixes,
+    two_way,
+    two_way_information,
+)
 from mltrees.learn.engine.tables import ContingencyTables
 from mltrees.learn.training import Training
 

@@ -10,7 +10,7 @@ from mltrees._util.arrays import Array, Bools, Floats, Ints
 from mltrees._util.runs import Runs
 from mltrees.learn.engine.columns import Columns
 from mltrees.learn.engine.level import Level
-from mltrees.learn.engine.sorting import KeyBits, sort_cells
+from mltrees.learn.engine.sorting import sort_cells, sort_into_stretches
 from mltrees.learn.training import Training
 
 # Clearing and scanning bins costs about as much as sorting one more cell, or as starting to sort.
@@ -85,9 +85,9 @@ def count_values(columns: Columns, level: Level, skip_pure: bool) -> Contingency
     """
     # A missing value is first counted as one more value, the last. A category may stay so.
     is_category = level.training.missing.is_a_value and not columns.is_numeric
-    has_missing = columns.has_missing.any() and not is_category
-    if columns.slots is not None and suits_bins(columns, level):
-        tables = _count_in_bins(columns, columns.slots, level)
+    has_missing = columns.any_missing and not is_category
+    if suits_bins(columns, level):
+        tables = _count_in_bins(columns, level)
     else:
         tables = _count_by_sorting(columns, level, skip_pure and not has_missing)
     if has_missing:
@@ -97,7 +97,7 @@ def count_values(columns: Columns, level: Level, skip_pure: bool) -> Contingency
 
 def suits_bins(columns: Columns, level: Level) -> bool:
     bins, cells = level.statistics.size * columns.slot_count, len(level.labels) * len(columns)
-    return columns.slots is not None and bins <= BINS_WORTH_A_CELL * cells + FEW_BINS
+    return columns.have_few_values and bins <= BINS_WORTH_A_CELL * cells + FEW_BINS
 
 
 def _with_class_weights(tables: ContingencyTables, level: Level) -> ContingencyTables:
@@ -136,7 +136,7 @@ def _apply_missing_rule(tables: ContingencyTables, missing_codes: Ints) -> Conti
     return replace(known, statistics=completed, known=weights if rule.shares_rows else None)
 
 
-def _count_in_bins(columns: Columns, slots: Ints, level: Level) -> ContingencyTables:
+def _count_in_bins(columns: Columns, level: Level) -> ContingencyTables:
     """For columns of few values: a bin for every node and value, most of them empty."""
     (rows, nodes, weights), target = level.entries, level.training.target
     width = columns.slot_count | 1  # Bins a power of two apart would fight for one cache line.
@@ -145,7 +145,7 @@ def _count_in_bins(columns: Columns, slots: Ints, level: Level) -> ContingencyTa
         None if level.has_whole_rows else weights,
         groups=nodes * width - columns.first_slots[0],
         group_count=len(level) * width,
-        offsets=slots.take(rows, axis=1),
+        offsets=columns.slots.take(rows, axis=1),
     )
     filled = ((bins[0] if level.labels.dtype.kind == "f" else bins.max(axis=0)) > 0).nonzero()[0]
     table_nodes, table_columns = np.divmod(np.arange(len(level) * len(columns) + 1), len(columns))
@@ -160,12 +160,8 @@ def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> Contin
     """For columns of many values. Rows of one class and one value are counted as a stretch."""
     weights: Array
     if has_classes := bool(level.training.schema.classes):
-        amounts = [] if level.has_whole_rows else [level.entries.weights]
-        keys, bits, in_order = sort_cells(columns, level, level.labels, amounts)
-        keys = keys.reshape(-1)
-        alike = _pure_stretches(keys, bits) if skip_pure else Runs.of_equal(keys)
+        keys, bits, alike, weights = sort_into_stretches(columns, level, skip_pure)
         keys, last_keys = keys.take(alike.starts), keys.take(alike.lasts)
-        weights = alike.sums(in_order[0].reshape(-1)) if amounts else alike.lengths.astype(np.int32)
         labels = keys & bits.tag_mask
     else:
         keys, bits, in_order = sort_cells(
@@ -185,15 +181,3 @@ def _count_by_sorting(columns: Columns, level: Level, skip_pure: bool) -> Contin
     tables = ContingencyTables(level.training, runs, *places, bits.values(keys), statistics)
     tables.highest = bits.values(last_keys) if skip_pure and has_classes else None
     return tables
-
-
-def _pure_stretches(keys: Ints, bits: KeyBits) -> Runs:
-    """Runs of one class in one table. A value that has several classes is a run for each."""
-    change = keys[1:] ^ keys[:-1]
-    is_edge = (change & ~bits.value_mask) != 0
-    if (is_edge & (change <= bits.tag_mask)).any():
-        changes = (change != 0).nonzero()[0]
-        within_value = change.take(changes) <= bits.tag_mask
-        is_edge[changes[:-1].compress(within_value[1:])] = True
-        is_edge[changes[1:].compress(within_value[:-1])] = True
-    return Runs.of_edges(is_edge)

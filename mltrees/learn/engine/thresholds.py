@@ -7,7 +7,14 @@ import numpy as np
 from mltrees._util.arrays import Bools, Floats, Ints
 from mltrees._util.runs import Runs
 from mltrees.learn.engine.columns import Columns
-from mltrees.learn.engine.scoring import BestSplits, Draft, TwoWay, gains, prefixes, two_way_information
+from mltrees.learn.engine.scoring import (
+    BestSplits,
+    Draft,
+    TwoWay,
+    gains,
+    prefixes,
+    two_way_information,
+)
 from mltrees.learn.engine.tables import ContingencyTables
 from mltrees.learn.training import NO_SPLIT
 from mltrees.tree.splits import MISSING_OUTCOME

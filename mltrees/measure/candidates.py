@@ -39,7 +39,7 @@ STYLES: dict[str, dict[str, Any]] = {
     },
     "multiway": {"empty_branches": "drop"},
 }
-CONFIDENCES = (0.00001, 0.001, 0.01, 0.03, 0.1, 0.25, 0.5)
+CONFIDENCES = (0.00001, 0.001, 0.01, 0.03, 0.1, 0.25)
 REGRESSION_MIN_LEAVES = (20, 10, 5, 2)
 
 

@@ -14,6 +14,7 @@ from mltrees.data.loading import Source
 from mltrees.learn.fit import Inputs, sort_keywords
 from mltrees.learn.options import OVER, Options
 from mltrees.learn.pruning.cost_complexity import link_costs, steps_taken, weakest_links
+from mltrees.measure.blends import blends
 from mltrees.measure.candidates import (
     Candidate,
     automatic,
@@ -28,16 +29,20 @@ from mltrees.model import build
 
 USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
-SIZE_CHARGE = 0.0025
+SIZE_CHARGE = 0.004
 """Left to itself, `tune` adds this times the root of a tree's leaves to its error.
 
-So 100 leaves must beat 36 by a point of accuracy, or by a hundredth of the least RMSE.
+So 100 leaves must beat 56 by a point of accuracy, or by a hundredth of the least RMSE.
 """
+
+BLENDS_WORTH = 500
+"""The score on blended rows counts as much as cross-validation on a table of this many rows."""
 
 RULES = {
     "best": "the best",
     "one-se": "the smallest within one standard error of the best",
     "charged": "the best after a small charge for size",
+    "blended": "the best on cv and blend together, after a small charge for size",
     "all": "all the rows",
 }
 
@@ -85,6 +90,7 @@ def tune(
     folds = Folds(table, cv, inputs.options.seed)
 
     leaves: Array
+    blend_columns = {}
     if over == "size":
         if grid or one_se:
             raise InputError("--over size chooses nothing, so it takes no lists and no --one-se")
@@ -94,14 +100,24 @@ def tune(
         is_asked = bool(over or grid)
         tried = candidates(grower, fixed, grid, varied) if is_asked else automatic(grower, fixed)
         sweep = Sweep([each.options for each in tried])
-        leaves, (totals,) = sweep.measure(grower, scored)
-        train, held_out = Loss.of(totals, scored), sweep.cross_validate(table, scored, folds)
         rule = "one-se" if one_se else "best" if is_asked else "charged"
-        chosen = _choose(rule, held_out, leaves, table)
+        is_blended = rule == "charged" and not table.schema.is_regression
+        blended = [blends(scored, inputs.options.seed)] if is_blended else []
+        leaves, totals = sweep.measure(grower, scored, *blended)
+        train, held_out = Loss.of(totals[0], scored), sweep.cross_validate(table, scored, folds)
+        judged = held_out
+        if blended:
+            errors, rule = Loss.of(totals[1], *blended).mean, "blended"
+            mean = np.average([held_out.mean, errors], 0, [len(table), BLENDS_WORTH])
+            judged, blend_columns = (
+                held_out._replace(mean=mean),
+                {"blend": as_score(errors, table.schema).tolist()},
+            )
+        chosen = _choose(rule, judged, leaves, table)
 
     tree = build(table, **tried[chosen].options.keywords())
     tree = replace(tree, sources=files_of(table, test_rows))
-    columns = _columns(tried, leaves, train, held_out, table)
+    columns = _columns(tried, leaves, train, held_out, table) | blend_columns
     if over == "leaves":
         columns |= _relative_to_root(grower, tried, train, held_out)
     tuning = Tuning(tree, columns, chosen, folds.method, RULES[rule])
@@ -125,7 +141,7 @@ def _for_scoring(rows: Dataset, grower: Grower, options: Options) -> Dataset:
 def _choose(rule: str, loss: Loss, leaves: Array, data: Dataset) -> int:
     """Of those that the rule finds good enough, the one with fewest leaves, and then least loss."""
     costs = loss.mean
-    if rule == "charged":
+    if rule in ("charged", "blended"):
         errors = np.sqrt(costs) if data.schema.is_regression else costs
         unit = errors.min() if data.schema.is_regression else 1
         costs = errors + SIZE_CHARGE * unit * np.sqrt(leaves)

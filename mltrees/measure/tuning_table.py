@@ -31,6 +31,7 @@ class Tuning:
         tree: Grown with the chosen settings, on all the training rows.
         columns: A value for each setting: the options that vary; the `leaves` and `train` score of
             its tree on all the training rows; and its `cv` score, with the standard error `se`.
+            Where it plays a part in the choice, `blend` is the tree's accuracy on blended rows.
         chosen: The position of the chosen one.
         method: How the rows were dealt, in words.
         rule: How the choice was made, in words.

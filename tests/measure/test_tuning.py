@@ -1,6 +1,7 @@
 import json
 import shlex
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from mltrees.data.frames import to_frame
 from mltrees.learn.fit import Inputs, fit
 from mltrees.learn.training import Training
 from mltrees.measure import sweeps
+from mltrees.measure.blends import blends
 from mltrees.tree.routing import predict
 from tests.random_tables import problems
 
@@ -157,6 +159,37 @@ def test_left_to_itself_it_finds_a_rule_and_does_not_fit_noise():
     frame["y"] = np.where((frame.a > 0) ^ (random.random(600) < 0.15), "yes", "no")
     tree = tune(frame).tree
     assert (len(tree), tree.root.attribute) == (3, "a")
+
+
+def test_a_blend_mixes_two_rows_of_one_class_drawn_by_their_weights():
+    frame = pd.DataFrame(np.arange(40).repeat(8).reshape(40, 8), columns=list("abcdefgh"))
+    data = mltrees.load(frame.assign(y=list("pqrs") * 10), keep="all")
+    weights = np.array([3.0, 1, 1, 0] * 10)
+    blended = blends(replace(data, weights=weights), seed=0)
+    parents = blended.cells.astype(int)
+    assert (data.labels[parents] == blended.labels).all()
+    counts = np.array([len(set(row)) for row in parents.T])
+    assert counts.max() == 2
+    assert (counts == 2).mean() == pytest.approx(0.9, abs=0.03)  # A row may meet itself.
+    shares = np.bincount(blended.labels, minlength=4) / len(blended)
+    assert shares == pytest.approx([0.6, 0.2, 0.2, 0], abs=0.03)
+
+
+def test_left_to_itself_it_chooses_as_the_manual_says():
+    tuning = tune("promoters", cv=3)
+    table, rows = tuning.table, len(mltrees.load("promoters"))
+    merit = (rows * table.cv + 500 * table.blend) / (rows + 500) - 0.004 * table.leaves**0.5
+    assert merit[tuning.chosen] == pytest.approx(merit.max())
+    blended = blends(mltrees.load("promoters"), seed=0)
+    assert table.blend[tuning.chosen] == pytest.approx(tuning.tree.score(blended))
+
+
+def test_blends_do_not_hide_a_rule_that_needs_two_attributes_together():
+    frame = pd.DataFrame(product("ny", repeat=4), columns=list("abcd")).sample(
+        100, replace=True, random_state=0
+    )
+    frame["y"] = np.where(frame.a == frame.b, "same", "different")
+    assert tune(frame).tree.score(frame) == 1
 
 
 def test_other_options_are_kept_in_every_style():

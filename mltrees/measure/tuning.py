@@ -29,10 +29,10 @@ from mltrees.model import build
 
 USUAL_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
-SIZE_CHARGE = 0.004
-"""Left to itself, `tune` adds this times the root of a tree's leaves to its error.
+SIZE_CHARGE = 0.01
+"""Left to itself, `tune` adds this times the cube root of a tree's leaves to its error.
 
-So 100 leaves must beat 56 by a point of accuracy, or by a hundredth of the least RMSE.
+So 64 leaves must beat 27 by a point of accuracy, or by a hundredth of the least RMSE.
 """
 
 BLENDS_WORTH = 500
@@ -144,7 +144,7 @@ def _choose(rule: str, loss: Loss, leaves: Array, data: Dataset) -> int:
     if rule in ("charged", "blended"):
         errors = np.sqrt(costs) if data.schema.is_regression else costs
         unit = errors.min() if data.schema.is_regression else 1
-        costs = errors + SIZE_CHARGE * unit * np.sqrt(leaves)
+        costs = errors + SIZE_CHARGE * unit * np.cbrt(leaves)
     best = costs.argmin()
     limit = costs[best] * (1 + CLOSE) + (loss.standard_error[best] if rule == "one-se" else 0)
     return int(np.lexsort((costs, leaves, costs > limit))[0])

@@ -58,6 +58,8 @@ class Tuning:
         text.append(aligned(lines, left=words))
         if len(shown) < count:
             text.append(f"({len(shown)} of {count:,} lines; a .csv file gets them all)")
+        if "blend" in self.columns:
+            text.append("(blend: on new rows, each mixed from two training rows of one class)")
         text += ["", f"Chose (*) {self.rule}: {self.tree.summary}"]
         text.append(f"Options for build: {self.arguments or 'none'}")
         if self.test_score is not None:

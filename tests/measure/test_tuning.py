@@ -178,7 +178,7 @@ def test_a_blend_mixes_two_rows_of_one_class_drawn_by_their_weights():
 def test_left_to_itself_it_chooses_as_the_manual_says():
     tuning = tune("promoters", cv=3)
     table, rows = tuning.table, len(mltrees.load("promoters"))
-    merit = (rows * table.cv + 500 * table.blend) / (rows + 500) - 0.004 * table.leaves**0.5
+    merit = (rows * table.cv + 500 * table.blend) / (rows + 500) - 0.01 * np.cbrt(table.leaves)
     assert merit[tuning.chosen] == pytest.approx(merit.max())
     blended = blends(mltrees.load("promoters"), seed=0)
     assert table.blend[tuning.chosen] == pytest.approx(tuning.tree.score(blended))

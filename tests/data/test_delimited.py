@@ -30,6 +30,8 @@ def read(request, tmp_path, monkeypatch):
     if request.param == "large":
         monkeypatch.setattr("mltrees.data.readers.text.LARGE", 0)
         monkeypatch.setattr(bulk, "MEASUREMENTS", 8)
+        monkeypatch.setattr(bulk, "PART", 100)
+        monkeypatch.setattr(bulk, "PART_PER_COLUMN", 0)
     return lambda content, **reading: load(saved(tmp_path, content), **reading)
 
 
@@ -267,6 +269,42 @@ def test_many_numbers_keep_their_spelling_whatever_the_size(read):
     rows = "".join(f"{size},{n}.0\n" for n, size in enumerate(sizes))
     assert read(f"size,y\n{rows}", categorical="size,y").schema.attributes[0].values == sizes
     assert read("size,y\n" + rows * 3, task="classification").schema.classes[:2] == ("0.0", "1.0")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_plain"),
+    [
+        ("007,1,a", True),
+        ("TRUE,1,a", True),
+        ("\ufeffsun,1,a", True),
+        ('"sun, mostly",1,', True),
+        ("sun,NA,a", True),
+        ("sun,TRUE,a", True),
+        ('"sun\nmostly",1,a', False),
+        ("sun,1", False),
+        ("sun,1,a,b", False),
+        ("sun,1,a,\nsun,1", False),
+        ('"sun,1,a', False),
+        ("", False),
+    ],
+)
+def test_a_line_reads_the_same_at_the_start_of_a_threads_part(monkeypatch, line, is_plain):
+    rows = "".join(f"{'sun' if n % 3 else 'fog'},{n / 4},{'ab'[n % 2]}\n" for n in range(30))
+
+    def outcome():
+        try:
+            data = load(io.StringIO(f"sky,x,y\n{rows}{line}\nfog,2,b\n"))
+        except InputError as error:
+            return str(error)
+        return data.schema.attributes, columns(data), notes(data)
+
+    small = outcome()
+    monkeypatch.setattr("mltrees.data.readers.text.LARGE", 0)
+    for name, value in {"SAMPLE_ROWS": 25, "PART": 2, "PART_PER_COLUMN": 0}.items():
+        monkeypatch.setattr(bulk, name, value)  # Each line is then a part.
+    if is_plain:
+        monkeypatch.delattr("mltrees.data.grid.grid_of")  # The slow way must not be needed.
+    assert outcome() == small
 
 
 def test_an_open_file_is_read_like_a_path(tmp_path):

@@ -111,7 +111,7 @@ def _is_identifier(grid: Grid, column: Column, name: str) -> bool:
     is_headed_so = IDENTIFIER_HEADING.fullmatch(heading) is not None
     may_count = is_headed_so or COUNTER_HEADING.fullmatch(heading.replace(" ", "")) is not None
     if column.words is not None:
-        rows, different = column.counts.sum(), len(column.words)
+        rows, different = np.count_nonzero(~column.missing), len(column.words)
         if 3 * different <= rows or 2 * (column.counts == 1).sum() <= different:
             return False
         if scale_of(column, grid) is None:

@@ -123,7 +123,7 @@ def _holds_totals(grid: Grid, row: int, end: int, is_labelled: bool) -> bool:
     """Whether the row's numbers are the sums of those before `end` or, if it says so, the means."""
     numeric = []
     for column, text in zip(grid.columns, _texts(grid, row), strict=True):
-        if text and not amount_in(text) and (_is_value(column, row) or not is_labelled):
+        if text and not amount_in(text) and (not is_labelled or _is_value(column, row)):
             return False
         if amount_in(text) and (
             column.words is None or sum(map(bool, map(amount_in, column.words[:3]))) > 1

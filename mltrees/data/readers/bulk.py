@@ -1,17 +1,22 @@
 """A short cut through a large file whose lines are all alike: pandas' parser.
 
 It gives the grid that the ordinary way would, but plain numbers go straight to floats.
+pandas uses threads only on a file that it opens itself, so the text is shared among them here.
 """
 
 import io
+import math
 import re
-import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
+from mltrees._util.arrays import THREADS, Array, map_threads
 from mltrees._util.text import MISSING, spell_number
 from mltrees.data.grid import Column, Grid, Row
 from mltrees.data.keywords import Reading
@@ -21,6 +26,9 @@ from mltrees.data.readers.text import count_bytes, lines_of
 SAMPLE_CELLS, SAMPLE_ROWS = 20_000, 300
 MEASUREMENTS = 20
 """A column of measurements opens with more different numbers than this."""
+
+PART, PART_PER_COLUMN = 4_000_000, 50_000
+"""The most characters that a thread takes at a time: more if there are many columns to set up."""
 
 NOT_WORDS = ("true", "false", "inf", "-inf", "infinity")
 
@@ -56,18 +64,34 @@ def read_bulk(
         else:
             types.append(_text_type(values, len(top)))
 
-    first = top[0].line
-    above, content = "".join(islice(lines_of(text), first - 1)).encode(), text.encode()
-    stream, body = io.BytesIO(content), memoryview(content)[len(above) :]
-    settings = {"sep": delimiter, "quotechar": quote, "decimal": decimal or "."}
+    first, text_lines = top[0].line, lines_of(text)
+    start = sum(map(len, islice(text_lines, first - 1)))
+    opening = "".join(islice(text_lines, len(top))).removesuffix("\n").encode()
+    parts = list(_parts(text, start, max(PART, PART_PER_COLUMN * width)))
+
+    def read(part: bytes, **settings: Any) -> list["pd.Series[Any]"]:
+        # pandas goes by the rows that it has seen, so each part is read after the first ones.
+        frame: pd.DataFrame = pd.read_csv(
+            io.BytesIO(b"\n".join([opening, part])),
+            sep=delimiter,
+            quotechar=quote,
+            decimal=decimal or ".",
+            header=None,
+            skipinitialspace=True,
+            keep_default_na=False,
+            low_memory=False,
+            **settings,
+            **EXACT,
+        )
+        return [series for _, series in frame[len(top) :].items()]
+
     try:
-        stream.seek(len(above))
-        columns = _parse(stream, types, missing_words, decimal is not None, settings)
-    except (pd.errors.ParserError, pd.errors.ParserWarning):
+        columns = _parse(parts, read, types, missing_words, decimal is not None)
+    except pd.errors.ParserError:  # A row is too long, or a part ends inside a quoted cell.
         return None
-    count, ending = len(columns[0].cells), content[-1000:]
-    line_count = count_bytes(body, "\n") - (len(ending) - len(ending.rstrip(b"\n"))) + 1
-    if line_count != count or _has_short_rows(body, columns, delimiter):
+    count, ending = len(columns[0].cells), text[-1000:]
+    line_count = _count(parts, "\n") - (len(ending) - len(ending.rstrip("\n"))) + 1
+    if line_count != count or _has_short_rows(parts, columns, delimiter):
         return None
     lines = range(first, first + count)
     return Grid(source, columns, lines, decimal=decimal, missing_words=tuple(sorted(missing_words)))
@@ -90,60 +114,66 @@ def _are_plain(words: Sequence[str], marks: str, rows: int) -> bool:
     return all(spell_number(float(word.replace(",", "."))) == word for word in words)
 
 
+def _parts(text: str, start: int, most: int) -> Iterator[bytes]:
+    """The text from `start` on, in runs of whole lines that the threads can share evenly."""
+    length = len(text) - start
+    size = length // (THREADS * math.ceil(length / most / THREADS)) if length > most else most
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        yield text[start:end].encode()
+        start = end
+
+
+def _count(parts: Sequence[bytes], character: str) -> int:
+    return sum(count_bytes(part, character) for part in parts)
+
+
 def _parse(
-    stream: io.BytesIO,
+    parts: Sequence[bytes],
+    read: Callable[..., list["pd.Series[Any]"]],
     types: list[str | None],
     missing_words: set[str],
     knows_decimal: bool,
-    settings: dict[str, Any],
 ) -> list[Column]:
     """The columns, each as its type of text or, where that is None, as numbers.
 
     What the first rows did not show takes another try: more `missing_words`, or else more text.
     """
-    start = stream.tell()
-    missing: Any = {position: missing_words for position, type_ in enumerate(types) if not type_}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        warnings.simplefilter("error", pd.errors.ParserWarning)  # It tells of a row too long.
-        frame: pd.DataFrame = pd.read_csv(
-            stream,
-            names=range(len(types)),
-            index_col=False,
-            skipinitialspace=True,
-            dtype={position: type_ for position, type_ in enumerate(types) if type_},
-            na_values=missing,
-            keep_default_na=False,
-            **settings,
-            **EXACT,
-        )
-    columns = [series for _, series in frame.items()]
-    failed = [p for p, c in enumerate(columns) if not (types[p] or _are_numbers(c, knows_decimal))]
-    if failed:
-        words = {word for word in columns[failed[0]].unique() if isinstance(word, str)}
-        if more := set(filter(means_missing, words)) - missing_words:
-            missing_words |= more
-        else:
-            types = ["object" if p in failed else type_ for p, type_ in enumerate(types)]
-        stream.seek(start)
-        return _parse(stream, types, missing_words, knows_decimal, settings)
-    return [
-        _words(c) if t else Column("", c.to_numpy()) for t, c in zip(types, columns, strict=True)
-    ]
+    texts = {position: type_ for position, type_ in enumerate(types) if type_}
+    missing = {position: missing_words for position, type_ in enumerate(types) if not type_}
+    pieces = map_threads(partial(read, dtype=texts, na_values=missing), parts, is_large=True)
+    columns = map_threads(_joined, list(zip(types, *pieces, strict=True)), len(parts) > 1)
+    failed = [p for p in missing if not _are_numbers(columns[p].cells, knows_decimal)]
+    if not failed:
+        return columns
+    words = {word for word in pd.unique(columns[failed[0]].cells) if isinstance(word, str)}
+    if more := set(filter(means_missing, words)) - missing_words:
+        missing_words |= more
+    else:
+        types = ["object" if p in failed else type_ for p, type_ in enumerate(types)]
+    return _parse(parts, read, types, missing_words, knows_decimal)
 
 
-def _are_numbers(series: "pd.Series[Any]", knows_decimal: bool) -> bool:
-    """Whether no word turned up among them, nor a point that may part thousands."""
-    kind = series.dtype.kind
-    return kind in "iu" or (kind == "f" and (knows_decimal or not (series % 1 > 0).any()))
-
-
-def _words(series: "pd.Series[Any]") -> Column:
-    codes, words = pd.factorize(series)
+def _joined(type_and_pieces: tuple[Any, ...]) -> Column:
+    """One column, from its piece of each part."""
+    type_, *pieces = type_and_pieces
+    if type_ == "category":
+        cells: Any = union_categoricals(pieces)
+    else:
+        cells = np.concatenate([piece.to_numpy() for piece in pieces])
+    if type_ is None:
+        return Column("", cells)
+    codes, words = pd.factorize(cells)
     return Column("", codes, words.tolist())
 
 
-def _has_short_rows(body: memoryview, columns: Sequence[Column], delimiter: str) -> bool:
+def _are_numbers(cells: Array, knows_decimal: bool) -> bool:
+    """Whether no word turned up among them, nor a point that may part thousands."""
+    kind = cells.dtype.kind
+    return kind in "iu" or (kind == "f" and (knows_decimal or not (np.floor(cells) < cells).any()))
+
+
+def _has_short_rows(parts: Sequence[bytes], columns: Sequence[Column], delimiter: str) -> bool:
     """pandas pads a short row, so that only the number of delimiters gives it away."""
     last = columns[-1]
     if not last.missing.any() and "" not in (last.words or ()):
@@ -153,4 +183,4 @@ def _has_short_rows(body: memoryview, columns: Sequence[Column], delimiter: str)
         for column in columns
         if column.words
     )
-    return count_bytes(body, delimiter) - quoted != len(last.cells) * (len(columns) - 1)
+    return _count(parts, delimiter) - quoted != len(last.cells) * (len(columns) - 1)

@@ -82,7 +82,7 @@ def decode_table(content: bytes, source: str, encoding: str | None) -> tuple[str
     return decode(content, source, encoding)
 
 
-def count_bytes(content: bytes | memoryview, character: str) -> int:
+def count_bytes(content: bytes, character: str) -> int:
     """As `bytes.count`, in a fraction of its time."""
     parts = np.array_split(np.frombuffer(content, np.uint8), len(content) // 2**16 + 1)
     return sum(int(np.count_nonzero(part == ord(character))) for part in parts)

@@ -227,7 +227,7 @@ class Assembly:
                     if above.mentions < len(above.branches):
                         break
                     self._changing(above).mentions += 1
-                    del self.path[self.path.index(above) + 1 :]
+                    self._return_to(above)
                     return
         if node.attribute and self._same(node.attribute, name):
             return
@@ -293,7 +293,8 @@ class Assembly:
     def _branch(self, node: Draft, test: Test) -> None:
         if not (test.attribute or node.attribute):
             raise Misfit("this branch has no attribute; name one on the line above")
-        test = replace(test, attribute=test.attribute or node.attribute)
+        if not test.attribute:
+            test = replace(test, attribute=node.attribute)
         if node is self.root:
             if test in self.root_branches:  # Perhaps another tree starts here.
                 raise Misfit("the root has this branch already")
@@ -305,10 +306,12 @@ class Assembly:
         node.attribute = node.attribute or test.attribute
         if self.starts_line:
             node.branch_depth = self.depth
-        self.assumed |= {test.assumes} if test.assumes else set()
+        if test.assumes:
+            self.assumed.add(test.assumes)
         child = Draft(self.statement.line, self.depth)
         node.branches.append((test, child))
-        self.path[self._place(node) + 1 :] = [child]
+        self._return_to(node)
+        self.path.append(child)
         self.starts_line = self.has_named = False
 
     def _side(self, word: Word) -> bool:
@@ -355,7 +358,7 @@ class Assembly:
                 owner.attribute
             )
             if is_opposite or (is_elif and (is_a_value or self._is_last_value(owner, then))):
-                del self.path[self._place(owner) + 1 :]  # The test is this node's next branch.
+                self._return_to(owner)  # The test is this node's next branch.
                 self.starts_line = False
                 return
         self._branch(owner, REST)
@@ -365,7 +368,7 @@ class Assembly:
         if test.sign != "=" or len(node.branches) > 1:
             return False
         left = {value.casefold() for value in self.vocabulary.values_of(str(test.attribute)) or ()}
-        tests = [above.branches[-1][0] for above in self.path[: self._place(node)]]
+        tests = [above.branches[-1][0] for above in self.path[: self.path.index(node)]]
         for above in (one for one in tests if self._same(one.attribute, test.attribute)):
             named = {str(value).casefold() for value in above.values}
             left = left & named if above.sign == "=" else left - named
@@ -420,8 +423,9 @@ class Assembly:
                 break
         return None
 
-    def _place(self, node: Draft) -> int:
-        return next(at for at in reversed(range(len(self.path))) if self.path[at] is node)
+    def _return_to(self, node: Draft) -> None:
+        while self.path[-1] is not node:
+            self.path.pop()
 
     def _same(self, first: str | None, second: str | None) -> bool:
         if first is None or second is None:

@@ -133,7 +133,8 @@ class Finisher:
         if not column or len(test.values) != 1:
             return test
         attribute, text = self.vocabulary.attributes[column.position], str(test.values[0])
-        self.assumed |= {Convention.COLUMNS} if column.is_numbered else set()
+        if column.is_numbered:
+            self.assumed.add(Convention.COLUMNS)
         values = attribute.values or ()
         if column.value is not None:
             self.is_one_hot = True

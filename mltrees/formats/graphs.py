@@ -47,18 +47,19 @@ REMARK = re.compile(r"\s(?:#|//)\s")
 def _numbered(lines: Sequence[Line]) -> Iterator[Printed]:
     statements = [(NUMBERED.match(line.text), line) for line in _statements(lines)]
     found = [(int(at[1]), line.text[at.end() :], line) for at, line in statements if at]
-    inner = [line for _, text, line in found if IF.match(text) and LINK.search(masked(text))]
-    ours = [line for _, text, line in found if IF.match(text) or LEAF.match(text)]
+    tests = [(text, line) for _, text, line in found if IF.match(text)]
+    leaves = [line for _, text, line in found if LEAF.match(text)]
     # Numbered rules, such as `1. if x=p then 0`, have no leaves of their own.
-    has_leaves = len(ours) > sum(bool(IF.match(text)) for _, text, _ in found)
-    has_links = any("node" in line.text.lower() for line in inner)
-    if not inner or not (has_leaves or has_links):
+    linking = (text for text, line in tests if leaves or "node" in line.text.lower())
+    if not any(LINK.search(masked(text)) for text in linking):
         return
+    own = [line.number for line in leaves] + [line.number for _, line in tests]
+    first, last = min(own), max(own)
     for number, text, line in found:
         place = f"line {line.number}"
         if LEAF.match(text):
             yield UnlinkedNode(Node(number, label=text), (), place)
-        elif IF.match(text) or ours[0].number < line.number < ours[-1].number:
+        elif IF.match(text) or first < line.number < last:
             yield UnlinkedNode(Node(number), list(_branches(text, line)), place)
 
 

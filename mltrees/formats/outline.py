@@ -7,21 +7,25 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from mltrees.data.numbers import is_number
 from mltrees.formats.lines import NODE_NUMBER, Line
-from mltrees.formats.tokens import Kind, Token, joined, tokens_of
+from mltrees.formats.tokens import LINES_REMEMBERED, Kind, Token, joined, tokens_of
 from mltrees.formats.vocabulary import Keyword, Role, Vocabulary, keyword_of, side_of
 
 MAX_NESTING = 400
+NESTING = {Kind.OPEN: 1, Kind.CLOSE: -1}
+
+Tokens: TypeAlias = tuple[Token, ...]
 
 
 class Entry(NamedTuple):
     """A line, or an item of a bracket. `number` is the writer's own for the node that it starts."""
 
     depth: int
-    tokens: list[Token]
+    tokens: Tokens
     line: Line
     number: int | None = None
 
@@ -79,17 +83,59 @@ def _starts_with_name(text: str, vocabulary: Vocabulary) -> bool:
 def outline(rows: Iterable[Row], vocabulary: Vocabulary, is_literal: bool) -> list[Entry]:
     """The entries of a text. If `is_literal`, all that is in quotation marks is a name."""
     entries: list[Entry] = []
-    brackets = Brackets(vocabulary, is_literal)
-    # Counts that stand bare, as in `Yes: 4, No: 0`, are given brackets like any others.
+    for run in _runs(rows, vocabulary):
+        first, lines = run[0], tuple(entry.tokens for entry in run)
+        for depth, tokens, at, is_first in _unplaced(lines, vocabulary, is_literal):
+            number = first.number if is_first else None
+            entries.append(Entry(first.depth + depth, tuple(tokens), run[at].line, number))
+    return entries
+
+
+def _runs(rows: Iterable[Row], vocabulary: Vocabulary) -> Iterator[list[Entry]]:
+    """Each line by itself; or several, where a bracket is open and a line plainly goes on."""
+    run: list[Entry] = []
+    unclosed = 0
+    for depth, line, number in rows:
+        text = line.text if unclosed else _with_brackets(line.text, vocabulary)
+        if not (tokens := tokens_of(text, vocabulary)):
+            continue
+        if run and not (unclosed and _goes_on(run[-1].tokens, tokens)):
+            yield run
+            run, unclosed = [], 0
+        run.append(Entry(depth, tokens, line, number))
+        for token in tokens:
+            unclosed = max(unclosed + NESTING.get(token.kind, 0), 0)
+            if unclosed >= MAX_NESTING:
+                raise line.error(f"brackets may be nested at most {MAX_NESTING} deep")
+    if run:
+        yield run
+
+
+def _goes_on(line: Tokens, following: Tokens) -> bool:
+    if _is_code(line) or _is_code(following):
+        return False
+    last, first = line[-1], following[0]
+    is_cut = last.kind == Kind.OPEN or (last.kind == Kind.MARK and last.text in ",:")
+    return is_cut or first.kind in NESTING or first.mark == ","
+
+
+def _is_code(line: Tokens) -> bool:
+    """The braces of an `if` say no more than its indentation does."""
+    return any(token.kind == Kind.WORD and token.text in ("if", "else", "return") for token in line)
+
+
+@lru_cache(LINES_REMEMBERED)
+def _with_brackets(text: str, vocabulary: Vocabulary) -> str:
+    """Counts that stand bare, as in `Yes: 4, No: 0`, are given brackets like any others."""
+    return text if re.search(r"[(\[{]", text) else _bare_counts(vocabulary).sub(_bracketed, text)
+
+
+@lru_cache(16)
+def _bare_counts(vocabulary: Vocabulary) -> re.Pattern[str]:
     names = [re.escape(name) for name in vocabulary.classes if not is_number(name)]
     name = rf"(?<!\w)(?:{'|'.join(names) or '(?!)'})(?!\w)"
     pair = rf"(?:{name} ?[:=] ?\d+\b|\b\d+ {name})"
-    bare_counts = re.compile(rf"{pair}(?:(?:, ?| ?/ ?| ){pair})+", re.IGNORECASE)
-    for depth, line, number in rows:
-        is_bare = not (brackets.is_open or re.search(r"[(\[{]", line.text))
-        text = bare_counts.sub(_bracketed, line.text) if is_bare else line.text
-        entries += brackets.add(Entry(depth, list(tokens_of(text, vocabulary)), line, number))
-    return entries + brackets.flushed()
+    return re.compile(rf"{pair}(?:(?:, ?| ?/ ?| ){pair})+", re.IGNORECASE)
 
 
 def _bracketed(counts: re.Match[str]) -> str:
@@ -104,75 +150,58 @@ class Group(NamedTuple):
     height: int = 1  # 1 if no group is in it
 
 
-Part: TypeAlias = tuple[Token | Group, Line]
+Part: TypeAlias = tuple[Token | Group, int]
+"""With the position of its line in the run."""
 
 
-class Brackets:
-    """Pairs brackets up, over several lines where a line plainly goes on."""
+class Unplaced(NamedTuple):
+    """An entry wherever its run stands: `depth` and `line` count from the run's first line."""
 
-    def __init__(self, vocabulary: Vocabulary, is_literal: bool) -> None:
-        self.vocabulary, self.is_literal = vocabulary, is_literal
-        self.held: list[Entry] = []
-        self.open: list[Group] = [Group(Token(Kind.OPEN, ""), [])]
+    depth: int
+    tokens: list[Token]
+    line: int
+    is_first: bool = False
 
-    @property
-    def is_open(self) -> bool:
-        return len(self.open) > 1
 
-    def add(self, entry: Entry) -> list[Entry]:
-        """Take a line, and give the entries that are then finished."""
-        if not entry.tokens:
-            return []
-        finished = [] if self._goes_on(entry) else self.flushed()
-        self.held.append(entry)
-        for token in entry.tokens:
-            if token.kind == Kind.OPEN:
-                self.open.append(Group(token, []))
-                if len(self.open) > MAX_NESTING:
-                    raise entry.line.error(f"brackets may be nested at most {MAX_NESTING} deep")
-            elif token.kind == Kind.CLOSE and self.is_open:
-                self._close(entry.line)
-            else:
-                self.open[-1].parts.append((token, entry.line))
-        return finished
+@lru_cache(LINES_REMEMBERED)
+def _unplaced(run: Sequence[Tokens], vocabulary: Vocabulary, is_literal: bool) -> list[Unplaced]:
+    """Pair the brackets of a run up, and set what is in them out as entries."""
+    groups = [Group(Token(Kind.OPEN, ""), [])]  # Those that are open
 
-    def _close(self, line: Line) -> None:
-        group = self.open.pop()
+    def close(line: int) -> None:
+        group = groups.pop()
         inner = [part.height for part, _ in group.parts if isinstance(part, Group)]
-        self.open[-1].parts.append((group._replace(height=1 + max(inner, default=0)), line))
+        groups[-1].parts.append((group._replace(height=1 + max(inner, default=0)), line))
 
-    def _goes_on(self, entry: Entry) -> bool:
-        if not self.is_open or self._is_code(self.held[-1]) or self._is_code(entry):
-            return False
-        last, first = self.held[-1].tokens[-1], entry.tokens[0]
-        is_cut = last.kind == Kind.OPEN or (last.kind == Kind.MARK and last.text in ",:")
-        return is_cut or first.kind in (Kind.OPEN, Kind.CLOSE) or first.mark == ","
+    for line, tokens in enumerate(run):
+        for token in tokens:
+            if token.kind == Kind.OPEN:
+                groups.append(Group(token, []))
+            elif token.kind == Kind.CLOSE and len(groups) > 1:
+                close(line)
+            else:
+                groups[-1].parts.append((token, line))
+    is_code = _is_code(run[0])
+    is_cut_short = not is_code and any(group.opener.text == "{" for group in groups)
+    while len(groups) > 1:
+        close(len(run) - 1)
+    entries = [Unplaced(0, [], 0, is_first=True)]
+    Brackets(vocabulary, is_literal).spread(groups[0].parts, entries, 0, is_code=is_code)
+    if is_cut_short and len(entries) > 1:
+        entries[-1].tokens.append(Token(Kind.OPEN, "unclosed"))
+    return [entry for entry in entries if entry.tokens]
 
-    def _is_code(self, entry: Entry) -> bool:
-        """The braces of an `if` say no more than its indentation does."""
-        words = (token.text for token in entry.tokens if token.kind == Kind.WORD)
-        return any(word in ("if", "else", "return") for word in words)
 
-    def flushed(self) -> list[Entry]:
-        """The entries of the lines that are held."""
-        if not self.held:
-            return []
-        first, last = self.held[0], self.held[-1]
-        is_code = self._is_code(first)
-        is_cut_short = not is_code and any(g.opener.text == "{" for g in self.open)
-        while self.is_open:
-            self._close(last.line)
-        entries = [first._replace(tokens=[])]
-        self._spread(self.open[0].parts, entries, first.depth, is_code=is_code)
-        if is_cut_short and len(entries) > 1:
-            entries[-1].tokens.append(Token(Kind.OPEN, "unclosed"))
-        self.held, self.open = [], [Group(Token(Kind.OPEN, ""), [])]
-        return [entry for entry in entries if entry.tokens]
+class Brackets(NamedTuple):
+    """Tells what each pair of brackets holds: a subtree, a set, counts, or a part of one line."""
 
-    def _spread(
+    vocabulary: Vocabulary
+    is_literal: bool
+
+    def spread(
         self,
         parts: Sequence[Part],
-        entries: list[Entry],
+        entries: list[Unplaced],
         depth: int,
         is_nested: bool = False,
         is_code: bool = False,
@@ -186,16 +215,16 @@ class Brackets:
                 tokens += whole
             elif is_code or not (is_nested or _is_nest(part)):
                 tokens.append(part.opener)
-                self._spread(part.parts, entries, depth, is_code=is_code)
+                self.spread(part.parts, entries, depth, is_code=is_code)
                 tokens.append(Token(Kind.CLOSE, ")"))
             else:
                 items = self._items(part)
                 # Brackets around one item of a list put it no deeper than the others.
                 inner = depth + (not (is_nested and len(items) == len(parts) == 1))
                 for item in items:
-                    entries.append(Entry(inner, [], item[0][1]))
-                    self._spread(item, entries, inner, is_nested=True)
-                entries.append(Entry(depth, [], line))
+                    entries.append(Unplaced(inner, [], item[0][1]))
+                    self.spread(item, entries, inner, is_nested=True)
+                entries.append(Unplaced(depth, [], line))
 
     def _items(self, group: Group) -> list[list[Part]]:
         """Its items. A record's fields come in any order, so its subtrees are put last."""

@@ -339,7 +339,8 @@ def _comparison(
 
     if subject and isinstance(operand, Token) and operand.kind == Kind.SET:
         test = Test(subject.text, sign_text, _members(operand, vocabulary), is_set=True)
-        return [test], place + 1
+        is_unclear = test.is_threshold and len(test.values) != 1
+        return [Unclear(f"{sign_text} needs one number") if is_unclear else test], place + 1
     if not isinstance(operand, Word):
         return _alone(subject, after) if subject else [], place
 

@@ -1,7 +1,7 @@
 """Telling trees from the titles, logs and predictions that are printed around them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from mltrees._util.messages import InputError
@@ -12,6 +12,7 @@ from mltrees.formats.phrases import Counts, Test, Unclear, Word, phrases_of
 from mltrees.formats.vocabulary import Keyword, Role, Vocabulary
 
 MAX_RETRIED = 200
+CARRYING_ON = (Keyword.AND, Keyword.THEN)
 
 
 class Piece(NamedTuple):
@@ -123,11 +124,11 @@ def _statements(
     statements: list[Statement] = []
     title_depth = None
     for depth, tokens, line, number in entries:
-        phrases = list(phrases_of(tuple(tokens), vocabulary, is_literal))
+        phrases = list(phrases_of(tokens, vocabulary, is_literal))
         phrases = phrases or [Counts(())] * (line.text == "root")
         last = statements[-1].phrases if statements else []
         awaits_class = bool(last) and (isinstance(last[-1], Test) or last[-1] == Keyword.ELSE)
-        if phrases[:1] in ([Keyword.AND], [Keyword.THEN]):
+        if phrases and isinstance(phrases[0], Keyword) and phrases[0] in CARRYING_ON:
             is_rule = phrases.pop(0) == Keyword.AND or (
                 len(phrases) == 1 and not isinstance(phrases[0], Test)
             )
@@ -179,7 +180,7 @@ def _assembled(statements: Sequence[Statement], start: int, vocabulary: Vocabula
     for place in range(start, len(statements)):
         statement, after = statements[place], statements[place + 1 : place + 2]
         try:
-            if _is_path(statement) and statement.depth <= first.depth:
+            if statement.depth <= first.depth and _is_path(statement):
                 raise Misfit("a rule cannot be part of an indented tree")
             if is_apart(statement):
                 raise Misfit("it follows a title")
@@ -191,12 +192,15 @@ def _assembled(statements: Sequence[Statement], start: int, vocabulary: Vocabula
 
 
 def _is_rule(statement: Statement) -> bool:
-    tests = list(takewhile(lambda phrase: isinstance(phrase, Test), statement.phrases))
-    match statement.phrases[len(tests) :]:
-        case [Word(_, roles), *rest] if tests and Role.CLASS in roles:
+    """Whether it has tests, and after them only a class or its counts."""
+    phrases = statement.phrases
+    if len(phrases) < 2 or not isinstance(phrases[0], Test):
+        return False
+    match list(dropwhile(lambda phrase: isinstance(phrase, Test), phrases)):
+        case [Word(_, roles), *rest] if Role.CLASS in roles:
             return not any(map(says_something, rest))
         case [Counts()]:
-            return bool(tests)
+            return True
     return False
 
 

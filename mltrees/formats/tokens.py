@@ -6,14 +6,16 @@ import re
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from mltrees.formats.vocabulary import Vocabulary
 
 
-class Kind(Enum):
+class Kind(IntEnum):
+    """Tokens are the keys of caches, and whole numbers are the quickest to hash."""
+
     WORD = auto()
     QUOTED = auto()
     SIGN = auto()

@@ -172,6 +172,8 @@ def test_counts_given_only_at_the_leaves_are_added_up():
         ("1 if x=p then node 2\nclass=a", "line 1: node 1 leads to node 2, which is missing"),
         ("x = p\n|  y = q", "line 2: 'y = q' leads nowhere"),
         ("x = p", "line 1: 'x = p' leads nowhere"),
+        ("x <= {}: a\nx > 2: b", "line 1: "),
+        ("x <= 1: a\nx > 1\n  y <= {1, 2}: a\n  y > 1: b", "line 3: .* <= needs one number"),
         ("x = p: a\nx = q", "line 2: 'x = q' leads nowhere"),
         ("1 x?\n  2 x=p: y?\n  3 x=q: a", "line 2: .* leads nowhere"),
         ("x = p\n  q: a\n  r: b", "line 2: cannot read 'q: a'"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from mltrees._util.messages import InputError, listing
 from mltrees._util.text import spell_number, spell_word
@@ -19,6 +20,7 @@ from mltrees.teach.check.submissions import Document
 from mltrees.tree.conditions import Condition
 
 MAX_TREES = 20
+TEXTS_REMEMBERED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,8 @@ class TreeFinder:
         in_two = {each.name for each in schema.attributes if kind(each) in ("subset", "ordered")}
         vocabulary = Vocabulary(schema, renamed, against=against, in_two=in_two)
         self.judge, self.names = judge, NameMatcher(judge.data, judge.options, vocabulary)
-        self.reader = Reader(vocabulary, self._best_order)
+        # Where a course sets the format, the right answers are one text.
+        self.read = lru_cache(TEXTS_REMEMBERED)(Reader(vocabulary, self._best_order).read)
 
     def attempts(self, documents: Sequence[Document]) -> list[Attempt]:
         """The different trees in some documents: at least one, or an InputError."""
@@ -101,7 +104,7 @@ class TreeFinder:
 
     def _read(self, text: str) -> Found:
         try:
-            return self.reader.read(text)
+            return self.read(text)
         except InputError as error:
             # Read without the table, a tree shows which of its names the table lacks.
             try:

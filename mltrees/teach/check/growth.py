@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import compress
+from functools import cache
 
 import numpy as np
 
@@ -27,12 +27,14 @@ def judge_growth(all_rows: NodeRows, trees: Sequence[list[StudentNode]]) -> Find
     training = all_rows.training
     findings: Findings = {}
     stopped, offers, max_leaves = set(), {}, training.options.max_leaves
+    approves = cache(is_right)  # Trees that start alike share their splits.
     for node, rows, split in walk(all_rows, trees):
         if rows.stop:
             stopped.add(node)
-        found = (
-            _judge_split(node, split) if split else _early_stop(rows) or wrong_class(node, training)
-        )
+        if split:
+            found = _judge_split(node, split, is_winner=not rows.stop and approves(split))
+        else:
+            found = _early_stop(rows) or wrong_class(node, training)
         if max_leaves and not rows.stop and (offered := split or rows.best_split()):
             offers[node] = _offer(offered, all_rows)
             found = found if split else wrong_class(node, training)
@@ -61,8 +63,9 @@ def judge_growth(all_rows: NodeRows, trees: Sequence[list[StudentNode]]) -> Find
 def wrong_class(leaf: StudentNode, training: Training) -> Finding | None:
     if training.schema.is_regression:
         return _wrong_value(leaf)
-    counts = training.target.for_scoring(np.array(leaf.counts))
-    right = list(compress(training.schema.classes, counts >= counts.max() - training.tolerance))
+    counts = training.target.for_scoring(np.array(leaf.counts)).tolist()
+    least = max(counts) - training.tolerance
+    right = [name for name, n in zip(training.schema.classes, counts, strict=False) if n >= least]
     if leaf.label in right:
         return None
     says = "names no class" if leaf.label is None else f"says {spell_word(leaf.label)}"
@@ -186,7 +189,7 @@ def _cannot_pay(split: Split) -> bool:
     return bool((is_charged or split.alone.penalty) and rows.gains[split.attribute] == NO_SPLIT)
 
 
-def _judge_split(node: StudentNode, split: Split) -> Finding | None:
+def _judge_split(node: StudentNode, split: Split, is_winner: bool) -> Finding | None:
     rows, training = split.node, split.node.training
     if rows.stop:
         return Finding(Kind.NEEDLESS_SPLIT, _why_a_leaf(rows))
@@ -194,7 +197,7 @@ def _judge_split(node: StudentNode, split: Split) -> Finding | None:
     finding = (reuse(*subject) if node.attribute in rows.used else None) or malformed(*subject)
     if finding and finding.kind == Kind.MISSING_BRANCH:
         finding = finding._replace(left_out=tuple(split.children[len(node.children) :]))
-    if is_right(split):
+    if is_winner:
         return finding
     best = _best(rows, node.attribute)
     if finding:

@@ -67,13 +67,15 @@ class NameMatcher:
     def loose_matches(self, root: Node) -> dict[str, str]:
         """The data's word for each of a tree's that is more than another way to write it."""
         pairs: list[tuple[str | None, str | None]] = []
-        for node in root.breadth_first():
-            pairs += [(node.label, self._label(node))] * node.is_leaf
-            if node.condition and (column := self.vocabulary.column(node.condition.attribute)):
-                meant, _ = self.branch(column.position, node.condition)
-                pairs.append((node.condition.attribute, meant.attribute))
-                if isinstance(node.condition, Equals | OneOf) and isinstance(meant, Equals | OneOf):
-                    pairs += zip(node.condition.values, meant.values, strict=True)
+        nodes = root.breadth_first()
+        for label, condition in dict.fromkeys((n.is_leaf and n.label, n.condition) for n in nodes):
+            if label:
+                pairs.append((label, self.vocabulary.label(label)))
+            if condition and (column := self.vocabulary.column(condition.attribute)):
+                meant, _ = self.branch(column.position, condition)
+                pairs.append((condition.attribute, meant.attribute))
+                if isinstance(condition, Equals | OneOf) and isinstance(meant, Equals | OneOf):
+                    pairs += zip(condition.values, meant.values, strict=True)
         words = ((own, meant) for own, meant in dict.fromkeys(pairs) if own and meant)
         return {own: meant for own, meant in words if spelled_as(own, [meant]) is None}
 
@@ -99,7 +101,7 @@ class NameMatcher:
         for own, child in zip(written, node.children, strict=True):
             if isinstance(own.condition, Equals) and (word := own.condition.value):
                 first = words.setdefault(child.condition, word)
-                if spelled_as(word, [first]) is None:
+                if word != first and spelled_as(word, [first]) is None:
                     raise InputError(f"has branches for both {first!r} and {word!r}; {RENAME}")
 
     def unknown_class(self, tree: Sequence[StudentNode]) -> str | None:

@@ -34,20 +34,22 @@ def arithmetic_data(fit: Fit, room: int, share: float, private: bool) -> list[di
     Every attribute's table at a node would give away a row that is alone in its class there. So a
     `private` page works out only the winner, and nothing where a search had few rows.
     """
-    nodes = _heaviest(fit, share * MAX_SEARCHES)
+    numbers = (_heaviest(fit, share * MAX_SEARCHES) + 1).tolist()
+    first = 1 if private else WORKED_IN_THE_FIRST_PACK
+    later = min(first, WORKED_LATER) if len(numbers) < len(fit.tree) else first
     tree_facts = TreeFacts(fit, show_rows=False)  # The page has its own table of rows.
     terms = Terms(tree_facts.training)
+    most_tried = [first] * NODES_A_PACK + [later] * len(numbers[NODES_A_PACK:])
     facts = [
         node
-        for node in tree_facts.nodes((nodes + 1).tolist())
+        for node in tree_facts.nodes(numbers, most_tried=most_tried)
         if not (private and node.working.candidates)
         or node.working.row_count >= FEWEST_ROWS_SEARCHED
     ]
     packs = []
     for start in tracked("Writing", range(0, len(facts), NODES_A_PACK)):
         some = facts[start : start + NODES_A_PACK]
-        is_brief = start and len(nodes) < len(fit.tree)
-        worked = 1 if private else WORKED_LATER if is_brief else WORKED_IN_THE_FIRST_PACK
+        worked = later if start else first
         html = pack([_html(terms, node, worked) for node in some])
         if (room := room - len(html)) < 0:
             break

@@ -103,23 +103,24 @@ def panels(table: Table, room: int) -> Iterator[Panel]:
             groups.append([0])
         groups[-1].append(column)
     for group in groups:
+        rooms = [widths[at] for at in group]
         rows = [
-            list(zip_longest(*(wrap(row[at], widths[at]) for at in group), fillvalue=""))
+            list(zip_longest(*map(wrap, [row[at] for at in group], rooms), fillvalue=""))
             for row in (table.header, *table.rows)
         ]
-        yield Panel(group, [widths[at] for at in group], rows)
+        yield Panel(group, rooms, rows)
 
 
 def _widths(table: Table, room: int) -> list[int]:
     """Each column's width. The widest give way, if that is enough to keep the table whole."""
     columns = list(zip(table.header, *table.rows, strict=True))
     full = [max(map(width, column)) for column in columns]
-    # A heading may wrap before anything else does.
-    tight = [max(map(width, [*column[1:], *column[0].split(" ")])) for column in columns]
     spare = room - GUTTER * (len(columns) - 1)
     if sum(full) <= spare:
         return full
-    for most in range(room, NARROWEST - 1, -1):
+    # A heading may wrap before anything else does.
+    tight = [max(map(width, [*column[1:], *column[0].split(" ")])) for column in columns]
+    for most in range(min(room, max(NARROWEST, *tight)), NARROWEST - 1, -1):
         if sum(widths := [min(wanted, most) for wanted in tight]) <= spare:
             return _widened(widths, full, spare - sum(widths))
     return [min(wanted, room // 3) for wanted in tight]

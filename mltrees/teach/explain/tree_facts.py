@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -113,15 +113,25 @@ class TreeFacts:
         self.history = PruningHistory(fit, self.training.unit)
         self._paths = Paths(fit.tree) if fit.pruning.steps else self.history.paths
 
-    def nodes(self, numbers: Sequence[int], most_attributes: int | None = None) -> list[NodeFacts]:
-        """The facts of these nodes. Asking for many at once is far quicker than one by one."""
+    def nodes(
+        self,
+        numbers: Sequence[int],
+        most_attributes: int | None = None,
+        most_tried: Iterable[int] = (),
+    ) -> list[NodeFacts]:
+        """The facts of these nodes. Asking for many at once is far quicker than one by one.
+
+        `most_tried` has a number for each: see `working_at`.
+        """
         origins = self.fit.pruning.origin[np.array(numbers, np.intp) - 1]
-        workings = {}
+        workings, tried = {}, dict(zip(origins.tolist(), most_tried, strict=False))
         with progress("Working out", len(origins)) as advance:
             for level in rows_at(self.training, self.fit.grown, origins):
                 search_together(level.values())
                 for index, rows in level.items():
-                    workings[index] = working_at(rows, most_attributes, self.show_rows)
+                    workings[index] = working_at(
+                        rows, most_attributes, self.show_rows, tried.get(index)
+                    )
                     advance(1)
         return [
             self._facts(number - 1, origin, workings[origin])

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from itertools import repeat
 
 import numpy as np
 
@@ -33,9 +34,14 @@ MAX_ROWS_EXACT = 100_000
 
 
 def working_at(
-    rows: NodeRows, most_attributes: int | None = None, show_rows: bool = True
+    rows: NodeRows,
+    most_attributes: int | None = None,
+    show_rows: bool = True,
+    most_tried: int | None = None,
 ) -> Working:
     """The working for every attribute, or for so many of the best.
+
+    With `most_tried`, only so many of the best, and those that tie with them, have their trials.
 
     >>> import mltrees
     >>> from mltrees.learn.options import Options
@@ -52,12 +58,14 @@ def working_at(
     order = np.lexsort((-rows.gains, -rows.scores)).tolist()
     ranked = list(dict.fromkeys([*rows.winners, *order]))
     attributes = ranked[: most_attributes if rows.winners else None]  # Else all must say why not.
+    least = min(rows.scores[order[:most_tried]], default=NO_SPLIT)
+    tried = {*rows.winners, *np.flatnonzero(rows.scores >= least).tolist()}
     average = float(rows.competition.average_gain)
     return Working(
         mix,
         len(rows.rows),
         shown,
-        candidates=tuple(_candidate(rows, attribute) for attribute in sorted(attributes)),
+        candidates=tuple(_candidate(rows, each, each in tried) for each in sorted(attributes)),
         average_gain=average if training.options.gain_guard and average < math.inf else None,
         best=tuple(training.schema.attributes[attribute].name for attribute in rows.winners),
         stop=None if rows.winners else "no-split",
@@ -85,7 +93,7 @@ def _rows(rows: NodeRows) -> tuple[Row, ...]:
     )
 
 
-def _candidate(rows: NodeRows, attribute: int) -> Candidate:
+def _candidate(rows: NodeRows, attribute: int, is_tried: bool) -> Candidate:
     training, options = rows.training, rows.training.options
     column = training.schema.attributes[attribute]
     if options.no_reuse and attribute in rows.used:
@@ -97,7 +105,10 @@ def _candidate(rows: NodeRows, attribute: int) -> Candidate:
         return Candidate(column.name, barred="one-class")
 
     split, trials = rows.best_split(attribute), None
-    if options.numeric == "threshold" if column.is_numeric else rows.kind(attribute) != "multiway":
+    has_choice = (
+        options.numeric == "threshold" if column.is_numeric else rows.kind(attribute) != "multiway"
+    )
+    if has_choice and (is_tried or not split):
         splits = rows.splits(attribute)
         if (column.is_numeric or splits.penalty) and not split and splits.allowed.any():
             # The penalty undid it.
@@ -128,22 +139,10 @@ def _trials(splits: SplitList, chosen: Split | None) -> Trials:
         ]
         shown = shown[splits.allowed][np.argsort(-merit, kind="stable")[:BEST_FEW]]
 
-    listed = [(splits, at, splits[at]) for at in shown.tolist() if at != place]
+    trials = _listed(splits, [at for at in shown.tolist() if at != place], splits.penalty)
     if chosen:
-        listed.insert(
-            0 if place is None else shown.tolist().index(place), (chosen.alone, 0, chosen)
-        )
-    trials = []
-    for among, at, split in listed:
-        table, weights = among.scored[..., at], among.weights[:, at]
-        after = training.criterion.weighted_impurity(table, weights).sum() / weights.sum()
-        inside, outside = _counts(training, table[:, 0]), _counts(training, table[:, 1])
-        figures = float(after), float(among.gains[at]), bool(among.allowed[at]), split is chosen
-        trial = Trial(_conditions(split)[0], inside, outside, *figures)
-        if training.criterion.is_ratio:
-            information = max(among.split_informations[at], training.tolerance)
-            trial = replace(trial, gain_ratio=float((trial.gain - splits.penalty) / information))
-        trials.append(trial)
+        (own,) = _listed(chosen.alone, [0], splits.penalty, chosen)
+        trials.insert(0 if place is None else shown.tolist().index(place), own)
     order, is_exhaustive = None, True
     if splits.ordered_by is not None:
         classes = training.schema.classes
@@ -160,6 +159,25 @@ def _trials(splits: SplitList, chosen: Split | None) -> Trials:
     )
 
 
+def _listed(
+    splits: SplitList, places: list[int], penalty: float, chosen: Split | None = None
+) -> list[Trial]:
+    """The splits at these places in a list, or the `chosen` one in a list of its own."""
+    training = splits.node.training
+    tables, weights = splits.scored[..., places], splits.weights[:, places]
+    after = training.criterion.weighted_impurity(tables, weights).sum(axis=0) / weights.sum(axis=0)
+    gains, ratios = splits.gains[places], [None] * len(places)
+    if training.criterion.is_ratio:
+        informations = splits.split_informations[places]
+        ratios = training.criterion.score(
+            gains - penalty, informations, training.tolerance
+        ).tolist()
+    conditions = (_conditions(chosen or splits[at])[0] for at in places)
+    inside, outside = (_counts_of(training, tables[:, side]) for side in (0, 1))
+    figures = after.tolist(), gains.tolist(), splits.allowed[places].tolist()
+    return list(map(Trial, conditions, inside, outside, *figures, repeat(bool(chosen)), ratios))
+
+
 def _split_facts(split: Split) -> SplitFacts:
     rows, training, table = split.node, split.node.training, split.table
     known, scored = split.by_branch(table.known), split.alone.scored[..., 0]
@@ -169,15 +187,8 @@ def _split_facts(split: Split) -> SplitFacts:
         sizes = split.alone.sizes[:, 0]
         received = np.outer(table.missing, sizes / sizes.sum())
     *mixes, before = _mixes(rows, np.column_stack([scored, scored.sum(axis=1)]))
-    branches = tuple(
-        Branch(
-            condition,
-            _counts(training, known[:, at]),
-            _counts(training, received[:, at]),
-            mixes[at],
-        )
-        for at, condition in enumerate(_conditions(split))
-    )
+    counts = _counts_of(training, known), _counts_of(training, received)
+    branches = tuple(map(Branch, _conditions(split), *counts, mixes))
     filled = [mix for mix in mixes if mix.weight]
     exact_after = exact_gain = None
     if before.exact is not None and all(mix.exact is not None for mix in filled):
@@ -190,7 +201,7 @@ def _split_facts(split: Split) -> SplitFacts:
     by_ratio = training.criterion.is_ratio
     return SplitFacts(
         branches=branches,
-        gaps=_counts(training, table.missing),
+        gaps=_counts_of(training, table.missing[:, None])[0],
         before=before,
         known_share=float(weights.sum()) / rows.scored_weight if is_discounted else 1.0,
         after=sum(mix.weight * mix.impurity for mix in filled) / before.weight,
@@ -218,14 +229,12 @@ def _mixes(rows: NodeRows, statistics: Floats) -> list[ClassMix]:
     training = rows.training
     weights, mixes = training.target.weight(statistics), []
     impurities = training.criterion.impurity(statistics, weights).tolist()
-    for own, weight, impurity in zip(
-        statistics.T.tolist(), weights.tolist(), impurities, strict=True
-    ):
+    columns = statistics.T.tolist(), _counts_of(training, statistics), weights.tolist(), impurities
+    for own, counts, weight, impurity in zip(*columns, strict=True):
         exact = None
         if training.criterion.is_rational and 0 < weight <= MAX_ROWS_EXACT:
             parts = round(weight) ** 2 * all(count.is_integer() for count in own)
             exact = Fraction(round(impurity * parts), parts) if parts else None
-        counts = tuple(count * training.unit for count in own)
         mix = ClassMix(counts, weight * training.unit, impurity, exact)
         if training.schema.is_regression and weight:
             error = max(float(training.target.errors(np.array(counts))), 0)
@@ -234,5 +243,6 @@ def _mixes(rows: NodeRows, statistics: Floats) -> list[ClassMix]:
     return mixes
 
 
-def _counts(training: Training, statistics: Floats) -> Counts:
-    return tuple((statistics * training.unit).tolist())
+def _counts_of(training: Training, statistics: Floats) -> list[Counts]:
+    """Each column of statistics, in the rows' own weights."""
+    return list(map(tuple, (statistics.T * training.unit).tolist()))

@@ -177,10 +177,14 @@ def _plain(label: str) -> str:
     return "; ".join(re.sub(r"\by\[(\d+)\]$", r"\1", label).splitlines())
 
 
+def unescaped(label: str) -> str:
+    """A Mermaid label with characters in place of its entity codes."""
+    return re.sub(r"#(\d{1,6});", lambda code: chr(int(code[1])), label)
+
+
 def _mermaid(lines: Sequence[Line]) -> list[tuple[Line, str, str, str | None]]:
     def plain(label: str | None) -> str:
-        text = unquoted(label) if label and label.startswith('"') else label or ""
-        return re.sub(r"#(\d{1,6});", lambda code: chr(int(code[1])), text)
+        return unescaped(unquoted(label) if label and label.startswith('"') else label or "")
 
     found: list[tuple[Line, str, str, str | None]] = []
     is_inside = False

@@ -1,6 +1,7 @@
 """Finding the trees in a text, whatever printed them. Nothing in it is ever run.
 
-Only the saved model and the Adult model file have readers of their own. All else goes one way:
+Only the saved model and the Adult model file have readers of their own, and with no table our own
+`mermaid` is first put into the `text` format. All else goes one way:
 
 1. `outline` (or `graphs`) cuts the text into `tokens`, and finds how deep each line lies.
 2. `phrases` finds what each line says, in the words of a `vocabulary`.
@@ -18,7 +19,7 @@ from mltrees._util.messages import InputError
 from mltrees._util.progress import progress
 from mltrees._util.text import PLAIN_WORD
 from mltrees.data.numbers import number_in
-from mltrees.formats import adult, json_model
+from mltrees.formats import adult, json_model, mermaid
 from mltrees.formats.drafts import Finisher
 from mltrees.formats.graphs import graph_in
 from mltrees.formats.json_model import Model
@@ -104,6 +105,7 @@ class Reader:
             if any(mark in line.text for mark in CUT_SHORT):
                 raise line.error("the tree is cut short here; print it with a larger max_depth")
 
+        lines = lines if self.vocabulary else mermaid.as_text(lines)
         lines = [line._replace(text=_with_names(line.text)) for line in lines]
         vocabulary = self.vocabulary or _own_vocabulary(lines)
         damage = []

@@ -177,6 +177,14 @@ def test_adult_holds_a_word_or_refuses_it():
             write_tree(word_tree(word, OneOf), "adult")
 
 
+@pytest.mark.parametrize("word", [*AWKWARD_WORDS, *punctuation, '"a"', "a, b", "> 5"])
+def test_mermaid_is_read_back_with_no_table(word):
+    sides = node(AtMost("x", -1.5), word, {word: 2}), node(Above("x", -1.5), "b", {"b": 2})
+    by_threshold = from_nodes(node(None, word, {word: 2, "b": 2}, *sides))
+    for tree in word_tree(word), word_tree(word, OneOf), by_threshold:
+        assert write_tree(reread(tree, "mermaid"), "text") == write_tree(tree, "text")
+
+
 def test_mermaid_labels_hold_nothing_that_it_could_act_on():
     for word in PLAIN_WORDS:
         chart = write_tree(word_tree(word), "mermaid")

@@ -27,7 +27,7 @@ SAMPLE_CELLS, SAMPLE_ROWS = 20_000, 300
 MEASUREMENTS = 20
 """A column of measurements opens with more different numbers than this."""
 
-PART, PART_PER_COLUMN = 4_000_000, 50_000
+PART, PART_PER_COLUMN = 4_000_000, 25_000
 """The most characters that a thread takes at a time: more if there are many columns to set up."""
 
 NOT_WORDS = ("true", "false", "inf", "-inf", "infinity")
@@ -79,7 +79,7 @@ def read_bulk(
             header=None,
             skipinitialspace=True,
             keep_default_na=False,
-            low_memory=False,
+            low_memory=False,  # Else pandas 2 misses a row too long at the start of a block.
             **settings,
             **EXACT,
         )

@@ -106,6 +106,10 @@ class DecisionTree:
         """
         import pandas as pd
 
+        return pd.Series(self._importances(), name="importance", dtype=float)
+
+    def _importances(self) -> dict[str, float]:
+        """The same without pandas, which is slow to import."""
         if not self.flat.statistics.any():
             raise InputError(
                 "importances need the nodes' counts, which this tree's format left out"
@@ -116,7 +120,7 @@ class DecisionTree:
         removed, inner = (costs - tree.sums_over_children(costs)).clip(0), ~tree.is_leaf
         totals = np.bincount(tree.splits.attribute[inner], removed[inner], len(tree.schema.names))
         shares = totals / totals.sum() if totals.sum() > TOLERANCE * costs[0] else totals * 0.0
-        return pd.Series(shares, index=self.flat.schema.names, name="importance")
+        return dict(zip(tree.schema.names, shares.tolist(), strict=True))
 
     def predict(
         self,
@@ -196,7 +200,7 @@ class DecisionTree:
         """`feature_importances` as a matplotlib figure."""
         from mltrees.draw.tree_plots import importance_plot
 
-        return importance_plot(self.feature_importances.to_dict())
+        return importance_plot(self._importances())
 
     def plot_partition(
         self,

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import os
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -122,7 +123,7 @@ def write_report(
     curves = Curves.of(replace(fit, valid=checks), test_rows)
     report = _report_data(fit, outcomes, curves, rows)
     row_count, packs = _packs(fit, report | {"commands": commands}, rows)
-    importances = tree.feature_importances.nlargest(MAX_IMPORTANCES)
+    importances = Counter(tree._importances()).most_common(MAX_IMPORTANCES)
     page = _filled(
         name=file_name(inputs.data.origin.name),
         tree=tree,
@@ -130,7 +131,7 @@ def write_report(
         evaluation=evaluation,
         curves=curves,
         keys=outcomes.keys(len(fit.data.schema.classes), set()),
-        importances=importances[importances > 0],
+        importances={name: share for name, share in importances if share > 0},
         can_build=bool(report["positions"]),
         fingerprint=hashlib.sha256(packs["report"].encode()).hexdigest()[:16],
         command=command_line("report", data, given | how),

@@ -26,8 +26,7 @@ Barrier: TypeAlias = Literal[
 class Competition:
     """The figures go by `[node, attribute]`, or by attribute alone at a single node.
 
-    `entries` are the rows at the nodes, and gains within a node's `tolerance` are tied. Any
-    penalty for subsets is taken off the gains here, unless they `are_charged` already.
+    `entries` are the rows at the nodes, and gains within a node's `tolerance` are tied.
     """
 
     def __init__(
@@ -38,9 +37,7 @@ class Competition:
         tolerance: Floats | float,
         entries: Entries,
         depth: int,
-        are_charged: bool = False,
     ) -> None:
-        gains = gains if are_charged else training.less_subset_penalties(gains, entries)
         self.training, self.gains, self.entries, self.depth = training, gains, entries, depth
         self.tolerance = np.asarray(tolerance)[..., None]
         self.scores = training.criterion.score(gains, split_informations, training.tolerance)

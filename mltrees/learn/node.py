@@ -112,7 +112,7 @@ class NodeRows:
     def compete(self, gains: Floats, split_informations: Floats) -> Competition:
         """How the attributes would fare here with these figures."""
         place = self.tolerance, self._entries, self.depth
-        return Competition(self.training, gains, split_informations, *place, are_charged=True)
+        return Competition(self.training, gains, split_informations, *place)
 
     @cached_property
     def competition(self) -> Competition:
@@ -461,9 +461,7 @@ def _search_level(nodes: Sequence[NodeRows]) -> None:
     for place, node in enumerate(nodes):
         used[place, list(node.used)] = True
     parts = (Entries(n.rows, np.full(len(n.rows), at), n.weights) for at, n in enumerate(nodes))
-    entries = Entries.joined(parts)
-    found = search.candidates(Level.of(training, entries, used))
-    gains = training.less_subset_penalties(found.gains, entries)
+    found = search.candidates(Level.of(training, Entries.joined(parts), used))
 
     @cache
     def tests(attribute: int) -> Splits:
@@ -471,7 +469,7 @@ def _search_level(nodes: Sequence[NodeRows]) -> None:
         return search.draft(found, tested).finished(training)
 
     def searched(place: int) -> Searched:
-        figures = gains[place], found.split_informations[place]
+        figures = found.gains[place], found.split_informations[place]
         return Searched(*figures, lambda a: conditions_of(training.schema, tests(a), place))
 
     for place, node in enumerate(nodes):

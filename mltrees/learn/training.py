@@ -195,26 +195,6 @@ class Training:
         penalty: Floats = (free + np.log2(1 - 0.5**free)) / node_weight
         return penalty
 
-    def less_subset_penalties(self, gains: Floats, entries: Entries) -> Floats:
-        """Gains by `[node, attribute]`. One that cannot pay its penalty becomes NO_SPLIT."""
-        if not self.options.subset_penalty:
-            return gains
-        rows, nodes, weights = entries
-        gains, count = gains.copy(), len(gains)
-        statistics = self.target.statistics(self.data.labels[rows], weights, nodes, count)
-        node_weights = self.target.weight(self.target.for_scoring(statistics))
-        for at, attribute in enumerate(self.schema.attributes):
-            missing_code = len(attribute.values or ())
-            if self.split_kind(attribute) != "subset" or missing_code + self.missing.is_a_value < 3:
-                continue
-            codes = np.fmin(self.data.cells[at].take(rows), missing_code).astype(np.intp)
-            occurs = np.zeros((count, missing_code + 1), bool)
-            occurs[nodes, codes] = True
-            value_counts = occurs[:, : missing_code + self.missing.is_a_value].sum(axis=1)
-            gains[:, at] -= self.subset_penalty(value_counts, node_weights)
-            gains[(value_counts > 2) & (gains[:, at] <= self.tolerance), at] = NO_SPLIT
-        return gains
-
     # Dividing the rows. Shares come from the other rows at a node, so those must all be given.
 
     def divide(self, splits: Splits, first_child: Ints, entries: Entries) -> Entries:

@@ -82,6 +82,8 @@ def tune(
     reading, growing = sort_keywords(keywords)
     fixed, grid = sort_settings(growing)
     varied = OVER.get(over or "", "")
+    if over == "leaves" and fixed.get("prune", "cost-complexity") != "cost-complexity":
+        raise InputError("--over leaves prunes by cost and complexity, so leave out --prune")
     fixed = implied([varied, *grid], {"prune_cost": "error"} | fixed if over == "leaves" else fixed)
     first = fixed | {name: values[0] for name, values in grid.items()}
     inputs, test_rows = Inputs.read(data, reading | first).train_and_test(test)

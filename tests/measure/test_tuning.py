@@ -245,6 +245,7 @@ def test_the_plot_shows_the_table():
         ({"over": "height"}, "choose depth, leaves"),
         ({"over": "depth", "max_depth": 3}, "--max-depth is what is being tuned"),
         ({"over": "confidence", "prune": "greedy"}, "needs --prune pessimistic"),
+        ({"over": "leaves", "prune": "pessimistic"}, "leave out --prune"),
         ({"over": "size", "max_depth": [1, 2]}, "chooses nothing"),
         ({"max_depth": []}, "0 settings"),
         ({"max_depth": range(10**9)}, "1,000,000,000 settings"),

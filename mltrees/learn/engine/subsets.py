@@ -29,7 +29,7 @@ from mltrees.learn.engine.scoring import (
     two_way_information,
 )
 from mltrees.learn.engine.tables import ContingencyTables
-from mltrees.learn.training import Training
+from mltrees.learn.training import NO_SPLIT, Training
 
 MAX_VALUES_TO_ENUMERATE = 12
 MAX_ORDERS = 8
@@ -86,6 +86,9 @@ def search_subsets(tables: ContingencyTables, value_counts: Ints, in_order: bool
         _try_other_orders(tables, doubtful[~few], best)
 
     gain, information = gains(tables, before, best.cost), None
+    if training.options.subset_penalty and not in_order:
+        gain -= training.subset_penalty(lengths, tables.node_weights)
+        gain[(lengths > 2) & (gain <= training.tolerance)] = NO_SPLIT
     if training.criterion.is_ratio:
         information = two_way_information(tables, tables.runs.sums(tables.weights * best.chosen))
     return Subsets(

@@ -275,6 +275,8 @@ def _winner(terms: Terms, working: Working) -> str:
     winner = spell_word(working.best[0])
     scores = {c.attribute: c.score for c in working.candidates if c.score is not None}
     best = scores.pop(working.best[0])
+    unit = working.mix.impurity if terms.schema.is_regression else 1
+    tolerance = terms.options.tolerance * unit
     if len(working.best) > 1:
         text = (
             f"{names(working.best)} tie for the highest {terms.score}, {terms.figure(best)}. "
@@ -285,15 +287,14 @@ def _winner(terms: Terms, working: Working) -> str:
     elif not scores:
         text = f"{winner} wins: no other attribute is in the running."
     else:
-        second = max(scores, key=scores.__getitem__)
+        least = max(scores.values()) - tolerance
+        second = next(name for name, score in scores.items() if score >= least)
         places = next(n for n in range(4, 330) if figure(best, n) != figure(scores[second], n))
         text = (
             f"{winner} wins with the highest {terms.score}, {figure(best, places)}; "
             f"next is {spell_word(second)} with {figure(scores[second], places)}."
         )
-    if best <= terms.options.tolerance * (
-        working.mix.impurity if terms.schema.is_regression else 1
-    ):
+    if best <= tolerance:
         text += " The split gains nothing, but is made since later splits may gain."
     return text
 

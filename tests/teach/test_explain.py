@@ -169,6 +169,12 @@ def test_a_lead_too_small_for_four_places_gets_more():
     assert best[:6] == second[:6]
 
 
+def test_of_two_runners_up_that_tie_the_first_is_named():
+    rows = table("w a b y", "p p p N / p p q N / p q p N / q q q Y / q q p Y / q p q Y")
+    text = explained(rows, sample_weight=[1, 1 - 1e-11, 1, 1, 1, 1 + 1e-11])
+    assert "next is a with" in text
+
+
 def test_weights_are_shown_as_given():
     text = explained("tennis", sample_weight=[0] + [0.1] * 13)
     assert "13 rows, of weight 1.3: 0.9 Yes, 0.4 No." in text

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from mltrees._util.formulas import Atom, Function, Log, Ratio, Square
 from mltrees._util.progress import tracked
-from mltrees._util.terminal import WIDTH, width, wrap
+from mltrees._util.terminal import WIDTH, aligned, width, wrap
 from mltrees.teach.document.blocks import (
-    GUTTER,
     Block,
     Equation,
     Paragraph,
@@ -95,13 +94,5 @@ def _table(table: Table, room: int) -> Iterator[str]:
         rule = [["-" * size * bool(heading) for heading, size in headings]]
         header, *rows = panel.rows
         parts = [header, rule, *rows[:-1], *[rule] * table.total, *rows[-1:]]
-        columns = zip(*(line for part in parts for line in part), strict=True)
-        padded = map(_padded, columns, (column in table.words for column in panel.columns))
-        yield from map((" " * GUTTER).join, zip(*padded, strict=True))
-
-
-def _padded(cells: Sequence[str], is_left: bool) -> list[str]:
-    """A column's cells at one width. A table library would take longer than all the arithmetic."""
-    widths, pad = list(map(width, cells)), str.ljust if is_left else str.rjust
-    most = max(widths)
-    return [pad(cell, len(cell) + most - own) for cell, own in zip(cells, widths, strict=True)]
+        left = [at for at, column in enumerate(panel.columns) if column in table.words]
+        yield from aligned([line for part in parts for line in part], left).split("\n")

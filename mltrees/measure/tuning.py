@@ -92,7 +92,7 @@ def tune(
     folds = Folds(table, cv, inputs.options.seed)
 
     leaves: Array
-    blend_columns = {}
+    blend = None
     if over == "size":
         if grid or one_se:
             raise InputError("--over size chooses nothing, so it takes no lists and no --one-se")
@@ -103,23 +103,20 @@ def tune(
         tried = candidates(grower, fixed, grid, varied) if is_asked else automatic(grower, fixed)
         sweep = Sweep([each.options for each in tried])
         rule = "one-se" if one_se else "best" if is_asked else "charged"
-        is_blended = rule == "charged" and not table.schema.is_regression
-        blended = [blends(scored, inputs.options.seed)] if is_blended else []
-        leaves, totals = sweep.measure(grower, scored, *blended)
-        train, held_out = Loss.of(totals[0], scored), sweep.cross_validate(table, scored, folds)
-        judged = held_out
-        if blended:
-            errors, rule = Loss.of(totals[1], *blended).mean, "blended"
-            mean = np.average([held_out.mean, errors], 0, [len(table), BLENDS_WORTH])
-            judged, blend_columns = (
-                held_out._replace(mean=mean),
-                {"blend": as_score(errors, table.schema).tolist()},
-            )
-        chosen = _choose(rule, judged, leaves, table)
+        if rule == "charged" and not table.schema.is_regression:
+            rule, blended = "blended", blends(scored, inputs.options.seed)
+            leaves, (totals, on_blends) = sweep.measure(grower, scored, blended)
+            blend = Loss.of(on_blends, blended).mean
+        else:
+            leaves, (totals,) = sweep.measure(grower, scored)
+        train, held_out = Loss.of(totals, scored), sweep.cross_validate(table, scored, folds)
+        chosen = _choose(rule, held_out, blend, leaves, table)
 
     tree = build(table, **tried[chosen].options.keywords())
     tree = replace(tree, sources=files_of(table, test_rows))
-    columns = _columns(tried, leaves, train, held_out, table) | blend_columns
+    columns = _columns(tried, leaves, train, held_out, table)
+    if blend is not None:
+        columns["blend"] = as_score(blend, table.schema).tolist()
     if over == "leaves":
         columns |= _relative_to_root(grower, tried, train, held_out)
     tuning = Tuning(tree, columns, chosen, folds.method, RULES[rule])
@@ -140,9 +137,11 @@ def _for_scoring(rows: Dataset, grower: Grower, options: Options) -> Dataset:
     return replace(rows, weights=weights * (rows.row_weights.sum() / weights.sum()))
 
 
-def _choose(rule: str, loss: Loss, leaves: Array, data: Dataset) -> int:
+def _choose(rule: str, loss: Loss, blend: Floats | None, leaves: Array, data: Dataset) -> int:
     """Of those that the rule finds good enough, the one with fewest leaves, and then least loss."""
     costs = loss.mean
+    if blend is not None:
+        costs = np.average([costs, blend], axis=0, weights=[len(data), BLENDS_WORTH])
     if rule in ("charged", "blended"):
         errors = np.sqrt(costs) if data.schema.is_regression else costs
         unit = errors.min() if data.schema.is_regression else 1

@@ -93,7 +93,7 @@ class Runs:
             values = (values * scale).astype(np.int64)
         running = values.cumsum(axis=-1, dtype=values.dtype)
         at_ends = running.take(self.lasts, axis=-1)
-        at_starts = (running - values).take(self.starts, axis=-1)
+        at_starts = running.take(self.starts, axis=-1) - values.take(self.starts, axis=-1)
         sides = np.empty((2, *values.shape))
         sides[0], sides[1] = running - self.spread(at_starts), self.spread(at_ends) - running
         if scale is not None:

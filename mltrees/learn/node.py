@@ -466,7 +466,7 @@ def _search_level(nodes: Sequence[NodeRows]) -> None:
     @cache
     def tests(attribute: int) -> Splits:
         tested = np.where(found.gains[:, attribute] > NO_SPLIT, attribute, LEAF)
-        return search.draft(found, tested).finished(training)
+        return search.rough_splits(found, tested).finished(training)
 
     def searched(place: int) -> Searched:
         figures = found.gains[place], found.split_informations[place]

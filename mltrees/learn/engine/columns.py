@@ -96,6 +96,10 @@ class Coded(NamedTuple):
     codes: Ints
     examples: Ints
 
+    @property
+    def has_few_values(self) -> bool:
+        return len(self.examples) - 1 <= FEW_VALUES
+
 
 def encode(training: Training) -> list[Columns]:
     """The table's columns, in groups that can be searched together."""
@@ -118,17 +122,15 @@ def _encode(training: Training, attributes: range) -> list[Columns]:
 
     coded = map_threads(encode_column, attributes, len(data) >= ROWS_WORTH_THREADS)
     groups: dict[SplitKind, dict[int, Coded]] = {}
-    for attribute, column in sorted(zip(attributes, coded, strict=True), key=_has_many_values):
+    members = zip(attributes, coded, strict=True)
+    for attribute, column in sorted(members, key=lambda member: not member[1].has_few_values):
         groups.setdefault(training.split_kind(schema[attribute]), {})[attribute] = column
-    return [_group(data, kind, members) for kind, members in groups.items()]
-
-
-def _has_many_values(member: tuple[int, Coded]) -> bool:
-    return len(member[1].examples) - 1 > FEW_VALUES
+    return [_group(data, kind, group) for kind, group in groups.items()]
 
 
 def _group(data: Dataset, kind: SplitKind, members: dict[int, Coded]) -> Columns:
-    coded, few = members.values(), len(members) - sum(map(_has_many_values, members.items()))
+    coded = members.values()
+    few = sum(column.has_few_values for column in coded)
     sizes = np.array([len(column.examples) for column in coded])
     code_type = np.int16 if few == len(members) else np.int32
     codes: Array = np.array([column.codes for column in coded], code_type)

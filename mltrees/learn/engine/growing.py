@@ -8,7 +8,7 @@ from mltrees._util.arrays import Array, Bools, Floats, Ints, starts_of
 from mltrees._util.progress import progress
 from mltrees.learn.competition import Competition
 from mltrees.learn.engine.level import Level
-from mltrees.learn.engine.scoring import Draft
+from mltrees.learn.engine.scoring import RoughSplits
 from mltrees.learn.engine.search import Search
 from mltrees.learn.missing import MAX_SHARES
 from mltrees.learn.training import Training
@@ -53,18 +53,19 @@ def grow_by_levels(training: Training) -> Tree:
                 early = np.arange(len(level)) < len(level) // 2
                 waiting += [frontier.only(~early), frontier.only(early)]
             elif len(level):
-                draft = _best_splits(search, level, depth)
-                builder.split(places, draft)
-                children = level.children(draft.splits, depth + 1)
+                rough = _best_splits(search, level, depth)
+                builder.split(places, rough)
+                children = level.children(rough.splits, depth + 1)
                 waiting.append(still_to_split(children, depth + 1))
     return builder.tree()
 
 
-def _best_splits(search: Search, level: Level, depth: int) -> Draft:
+def _best_splits(search: Search, level: Level, depth: int) -> RoughSplits:
     training, candidates = search.training, search.candidates(level)
     figures = candidates.gains, candidates.split_informations, training.tolerance * level.scales
     winners = Competition(training, *figures, level.entries, depth).winners
-    return search.draft(candidates, np.where(winners.any(axis=1), winners.argmax(axis=1), LEAF))
+    attributes = np.where(winners.any(axis=1), winners.argmax(axis=1), LEAF)
+    return search.rough_splits(candidates, attributes)
 
 
 class TreeBuilder:
@@ -75,7 +76,8 @@ class TreeBuilder:
         self.statistics: list[Floats] = []
         self.predictions: list[Array] = []
         self.places: list[Ints] = [np.zeros(0, np.intp)]
-        self.drafts = [Draft(Splits.leaves(1), np.zeros(1))]  # The test that all the leaves share.
+        # The first is the test that all the leaves share.
+        self.tests = [RoughSplits(Splits.leaves(1), np.zeros(1))]
 
     def add(self, level: Level) -> Ints:
         """Take in new nodes, as leaves, and give their places."""
@@ -84,16 +86,16 @@ class TreeBuilder:
         self.predictions.append(level.predictions)
         return np.arange(self.size - len(level), self.size)
 
-    def split(self, places: Ints, draft: Draft) -> None:
+    def split(self, places: Ints, rough: RoughSplits) -> None:
         """Give these nodes their tests. Their children must be the next nodes added."""
-        self.training.check_size(self.size + int(draft.splits.branch_count.sum()))
+        self.training.check_size(self.size + int(rough.splits.branch_count.sum()))
         self.places.append(places)
-        self.drafts.append(draft)
+        self.tests.append(rough)
 
     def tree(self) -> Tree:
-        parts, next_numbers = zip(*self.drafts, strict=True)
-        splits = Draft(Splits.joined(parts), np.concatenate(next_numbers)).finished(self.training)
-        places = np.concatenate(self.places)
+        parts, next_numbers = zip(*self.tests, strict=True)
+        rough = RoughSplits(Splits.joined(parts), np.concatenate(next_numbers))
+        splits, places = rough.finished(self.training), np.concatenate(self.places)
         test_of = np.zeros(self.size, np.intp)
         test_of[places] = np.arange(len(places)) + 1
         first_child = starts_of(splits.branch_count) + 1

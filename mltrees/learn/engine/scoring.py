@@ -21,7 +21,7 @@ MANY_CLASSES = 12
 """From here on, it is quicker to pass over the classes that a value has no rows of."""
 
 
-class Draft(NamedTuple):
+class RoughSplits(NamedTuple):
     """Tests in which each threshold is still the last number on its left.
 
     That divides a node's own rows just as well, so all can be moved halfway at the end.
@@ -47,7 +47,7 @@ class BestSplits(ABC):
     split_information: Floats | None  # Worked out only for gain ratio
 
     @abstractmethod
-    def write(self, tables: Ints, draft: Draft) -> None:
+    def write(self, tables: Ints, rough: RoughSplits) -> None:
         """Make these tables' splits the tests of their nodes."""
 
 
@@ -57,7 +57,7 @@ class Multiway(BestSplits):
     values: Ints
     value_counts: Ints | None  # [column]: its full number of values, if empty branches are kept
 
-    def write(self, tables: Ints, draft: Draft) -> None:
+    def write(self, tables: Ints, rough: RoughSplits) -> None:
         if self.value_counts is None:
             counts = self.runs.lengths[tables]
             values = self.values[self.runs.positions(tables)]
@@ -65,7 +65,7 @@ class Multiway(BestSplits):
             counts = self.value_counts[self.columns[tables]]
             values = ranges(np.zeros_like(counts), counts)
         nodes, branches = self.nodes[tables], ranges(np.zeros_like(counts), counts)
-        splits = draft.splits
+        splits = rough.splits
         splits.branch_count[nodes] = counts
         splits.routes[splits.origin[nodes].repeat(counts) + values] = branches
 

@@ -8,7 +8,7 @@ import numpy as np
 from mltrees._util.arrays import Floats, Ints, map_threads
 from mltrees.learn.engine.columns import Columns, encode
 from mltrees.learn.engine.level import Level
-from mltrees.learn.engine.scoring import BestSplits, Draft, search_multiway
+from mltrees.learn.engine.scoring import BestSplits, RoughSplits, search_multiway
 from mltrees.learn.engine.subsets import search_subsets
 from mltrees.learn.engine.sweep import Sweep
 from mltrees.learn.engine.tables import count_values, suits_bins
@@ -97,19 +97,19 @@ class Search:
             gains[level.used] = NO_SPLIT
         return Candidates(gains, informations, list(zip(blocks, results, strict=True)))
 
-    def draft(self, candidates: Candidates, attributes: Ints) -> Draft:
+    def rough_splits(self, candidates: Candidates, attributes: Ints) -> RoughSplits:
         """The tests that split each node on the attribute given for it, which may be LEAF."""
         splits = Splits.unrouted(attributes, self.outcome_counts[attributes])
-        draft = Draft(splits, np.empty(len(splits)))
+        rough = RoughSplits(splits, np.empty(len(splits)))
         for columns, found in candidates.blocks:
             winners = (attributes[found.nodes] == columns.attributes[found.columns]).nonzero()[0]
             if len(winners):
-                found.write(winners, draft)
+                found.write(winners, rough)
         if (nodes := self.missing_is_a_value[attributes]).any():
             # The searches took a missing value for a last category; a test keeps its branch apart.
             origins, last = splits.origin[nodes], self.outcome_counts[attributes[nodes]] - 1
             splits.routes[origins + MISSING_OUTCOME] = splits.routes[origins + last]
-        return draft
+        return rough
 
     def _search(self, columns: Columns, level: Level) -> BestSplits:
         training = self.training

@@ -22,7 +22,7 @@ from mltrees._util.runs import Runs
 from mltrees.learn.criteria import TINY
 from mltrees.learn.engine.scoring import (
     BestSplits,
-    Draft,
+    RoughSplits,
     gains,
     prefixes,
     two_way,
@@ -51,7 +51,7 @@ class Subsets(BestSplits):
     value_counts: Ints  # [column]
     in_order: bool
 
-    def write(self, tables: Ints, draft: Draft) -> None:
+    def write(self, tables: Ints, rough: RoughSplits) -> None:
         """The side with fewer rows goes left, or else the first value's. All else goes right."""
         positions = self.tables.runs.positions(tables)
         runs, chosen = Runs.of_lengths(self.tables.runs.lengths[tables]), self.chosen[positions]
@@ -59,7 +59,7 @@ class Subsets(BestSplits):
         surplus = runs.sums((with_first - 0.5) * self.tables.known_weights[positions]) * 2
         goes_right = with_first != runs.spread(surplus <= self.tables.training.tolerance)
 
-        nodes, splits = self.nodes[tables], draft.splits
+        nodes, splits = self.nodes[tables], rough.splits
         origins = splits.origin[nodes]
         splits.is_subset[nodes] = True
         splits.branch_count[nodes] = 2

@@ -14,7 +14,7 @@ from mltrees._util.runs import Runs, fixed_point_scale
 from mltrees.learn.criteria import TINY
 from mltrees.learn.engine.columns import Columns
 from mltrees.learn.engine.level import Level
-from mltrees.learn.engine.scoring import BestSplits, Draft
+from mltrees.learn.engine.scoring import BestSplits, RoughSplits
 from mltrees.learn.engine.sorting import KeyBits, sort_cells
 from mltrees.learn.engine.thresholds import write_thresholds
 from mltrees.learn.training import NO_SPLIT
@@ -67,11 +67,11 @@ class Swept(BestSplits):
     keys: Ints
     bits: KeyBits
 
-    def write(self, tables: Ints, draft: Draft) -> None:
+    def write(self, tables: Ints, rough: RoughSplits) -> None:
         nodes, columns = self.nodes[tables], self.columns[tables]
         training, whole = self.sweep.level.training, self.sweep.runs
         runs = Runs.of_lengths(whole.lengths[nodes])
         positions = ranges(columns * whole.size + whole.starts[nodes], runs.lengths)
         ends = positions[runs.first_largest(self.gains.take(positions), training.tolerance)]
         below, above = (self.bits.values(self.keys.take(at)) for at in (ends, ends + 1))
-        write_thresholds(draft, self.block, nodes, columns, below, above)
+        write_thresholds(rough, self.block, nodes, columns, below, above)

@@ -9,7 +9,7 @@ from mltrees._util.runs import Runs
 from mltrees.learn.engine.columns import Columns
 from mltrees.learn.engine.scoring import (
     BestSplits,
-    Draft,
+    RoughSplits,
     TwoWay,
     gains,
     prefixes,
@@ -27,20 +27,20 @@ class Thresholds(BestSplits):
     above: Ints  # [table]: that of the first on the right, or `below` to split at the number itself
     has_missing_branch: Bools | None
 
-    def write(self, tables: Ints, draft: Draft) -> None:
+    def write(self, tables: Ints, rough: RoughSplits) -> None:
         nodes, codes = self.nodes[tables], (self.below[tables], self.above[tables])
-        write_thresholds(draft, self.block, nodes, self.columns[tables], *codes)
+        write_thresholds(rough, self.block, nodes, self.columns[tables], *codes)
         if self.has_missing_branch is not None:
-            three_way, splits = nodes[self.has_missing_branch[tables]], draft.splits
+            three_way, splits = nodes[self.has_missing_branch[tables]], rough.splits
             splits.branch_count[three_way] = 3
             splits.routes[splits.origin[three_way] + MISSING_OUTCOME] = 2
 
 
 def write_thresholds(
-    draft: Draft, block: Columns, nodes: Ints, columns: Ints, below: Ints, above: Ints
+    rough: RoughSplits, block: Columns, nodes: Ints, columns: Ints, below: Ints, above: Ints
 ) -> None:
     """Split these nodes on these columns, between the numbers that have these codes."""
-    splits, next_numbers = draft
+    splits, next_numbers = rough
     splits.threshold[nodes], next_numbers[nodes] = block.numbers(columns, np.array([below, above]))
     splits.branch_count[nodes] = 2
     origins = splits.origin[nodes]
